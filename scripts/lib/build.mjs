@@ -1,0 +1,48 @@
+import { existsSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ensurePackages } from './packages.mjs';
+import { root, say } from './shell.mjs';
+
+const INPUTS = ['src', 'resources', 'package-lock.json', 'electron.vite.config.ts', 'scripts/lib/build.mjs'];
+const stamp = join(root, 'out', 'built');
+
+/** Programs built as one file each: the CLI so that it starts fast, the pty host so that it can be copied. */
+const STANDALONE = { cli: 'src/cli/index.ts', 'pty-host': 'src/main/terminals/pty/host-main.ts' };
+
+function lastChange(path) {
+  const stats = statSync(path);
+  const children = stats.isDirectory() ? readdirSync(path) : [];
+  return Math.max(stats.mtimeMs, ...children.map((name) => lastChange(join(path, name))));
+}
+
+export async function build() {
+  ensurePackages();
+  say('building');
+  const startedAt = new Date();
+  process.chdir(root);
+  const [electronVite, vite] = await Promise.all([import('electron-vite'), import('vite')]);
+  await electronVite.build({ logLevel: 'warn' });
+  for (const [name, entry] of Object.entries(STANDALONE)) {
+    await vite.build({
+      configFile: false,
+      logLevel: 'warn',
+      ssr: { noExternal: true, external: ['node-pty'] },
+      build: {
+        ssr: entry,
+        outDir: join('out', name),
+        target: 'node20',
+        rolldownOptions: {
+          output: { format: 'cjs', entryFileNames: 'index.cjs', chunkFileNames: '[name]-[hash].cjs' },
+        },
+      },
+    });
+  }
+  writeFileSync(stamp, startedAt.toISOString());
+  utimesSync(stamp, startedAt, startedAt);
+}
+
+export async function ensureBuilt() {
+  ensurePackages();
+  const builtAt = existsSync(stamp) ? statSync(stamp).mtimeMs : 0;
+  if (INPUTS.some((input) => lastChange(join(root, input)) > builtAt)) await build();
+}

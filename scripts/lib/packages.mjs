@@ -1,0 +1,17 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root, run, say } from './shell.mjs';
+
+/** Installs a folder's npm packages, unless they already match its lock file. */
+export function ensurePackages(folder = '.') {
+  const cwd = join(root, folder);
+  const stamp = join(cwd, 'node_modules', '.muster-lock-hash');
+  const hash = createHash('sha256')
+    .update(readFileSync(join(cwd, 'package-lock.json')))
+    .digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === hash) return;
+  say(`installing the npm packages of ${cwd}`);
+  run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'], { cwd });
+  writeFileSync(stamp, hash);
+}

@@ -1,0 +1,12 @@
+// Usage: run.mjs [--desktop] SCRIPT.ts [ARGUMENT...]; --desktop also installs what a virtual desktop needs.
+import { ensureBuilt } from './lib/build.mjs';
+import { runAsNode } from './lib/run-as-node.mjs';
+import { ensureTestPrograms } from './lib/system.mjs';
+
+const args = process.argv.slice(2);
+if (args[0] === '--desktop') {
+  args.shift();
+  ensureTestPrograms();
+}
+await ensureBuilt();
+runAsNode(args);

@@ -1,0 +1,15 @@
+import type { Call } from '../../shared/contract.ts';
+import type { Push } from '../../shared/workspace.ts';
+import type { TerminalSize, Viewer, ViewerSink } from '../terminals/terminal-host.ts';
+
+/** A running engine, as the process that holds it sees it. */
+export interface Engine {
+  /** Validates `input`, so it may come from anywhere. */
+  call: Call;
+  subscribe(listener: (push: Push) => void): () => void;
+  viewTerminal(terminalId: string, size: TerminalSize, sink: ViewerSink): Promise<Viewer>;
+  /** Whether there are sessions to look after. */
+  hasWork(): boolean;
+  /** Releases the socket and the lock. Sessions run on. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,1 @@
+export { installRoot, version } from '../client/install.ts';

@@ -1,0 +1,35 @@
+export type ErrorCode =
+  | 'NOT_FOUND'
+  | 'ALREADY_EXISTS'
+  | 'AMBIGUOUS'
+  | 'INVALID_INPUT'
+  | 'INVALID_OPERATION'
+  | 'GROUP_NOT_EMPTY'
+  | 'NOT_INSTALLED'
+  | 'STORAGE_FAILED'
+  | 'ENGINE_UNAVAILABLE'
+  | 'INTERNAL';
+
+/** An error as it crosses a socket or IPC. */
+export interface ErrorData {
+  code: ErrorCode;
+  message: string;
+}
+
+/** A failure that the user can act on. Its message names the cause and the next step. */
+export class MusterError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toErrorData(error: unknown): ErrorData {
+  return { code: error instanceof MusterError ? error.code : 'INTERNAL', message: messageOf(error) };
+}

@@ -1,0 +1,104 @@
+export type SessionState = 'starting' | 'working' | 'blocked' | 'finished' | 'idle' | 'failed' | 'stopped';
+
+/** agent-deck's coarser words, which scripts poll for. */
+export const STATUS_OF_STATE = {
+  starting: 'starting',
+  working: 'running',
+  blocked: 'waiting',
+  finished: 'waiting',
+  idle: 'idle',
+  failed: 'error',
+  stopped: 'stopped',
+} as const satisfies Record<SessionState, string>;
+
+export type SessionStatus = (typeof STATUS_OF_STATE)[SessionState];
+
+/** What an agent declared with the DONE line. */
+export interface Completion {
+  status: 'ok' | 'fail';
+  summary: string;
+}
+
+/** What a blocked agent asks. */
+export interface Question {
+  kind: 'permission' | 'question' | 'startup' | 'dialog';
+  /** One line for a list, such as "Run npm test". */
+  summary: string;
+  tool?: string;
+  /** The whole command, file or question. */
+  detail?: string;
+  options?: string[];
+}
+
+export interface PendingQuestion extends Question {
+  /** Changes whenever the agent asks something new. */
+  id: string;
+}
+
+export interface Failure {
+  kind: 'exit' | 'lost' | 'api' | 'sign-in' | 'usage-limit';
+  message: string;
+}
+
+/** A session as clients see it. Times are milliseconds since the epoch. */
+export interface Session {
+  id: string;
+  title: string;
+  path: string;
+  group: string;
+  tool: string;
+  /** The command line, where the user gave one instead of a tool's name. */
+  command?: string;
+  createdAt: number;
+  archivedAt?: number;
+  conversationId?: string;
+
+  state: SessionState;
+  /** When `state` last changed. */
+  since: number;
+  /** Set while the program runs, and new at each start. */
+  terminalId?: string;
+  /** False for a session that was added and never started. */
+  hasStarted: boolean;
+  question?: PendingQuestion;
+  /** What a working agent is doing, such as "Edit login.ts". */
+  activity?: string;
+  /** The start of the last reply, on one line. */
+  preview?: string;
+  /** Set when the last turn ended with the DONE line. */
+  completion?: Completion;
+  failure?: Failure;
+  exitCode?: number;
+}
+
+/** The sessions that the tray and the badge count. */
+export function needsUser(session: Session): boolean {
+  return session.state === 'blocked' || session.state === 'finished';
+}
+
+/** The line under a session's title: what it asks, does, or last said. */
+export function statusLine(session: Session): string | undefined {
+  switch (session.state) {
+    case 'blocked':
+      return session.question?.summary;
+    case 'failed':
+      return session.failure?.message;
+    case 'working':
+      return session.activity;
+    default:
+      return session.completion?.summary || session.preview;
+  }
+}
+
+/** Something that the user is told about once. */
+export interface SessionEvent {
+  /** Rises by event, across engine restarts. */
+  sequence: number;
+  at: number;
+  sessionId: string;
+  title: string;
+  kind: 'blocked' | 'finished' | 'failed';
+  /** The question, the reply's preview or DONE summary, or the cause. */
+  text: string;
+  completion?: Completion;
+}

@@ -1,0 +1,24 @@
+import type { ErrorData } from './errors.ts';
+import type { Push } from './workspace.ts';
+
+// The socket carries one JSON object a line, in both directions.
+
+/** Rises when a client and an engine of different numbers could no longer understand each other. */
+export const PROTOCOL_VERSION = 1;
+
+/** The longest request that the engine reads. */
+export const MAX_REQUEST_BYTES = 8 * 1024 * 1024;
+
+/** Asks for pushes on this connection, in place of an operation's name. */
+export const SUBSCRIBE = 'subscribe';
+
+export interface RequestFrame {
+  protocol: number;
+  /** Unique to one request. A client that lost its connection sends the same id again, which is safe. */
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export type ResponseFrame =
+  { id: string; result?: unknown } | { id: string | null; error: ErrorData } | { push: Push };

@@ -1,0 +1,67 @@
+import type { Group } from './group.ts';
+import type { Layout } from './layout.ts';
+import type { Session, SessionEvent } from './session.ts';
+
+/** The part of config.toml that clients act on. */
+export interface Settings {
+  theme: 'system' | 'light' | 'dark';
+  defaultTool: string;
+  defaultPath?: string;
+  desktopNotifications: boolean;
+  terminal: { fontFamily?: string; fontSize: number; scrollback: number };
+}
+
+/** Something wrong that Muster works around, such as a broken config.toml. */
+export interface Problem {
+  source: 'config' | 'registry' | 'environment' | 'terminals';
+  /** The cause and the next step. */
+  message: string;
+  file?: string;
+}
+
+export interface Tool {
+  name: string;
+  label: string;
+  /** Whether a task can be given at creation. */
+  takesTask: boolean;
+  /** Whether a task gets the DONE instruction unless the user says otherwise. */
+  assertsDone: boolean;
+  /** Where its program was found; absent when it is not installed. */
+  executable?: string;
+  installHint?: string;
+}
+
+export interface Workspace {
+  /** In display order, archived ones included. */
+  sessions: Session[];
+  groups: Group[];
+  /** Null until a window has saved one. */
+  layout: Layout | null;
+  settings: Settings;
+  problems: Problem[];
+  /** The user's home folder, for showing paths with `~`. */
+  userHome: string;
+}
+
+/** What changed in the workspace. Each list other than `sessions` is whole. */
+export interface WorkspacePatch {
+  /** Sessions that are new or changed. */
+  sessions?: Session[];
+  /** Every session's id, sent when one was added, removed or moved. */
+  order?: string[];
+  groups?: Group[];
+  settings?: Settings;
+  problems?: Problem[];
+}
+
+/** What the engine sends to subscribers unasked. */
+export type Push = { type: 'patch'; patch: WorkspacePatch } | { type: 'event'; event: SessionEvent };
+
+/** Applies a patch, keeping the identity of all that it does not touch. */
+export function applyPatch(workspace: Workspace, patch: WorkspacePatch): Workspace {
+  const { sessions: changed, order, ...whole } = patch;
+  if (!changed && !order) return { ...workspace, ...whole };
+  const byId = new Map([...workspace.sessions, ...(changed ?? [])].map((session) => [session.id, session]));
+  const sessions = order ? order.flatMap((id) => byId.get(id) ?? []) : [...byId.values()];
+  return { ...workspace, ...whole, sessions };
+}
