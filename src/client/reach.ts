@@ -1,0 +1,90 @@
+import { lstatSync } from 'node:fs';
+import { createConnection, type Socket } from 'node:net';
+import { MusterError } from '../shared/errors.ts';
+import type { HomePaths } from './home.ts';
+
+/** Long enough for a cold start on a machine that is swapping. */
+const DEFAULT_DEADLINE_MS = 30_000;
+const RETRY_MS = 15;
+/** After a lost connection, an opening app or the supervisor is usually about to listen. */
+const SUCCESSOR_GRACE_MS = 500;
+/** The pause before another start, when the last one found the home taken. */
+const RESTART_PAUSE_MS = 250;
+
+export interface ReachOptions {
+  /**
+   * Called when nothing listens. Settles when its attempt is over, and rejects if another would not help.
+   * `waitEnded` resolves once nobody waits for it any more. Without this option, a missing engine is an error.
+   */
+  startEngine?(waitEnded: Promise<void>): Promise<void>;
+  deadlineMs?: number;
+}
+
+/** Whoever owns the folder could stand in for the engine, and would be told every task. */
+export function assertOwnFolder(folder: string): void {
+  const stats = lstatSync(folder, { throwIfNoEntry: false });
+  if (stats && stats.uid !== process.getuid?.()) {
+    throw new MusterError(
+      'ENGINE_UNAVAILABLE',
+      `${folder} belongs to another user, so Muster will not use it. Run muster as that user, or set MUSTER_HOME to a folder of your own.`,
+    );
+  }
+}
+
+/** Resolves to undefined when no engine listens. */
+export function openSocket(paths: HomePaths): Promise<Socket | undefined> {
+  return new Promise((resolve, reject) => {
+    assertOwnFolder(paths.sockets);
+    const socket = createConnection(paths.engineSocket, () => resolve(socket));
+    // A later error is followed by 'close', which the socket's owner handles.
+    socket.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+      if (['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EAGAIN'].includes(code ?? '')) resolve(undefined);
+      else reject(new MusterError('ENGINE_UNAVAILABLE', `Cannot reach the engine: ${message}.`));
+    });
+  });
+}
+
+export async function isEngineRunning(paths: HomePaths): Promise<boolean> {
+  const socket = await openSocket(paths);
+  socket?.destroy();
+  return socket !== undefined;
+}
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** Connects to the engine, starting one if need be. */
+export async function reachEngine(
+  paths: HomePaths,
+  options: ReachOptions & { afterLoss: boolean; isCancelled(): boolean },
+): Promise<Socket> {
+  const { startEngine, deadlineMs = DEFAULT_DEADLINE_MS } = options;
+  const deadline = Date.now() + deadlineMs;
+  let nextStart = options.afterLoss ? Date.now() + SUCCESSOR_GRACE_MS : 0;
+  let failure: unknown;
+  let endWait = (): void => {};
+  const waitEnded = new Promise<void>((resolve) => (endWait = resolve));
+  try {
+    while (Date.now() < deadline && !options.isCancelled()) {
+      const socket = await openSocket(paths);
+      if (socket) return socket;
+      if (failure) throw failure;
+      if (!startEngine) throw new MusterError('ENGINE_UNAVAILABLE', 'No engine is running.');
+      if (Date.now() >= nextStart) {
+        nextStart = Infinity;
+        startEngine(waitEnded).then(
+          () => (nextStart = Date.now() + RESTART_PAUSE_MS),
+          (error: unknown) => (failure = error),
+        );
+      }
+      await pause(RETRY_MS);
+    }
+  } finally {
+    endWait();
+  }
+  throw new MusterError(
+    'ENGINE_UNAVAILABLE',
+    `No engine answered within ${deadlineMs / 1000} s. Run "muster serve" to watch it start; its logs are in ${paths.logs}.`,
+  );
+}
