@@ -7,7 +7,9 @@ import { installRoot } from './install.ts';
 /** The first Node with node:sqlite on by default. */
 const MIN_NODE = '22.13';
 
-const byVersion = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
+export function compareVersions(a: string, b: string): number {
+  return a.localeCompare(b, 'en', { numeric: true });
+}
 
 function checkoutElectron(): string[] {
   const folder = join(installRoot, 'node_modules', 'electron');
@@ -19,7 +21,7 @@ function checkoutElectron(): string[] {
 function cachedElectrons(): string[] {
   const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'muster');
   const names = existsSync(cache) ? readdirSync(cache).filter((name) => name.startsWith('electron-')) : [];
-  return names.sort((a, b) => byVersion(b, a)).map((name) => join(cache, name, 'electron'));
+  return names.sort((a, b) => compareVersions(b, a)).map((name) => join(cache, name, 'electron'));
 }
 
 /** A program that can run the engine. A packaged Muster runs on its own Electron, which comes first. */
@@ -27,7 +29,7 @@ export function findRuntime(): string {
   if (process.versions.electron) return process.execPath;
   const electron = [...checkoutElectron(), ...cachedElectrons()].find((path) => existsSync(path));
   if (electron) return electron;
-  if (byVersion(process.versions.node, MIN_NODE) >= 0) return process.execPath;
+  if (compareVersions(process.versions.node, MIN_NODE) >= 0) return process.execPath;
   throw new MusterError(
     'NOT_INSTALLED',
     `The engine needs Electron, or Node ${MIN_NODE} or later, and this is Node ${process.versions.node}. Run "npm run build" in ${installRoot} to fetch Electron, or upgrade Node.`,

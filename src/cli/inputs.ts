@@ -1,0 +1,53 @@
+import { resolve } from 'node:path';
+import { MusterError } from '../shared/errors.ts';
+import type { ArgumentSpec, Flags, FlagValues } from './verb.ts';
+
+// Arguments and flags that several verbs take.
+
+export const sessionArgument = { help: 'a title, an id or 6 characters of one, or a project folder' };
+export const ownSessionArgument = {
+  help: `${sessionArgument.help}; by default, the session that the command runs in`,
+  optional: true,
+} satisfies ArgumentSpec;
+export const groupArgument = { help: "a group's path, such as backend/api" };
+
+/** The engine has another working folder, so a relative path is resolved here. */
+export function sessionRef(given: string): string {
+  return /^\.\.?(\/|$)/.test(given) ? resolve(given) : given;
+}
+
+export function ownSessionRef(given: string | undefined): string {
+  if (given !== undefined) return sessionRef(given);
+  if (process.env.MUSTER_SESSION_ID) return process.env.MUSTER_SESSION_ID;
+  throw new MusterError(
+    'INVALID_INPUT',
+    'Name a session, since this command does not run inside one. "muster list" shows them.',
+  );
+}
+
+/** An empty path, most often an unset variable, stays empty for the engine to refuse. */
+export function folderRef(given: string | undefined): string | undefined {
+  return !given || /^~(\/|$)/.test(given) ? given : resolve(given);
+}
+
+export const taskFlags = {
+  message: { short: 'm', value: 'text', help: 'a first task for the agent' },
+  messageFile: { value: 'file', help: 'read the task from a file, or from stdin with -' },
+  assertDone: {
+    help: 'ask the agent to end its task with the DONE line (the default for real agents)',
+    negated: 'pass the task on as it is',
+  },
+} satisfies Flags;
+
+export async function firstTask({
+  message,
+  messageFile,
+  assertDone,
+}: FlagValues<typeof taskFlags>): Promise<{ task?: string; assertDone?: boolean }> {
+  if (messageFile === undefined) return { task: message, assertDone };
+  if (message !== undefined) {
+    throw new MusterError('INVALID_INPUT', 'Give the task with --message or with --message-file, not both.');
+  }
+  const { readMessage } = await import('./message-file.ts');
+  return { task: await readMessage(messageFile), assertDone };
+}

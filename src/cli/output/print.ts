@@ -1,0 +1,64 @@
+import { MusterError, toErrorData } from '../../shared/errors.ts';
+import type { Report } from '../verb.ts';
+import { paint, plainLines } from './text.ts';
+
+export const EXIT_CODES = {
+  ok: { code: 0, meaning: 'Success, whatever state the sessions are in' },
+  failure: { code: 1, meaning: 'Failure, an ambiguous name included' },
+  notFound: { code: 2, meaning: 'No such session or group, or a flag that is unknown or lacks its value' },
+};
+
+/** A command line that cannot be parsed. */
+export class UsageError extends MusterError {
+  readonly aboutFlag: boolean;
+
+  constructor(message: string, aboutFlag: boolean) {
+    super('INVALID_INPUT', message);
+    this.aboutFlag = aboutFlag;
+  }
+}
+
+/** A reader such as `head` may leave early. */
+export function tolerateClosedPipes(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code === 'EPIPE') return;
+      process.exitCode = EXIT_CODES.failure.code;
+      if (stream === process.stdout) tell(`Error: Cannot write the output: ${error.message}`);
+    });
+  }
+}
+
+function print(text: string): void {
+  if (text) process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+}
+
+/** JSON itself leaves the 8-bit controls bare, and a terminal obeys those too. */
+function toJson(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(
+    /[\x7f-\x9f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
+}
+
+export function tell(message: string): void {
+  process.stderr.write(`${plainLines(message)}\n`);
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`${paint('yellow', 'Warning:', process.stderr)} ${plainLines(message)}\n`);
+}
+
+export function printReport(report: Report, form: { json: boolean; quiet: boolean }): void {
+  if (report.failed) process.exitCode = EXIT_CODES.failure.code;
+  if (form.json) print(toJson(report.json));
+  else print(form.quiet ? (report.quiet ?? '') : report.text());
+}
+
+export function printFailure(error: unknown, form: { json: boolean }): void {
+  const { code, message } = toErrorData(error);
+  const notFound = code === 'NOT_FOUND' || (error instanceof UsageError && error.aboutFlag);
+  process.exitCode = EXIT_CODES[notFound ? 'notFound' : 'failure'].code;
+  if (form.json) print(toJson({ success: false, error: message, code }));
+  else process.stderr.write(`${paint('red', 'Error:', process.stderr)} ${plainLines(message)}\n`);
+}

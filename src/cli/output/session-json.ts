@@ -1,0 +1,56 @@
+import { STATUS_OF_STATE, type Failure, type Session } from '../../shared/session.ts';
+
+// Keys and words are agent-deck's, since scripts depend on them. A key whose value is undefined is left out.
+
+const SUBSTATE_OF_FAILURE: Partial<Record<Failure['kind'], string>> = {
+  'sign-in': 'auth-401',
+  'usage-limit': 'usage-limit',
+};
+
+export interface StatusCounts {
+  waiting: number;
+  running: number;
+  idle: number;
+  error: number;
+  stopped: number;
+  total: number;
+}
+
+const time = (ms: number): string => new Date(ms).toISOString().replace(/\.\d+/, '');
+
+export function sessionJson(session: Session): Record<string, unknown> {
+  return {
+    id: session.id,
+    title: session.title,
+    path: session.path,
+    group: session.group,
+    tool: session.tool,
+    command: session.command,
+    status: STATUS_OF_STATE[session.state],
+    state: session.state,
+    substate: session.failure && SUBSTATE_OF_FAILURE[session.failure.kind],
+    since: time(session.since),
+    profile: 'default',
+    created_at: time(session.createdAt),
+    archived: session.archivedAt !== undefined,
+    archived_at: session.archivedAt === undefined ? null : time(session.archivedAt),
+    [`${session.tool}_session_id`]: session.conversationId,
+    question: session.question,
+    activity: session.activity,
+    preview: session.preview,
+    done_status: session.completion?.status,
+    done_summary: session.completion?.summary,
+    failure: session.failure,
+    exit_code: session.exitCode,
+  };
+}
+
+/** A session that is still starting counts only toward the total. */
+export function statusCounts(sessions: Session[]): StatusCounts {
+  const counts = { waiting: 0, running: 0, idle: 0, error: 0, stopped: 0, total: sessions.length };
+  for (const { state } of sessions) {
+    const status = STATUS_OF_STATE[state];
+    if (status !== 'starting') counts[status]++;
+  }
+  return counts;
+}

@@ -1,0 +1,92 @@
+import { Command, CommanderError, type ParseOptionsResult } from 'commander';
+import { version } from '../client/install.ts';
+import { normalizeDashes } from './dashes.ts';
+import { UsageError } from './output/print.ts';
+import { argumentTerms, flagTerms, outputFlags } from './syntax.ts';
+import type { Family, Input, Verb } from './verb.ts';
+
+export interface Invocation {
+  verb: Verb;
+  input: Input;
+}
+
+class LenientCommand extends Command {
+  override createCommand(name?: string): Command {
+    return new LenientCommand(name);
+  }
+
+  override parseOptions(args: string[]): ParseOptionsResult {
+    if (this.commands.length === 0) return super.parseOptions(normalizeDashes(args, this.options));
+    // What follows a verb is for that verb to read.
+    const [first, ...rest] = args;
+    return super.parseOptions(first ? [...normalizeDashes([first], this.options), ...rest] : args);
+  }
+}
+
+const examples = (lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+
+function addVerb(parent: Command, verb: Verb, choose: (invocation: Invocation) => void): void {
+  const command = parent
+    .command(verb.name)
+    .aliases(verb.aliases ?? [])
+    .summary(verb.summary)
+    .description([`${verb.summary}.`, verb.details].filter(Boolean).join(' '))
+    .addHelpText('after', () => examples(verb.examples));
+  for (const { syntax, help } of argumentTerms(verb)) command.argument(syntax, help);
+  for (const { syntax, help } of flagTerms({ ...verb.flags, ...outputFlags(verb) }))
+    command.option(syntax, help);
+  command.action(() => {
+    const names = Object.keys(verb.arguments ?? {});
+    const positional = Object.fromEntries(names.map((name, index) => [name, command.processedArgs[index]]));
+    choose({ verb, input: { ...command.opts(), ...positional } });
+  });
+}
+
+/** The words that name the deepest command in `args`, for pointing at its help. */
+function helpCommand(program: Command, args: string[]): string {
+  const [word = '', ...rest] = args;
+  const below = program.commands.find((command) => [command.name(), ...command.aliases()].includes(word));
+  return `${program.name()} ${below ? helpCommand(below, rest) : '--help'}`;
+}
+
+/** Returns undefined when the help or the version was asked for, and has been printed. */
+export function parse(
+  table: (Verb | Family)[],
+  args: string[],
+  firstSteps: string[],
+): Invocation | undefined {
+  let chosen: Invocation | undefined;
+  const choose = (invocation: Invocation): void => void (chosen = invocation);
+  const program = new LenientCommand('muster')
+    .description('Run many terminal coding agents at once, and always know which one needs you.')
+    .version(version, '-v, --version', 'print the version')
+    .helpOption('-h, --help', 'print this help')
+    .helpCommand('help [command]', "print a command's help")
+    .addHelpText('after', () => examples(firstSteps))
+    .enablePositionalOptions()
+    .configureHelp({ subcommandTerm: (command) => [command.name(), ...command.aliases()].join(', ') })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+  for (const entry of table) {
+    if ('verbs' in entry) {
+      const family = program.command(entry.name).description(entry.summary);
+      for (const verb of entry.verbs) addVerb(family, verb, choose);
+    } else {
+      addVerb(program, entry, choose);
+    }
+  }
+
+  try {
+    program.parse(args.length > 0 ? args : ['--help'], { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return undefined;
+    const cause =
+      error.code === 'commander.help'
+        ? 'name one of the commands above'
+        : error.message.replace(/^error: /, '');
+    const aboutFlag = ['commander.unknownOption', 'commander.optionMissingArgument'].includes(error.code);
+    throw new UsageError(`${cause}\nSee "${helpCommand(program, args)}".`, aboutFlag);
+  }
+  return chosen;
+}

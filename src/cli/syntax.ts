@@ -1,0 +1,32 @@
+import type { ArgumentSpec, Flags, Verb } from './verb.ts';
+
+// How a verb is spelled, for both the parser and the reference page.
+
+export interface Term {
+  syntax: string;
+  help: string;
+}
+
+const kebab = (name: string): string => name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+
+export function argumentTerms(verb: Verb): Term[] {
+  return Object.entries<ArgumentSpec>(verb.arguments ?? {}).map(([name, { help, optional }]) => ({
+    syntax: optional ? `[${name}]` : `<${name}>`,
+    help,
+  }));
+}
+
+export function flagTerms(flags: Flags = {}): Term[] {
+  return Object.entries(flags).flatMap(([name, { help, short, value, negated }]) => [
+    { syntax: `${short ? `-${short}, ` : ''}--${kebab(name)}${value ? ` <${value}>` : ''}`, help },
+    ...(negated ? [{ syntax: `--no-${kebab(name)}`, help: negated }] : []),
+  ]);
+}
+
+/** The flags that every verb takes. */
+export function outputFlags(verb?: Verb): Flags {
+  return {
+    json: { help: 'print JSON, for errors too' },
+    quiet: { short: 'q', help: `print only ${verb?.quiet ?? 'errors'}` },
+  };
+}

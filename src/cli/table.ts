@@ -1,0 +1,53 @@
+import type { Family, Verb } from './verb.ts';
+import { add } from './verbs/add.ts';
+import { doctor } from './verbs/doctor.ts';
+import { changeGroup, moveSession, reorderGroup } from './verbs/group/arrange.ts';
+import { createGroup, deleteGroup, renameGroup, updateGroup } from './verbs/group/edit.ts';
+import { listGroups, showGroup } from './verbs/group/read.ts';
+import { list } from './verbs/list.ts';
+import { remove } from './verbs/remove.ts';
+import { rename } from './verbs/rename.ts';
+import { serve } from './verbs/serve.ts';
+import { archive, restart, start, stop, unarchive } from './verbs/session/lifecycle.ts';
+import { output } from './verbs/session/output.ts';
+import { show } from './verbs/session/show.ts';
+import { shutdown } from './verbs/shutdown.ts';
+import { status } from './verbs/status.ts';
+
+/** Every command. It feeds the parser, the help and docs/cli.md. */
+export const commandTable: (Verb | Family)[] = [
+  add,
+  list,
+  status,
+  rename,
+  remove,
+  {
+    name: 'session',
+    summary: 'Start, stop and inspect sessions',
+    verbs: [start, stop, restart, show, output, archive, unarchive, remove],
+  },
+  {
+    name: 'group',
+    summary: 'Arrange sessions in nested groups',
+    verbs: [
+      listGroups,
+      showGroup,
+      createGroup,
+      updateGroup,
+      renameGroup,
+      moveSession,
+      changeGroup,
+      reorderGroup,
+      deleteGroup,
+    ],
+  },
+  serve,
+  shutdown,
+  doctor,
+];
+
+export const FIRST_STEPS = [
+  'muster add ~/code/api -t api -c claude',
+  'muster session start api -m "Fix the failing tests"',
+  'muster status -v',
+];

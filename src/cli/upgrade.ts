@@ -1,0 +1,21 @@
+import { version } from '../client/install.ts';
+import { compareVersions } from '../client/runtime.ts';
+import type { Call, EngineInfo } from '../shared/contract.ts';
+import { messageOf } from '../shared/errors.ts';
+import { untilEngineEnded } from './engine-exit.ts';
+import { warn } from './output/print.ts';
+
+/** Has an engine from before an update make way for this version's. Its sessions run on. */
+export async function replaceIfOlder(engine: EngineInfo, call: Call): Promise<void> {
+  if (compareVersions(engine.version, version) >= 0) return;
+  if (engine.mode === 'desktop') {
+    return warn(`The open app is Muster ${engine.version}. Quit and reopen it to use ${version}.`);
+  }
+  try {
+    await call('engine.handOver', {});
+    await untilEngineEnded(engine.pid);
+    await call('engine.info', {});
+  } catch (error) {
+    warn(`The engine of Muster ${engine.version} was not replaced: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,80 @@
+import type { HomePaths } from '../client/home.ts';
+import type { Call } from '../shared/contract.ts';
+
+export interface ArgumentSpec {
+  help: string;
+  optional?: true;
+}
+
+export interface FlagSpec {
+  help: string;
+  short?: string;
+  /** The value's name in the help. A flag without one is a switch. */
+  value?: string;
+  /** The help for a switch's `--no-` form. */
+  negated?: string;
+}
+
+export type Arguments = Record<string, ArgumentSpec>;
+/** Keyed in camel case: `messageFile` is `--message-file`. */
+export type Flags = Record<string, FlagSpec>;
+
+export type FlagValues<Specs extends Flags> = {
+  [Name in keyof Specs]?: Specs[Name] extends { value: string } ? string : boolean;
+};
+type ArgumentValues<Specs extends Arguments> = {
+  [Name in keyof Specs]: Specs[Name] extends { optional: true } ? string | undefined : string;
+};
+
+/** What a verb has to say, in each of its forms. */
+export interface Report {
+  json: unknown;
+  /** Text from users and agents must have passed through `plain`, `table` or `done`. */
+  text(): string;
+  /** What `--quiet` prints. */
+  quiet?: string;
+  /** The report is printed as usual, and the exit code is 1. */
+  failed?: boolean;
+}
+
+export interface Context {
+  paths: HomePaths;
+  /** Starts an engine if none runs. */
+  call: Call;
+  /** The report will be printed as JSON. */
+  json: boolean;
+  /** Progress, on stderr. */
+  tell(message: string): void;
+}
+
+export type Input = Record<string, string | boolean | undefined>;
+
+export interface Verb<A extends Arguments = Arguments, F extends Flags = Flags, Values = Input> {
+  name: string;
+  aliases?: string[];
+  summary: string;
+  details?: string;
+  /** In order. */
+  arguments?: A;
+  flags?: F;
+  /** What `--quiet` prints, where that is more than errors. */
+  quiet?: string;
+  examples: string[];
+  /** The verb is about the engine itself: it gets no warnings, and leaves an older engine in place. */
+  managesEngine?: true;
+  run(input: Values, context: Context): Promise<Report>;
+}
+
+/** Verbs under one word, such as `session`. */
+export interface Family {
+  name: string;
+  summary: string;
+  verbs: Verb[];
+}
+
+/** Types `run`'s input from the declared arguments and flags. */
+export function verb<const A extends Arguments = {}, const F extends Flags = {}>(
+  entry: Verb<A, F, ArgumentValues<A> & FlagValues<F>>,
+): Verb {
+  return entry as unknown as Verb;
+}
