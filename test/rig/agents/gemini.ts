@@ -1,3 +1,4 @@
+import { stringify } from 'smol-toml';
 import { PREAPPROVED } from '../mock-model/steps.ts';
 import { FAKE_KEY, type Setup, type SetupInput } from './setup.ts';
 
@@ -9,8 +10,18 @@ export function gemini({ url, trusted }: SetupInput): Setup {
         privacy: { usageStatisticsEnabled: false },
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
         model: { name: 'gemini-3.8-flash' },
-        tools: { allowed: [`run_shell_command(${PREAPPROVED})`] },
       },
+      '.gemini/policies/allowed.toml': stringify({
+        rule: [
+          {
+            toolName: 'run_shell_command',
+            commandPrefix: PREAPPROVED,
+            decision: 'allow',
+            priority: 100,
+            allowRedirection: true,
+          },
+        ],
+      }),
       '.gemini/trustedFolders.json': Object.fromEntries(trusted.map((folder) => [folder, 'TRUST_FOLDER'])),
     },
     env: { GEMINI_API_KEY: FAKE_KEY, GOOGLE_GEMINI_BASE_URL: url },

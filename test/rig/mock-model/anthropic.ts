@@ -75,12 +75,7 @@ export const anthropic: Wire<Body> = {
       case 'subAgent':
         return {
           name: 'Agent',
-          input: {
-            description: SUB_AGENT_LABEL,
-            prompt: action.prompt,
-            subagent_type: 'general-purpose',
-            run_in_background: action.background,
-          },
+          input: { description: SUB_AGENT_LABEL, prompt: action.prompt, subagent_type: 'general-purpose' },
         };
     }
   },

@@ -1,4 +1,4 @@
-import { entries, labelled, sendEvent, sendJson, SUMMARY, USAGE } from './wire.ts';
+import { entries, labelled, sendEvent, sendJson, SUMMARY, textsOf, USAGE } from './wire.ts';
 import type { Entry, Wire } from './wire.ts';
 
 interface Part {
@@ -38,6 +38,9 @@ const DAILY_QUOTA = {
   violations: [{ quotaId: 'GenerateRequestsPerDayPerProjectPerModel' }],
 };
 
+const toolsOf = ({ tools = [] }: Body): string[] =>
+  tools.flatMap((tool) => tool.functionDeclarations ?? []).map(({ name }) => name);
+
 function entriesOf(role: string, part: Part): Entry[] {
   if (part.functionCall) return entries('call', [part.functionCall.name]);
   const result = part.functionResponse?.response;
@@ -55,9 +58,7 @@ export const gemini: Wire<Body> = {
     const history = body.contents.flatMap(({ role, parts }) =>
       parts.flatMap((part) => entriesOf(role, part)),
     );
-    const tools = (body.tools ?? [])
-      .flatMap((tool) => tool.functionDeclarations ?? [])
-      .map(({ name }) => name);
+    const tools = toolsOf(body);
     if (tools.length > 0) return { history, tools };
     const wantsJson = body.generationConfig?.responseMimeType === 'application/json';
     return { history, tools, sideAnswer: wantsJson ? VERDICT : SUMMARY };
@@ -87,20 +88,25 @@ export const gemini: Wire<Body> = {
     },
   }),
 
-  reply(response, _body, url) {
+  reply(response, body, url) {
     const streams = url.includes(':stream');
-    const unsent: Part[] = [];
+    const parts: Part[] = [];
     const send = (part: Part): void => {
       if (streams) sendEvent(response, { candidates: [{ content: { role: 'model', parts: [part] } }] });
-      else unsent.push(part);
+      parts.push(part);
     };
     return {
       text: (text) => send({ text }),
       reasoning: (text) => send({ text, thought: true }),
       call: ({ name, input }) => send({ functionCall: { name, args: input } }),
       end() {
+        // A sub-agent's last words count only as the argument of this tool.
+        if (toolsOf(body).includes('complete_task') && !parts.at(-1)?.functionCall) {
+          const result = textsOf(parts.filter((part) => !part.thought)).join('');
+          send({ functionCall: { name: 'complete_task', args: { result: { response: result } } } });
+        }
         const last = {
-          candidates: [{ content: { role: 'model', parts: unsent }, finishReason: 'STOP' }],
+          candidates: [{ content: { role: 'model', parts: streams ? [] : parts }, finishReason: 'STOP' }],
           usageMetadata: {
             promptTokenCount: USAGE.input,
             candidatesTokenCount: USAGE.output,

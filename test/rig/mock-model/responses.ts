@@ -67,7 +67,7 @@ export const responses: Wire<Body> = {
       case 'question': {
         const question = { id: 'choice', header: 'Choice', question: action.text };
         const questions = [{ ...question, options: labelled(action.options) }];
-        return { name: 'request_user_input', input: { questions } };
+        return { name: 'message_user.request_user_input', input: { questions } };
       }
       case 'subAgent':
         return { name: 'multi_agent_v1.spawn_agent', input: { message: action.prompt } };

@@ -4,7 +4,7 @@
 export type Action =
   | { type: 'shell'; command: string }
   | { type: 'question'; text: string; options: string[] }
-  | { type: 'subAgent'; prompt: string; background: boolean }
+  | { type: 'subAgent'; prompt: string }
   | { type: 'tool'; name: string; input: Record<string, unknown> };
 
 export type ErrorStatus = 400 | 401 | 429 | 500;
@@ -58,12 +58,8 @@ export const shellUnasked = (command: string): Step => shell(`${PREAPPROVED} ${s
 /** A question with two to four options. */
 export const ask = (text: string, options: string[]): Step => ({ type: 'question', text, options });
 
-/** Starts a sub-agent, whose `prompt` can have a script of its own. Only Claude Code heeds `background`. */
-export const subAgent = (prompt: string, { background = false } = {}): Step => ({
-  type: 'subAgent',
-  prompt,
-  background,
-});
+/** Starts a sub-agent, whose `prompt` can have a script of its own. Claude Code and Codex do not wait for it. */
+export const subAgent = (prompt: string): Step => ({ type: 'subAgent', prompt });
 
 /** Any tool, by the agent's own name for it. */
 export const tool = (name: string, input: Record<string, unknown> = {}): Step => ({
