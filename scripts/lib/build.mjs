@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeCliCodeCache } from './code-cache.mjs';
 import { ensurePackages } from './packages.mjs';
 import { root, say } from './shell.mjs';
 
@@ -31,12 +32,14 @@ export async function build() {
         ssr: entry,
         outDir: join('out', name),
         target: 'node20',
+        minify: name === 'cli',
         rolldownOptions: {
-          output: { format: 'cjs', entryFileNames: 'index.cjs', chunkFileNames: '[name]-[hash].cjs' },
+          output: { format: 'cjs', entryFileNames: 'index.cjs', codeSplitting: false },
         },
       },
     });
   }
+  writeCliCodeCache();
   writeFileSync(stamp, startedAt.toISOString());
   utimesSync(stamp, startedAt, startedAt);
 }

@@ -1,6 +1,6 @@
 import { homePaths } from '../client/home.ts';
 import { linkEngine } from './engine-link.ts';
-import { printFailure, printReport, tell, tolerateClosedPipes } from './output/print.ts';
+import { printFailure, printReport, tell } from './output/print.ts';
 import { parse } from './parse.ts';
 import { commandTable, FIRST_STEPS } from './table.ts';
 
@@ -21,5 +21,4 @@ async function main(args: string[]): Promise<void> {
   }
 }
 
-tolerateClosedPipes();
 void main(process.argv.slice(2));

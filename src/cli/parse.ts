@@ -1,7 +1,7 @@
 import { Command, CommanderError, type ParseOptionsResult } from 'commander';
 import { version } from '../client/install.ts';
 import { normalizeDashes } from './dashes.ts';
-import { UsageError } from './output/print.ts';
+import { UsageError, write } from './output/print.ts';
 import { argumentTerms, flagTerms, outputFlags } from './syntax.ts';
 import type { Family, Input, Verb } from './verb.ts';
 
@@ -42,6 +42,12 @@ function addVerb(parent: Command, verb: Verb, choose: (invocation: Invocation) =
   });
 }
 
+/** Only the help and typo suggestions need more than the entry that is named, and setting up each takes time. */
+function candidates<Entry extends Verb | Family>(entries: Entry[], word: string | undefined): Entry[] {
+  const named = entries.filter(({ name }) => name === word);
+  return named.length > 0 ? named : entries;
+}
+
 /** The words that name the deepest command in `args`, for pointing at its help. */
 function helpCommand(program: Command, args: string[]): string {
   const [word = '', ...rest] = args;
@@ -65,12 +71,16 @@ export function parse(
     .addHelpText('after', () => examples(firstSteps))
     .enablePositionalOptions()
     .configureHelp({ subcommandTerm: (command) => [command.name(), ...command.aliases()].join(', ') })
-    .configureOutput({ outputError: () => {} })
+    .configureOutput({
+      writeOut: (text) => write(process.stdout, text),
+      writeErr: (text) => write(process.stderr, text),
+      outputError: () => {},
+    })
     .exitOverride();
-  for (const entry of table) {
+  for (const entry of candidates(table, args[0])) {
     if ('verbs' in entry) {
       const family = program.command(entry.name).description(entry.summary);
-      for (const verb of entry.verbs) addVerb(family, verb, choose);
+      for (const verb of candidates(entry.verbs, args[1])) addVerb(family, verb, choose);
     } else {
       addVerb(program, entry, choose);
     }

@@ -28,7 +28,7 @@ type ArgumentValues<Specs extends Arguments> = {
 
 /** What a verb has to say, in each of its forms. */
 export interface Report {
-  json: unknown;
+  json(): unknown;
   /** Text from users and agents must have passed through `plain`, `table` or `done`. */
   text(): string;
   /** What `--quiet` prints. */

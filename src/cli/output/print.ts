@@ -18,19 +18,18 @@ export class UsageError extends MusterError {
   }
 }
 
-/** A reader such as `head` may leave early. */
-export function tolerateClosedPipes(): void {
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code === 'EPIPE') return;
-      process.exitCode = EXIT_CODES.failure.code;
-      if (stream === process.stdout) tell(`Error: Cannot write the output: ${error.message}`);
-    });
-  }
+function onWriteError(error: NodeJS.ErrnoException): void {
+  // A reader such as `head` may leave early.
+  if (error.code !== 'EPIPE') process.exitCode = EXIT_CODES.failure.code;
+}
+
+export function write(stream: NodeJS.WriteStream, text: string): void {
+  if (!stream.listeners('error').includes(onWriteError)) stream.on('error', onWriteError);
+  stream.write(text.endsWith('\n') ? text : `${text}\n`);
 }
 
 function print(text: string): void {
-  if (text) process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+  if (text) write(process.stdout, text);
 }
 
 /** JSON itself leaves the 8-bit controls bare, and a terminal obeys those too. */
@@ -42,16 +41,16 @@ function toJson(value: unknown): string {
 }
 
 export function tell(message: string): void {
-  process.stderr.write(`${plainLines(message)}\n`);
+  write(process.stderr, plainLines(message));
 }
 
 export function warn(message: string): void {
-  process.stderr.write(`${paint('yellow', 'Warning:', process.stderr)} ${plainLines(message)}\n`);
+  write(process.stderr, `${paint('yellow', 'Warning:', process.stderr)} ${plainLines(message)}`);
 }
 
 export function printReport(report: Report, form: { json: boolean; quiet: boolean }): void {
   if (report.failed) process.exitCode = EXIT_CODES.failure.code;
-  if (form.json) print(toJson(report.json));
+  if (form.json) print(toJson(report.json()));
   else print(form.quiet ? (report.quiet ?? '') : report.text());
 }
 
@@ -60,5 +59,5 @@ export function printFailure(error: unknown, form: { json: boolean }): void {
   const notFound = code === 'NOT_FOUND' || (error instanceof UsageError && error.aboutFlag);
   process.exitCode = EXIT_CODES[notFound ? 'notFound' : 'failure'].code;
   if (form.json) print(toJson({ success: false, error: message, code }));
-  else process.stderr.write(`${paint('red', 'Error:', process.stderr)} ${plainLines(message)}\n`);
+  else write(process.stderr, `${paint('red', 'Error:', process.stderr)} ${plainLines(message)}`);
 }

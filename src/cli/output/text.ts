@@ -5,9 +5,11 @@ import type { Report } from '../verb.ts';
 
 export type Color = 'green' | 'yellow' | 'blue' | 'red' | 'dim';
 
+const USER_HOME = homedir();
 /** Control characters, and the marks that reorder a line. */
 const UNSAFE = /[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+/g;
-const ASCII = /^[ -~]*$/;
+/** ASCII and the shapes of states, which spare most lines the look-ups below. */
+const ONE_CELL_EACH = /^[ -~■-◯✕]*$/;
 const ZERO_WIDTH = /[\p{Mark}\p{Format}]/u;
 
 /** One line that a terminal can only display. */
@@ -38,7 +40,7 @@ function cellsOf(character: string): number {
 
 /** The terminal cells that a line takes. */
 export function widthOf(text: string): number {
-  if (ASCII.test(text)) return text.length;
+  if (ONE_CELL_EACH.test(text)) return text.length;
   return [...text].reduce((sum, character) => sum + cellsOf(character), 0);
 }
 
@@ -55,8 +57,7 @@ export function truncate(text: string, cells: number): string {
 }
 
 export function shortPath(path: string): string {
-  const home = homedir();
-  return `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  return `${path}/`.startsWith(`${USER_HOME}/`) ? `~${path.slice(USER_HOME.length)}` : path;
 }
 
 export function count(amount: number, noun: string): string {
@@ -65,5 +66,5 @@ export function count(amount: number, noun: string): string {
 
 /** The report of a change that was made. */
 export function done(message: string, fields: object): Report {
-  return { json: { success: true, ...fields }, text: () => plainLines(message) };
+  return { json: () => ({ success: true, ...fields }), text: () => plainLines(message) };
 }

@@ -38,7 +38,7 @@ export const doctor = verb({
     const checks: Check[] = [{ name: 'command', result: 'ok', detail }, ...engine.checks];
     const broken = checks.filter(({ result }) => result === 'broken');
     return {
-      json: {
+      json: () => ({
         success: broken.length === 0,
         version,
         home: paths.root,
@@ -48,7 +48,7 @@ export const doctor = verb({
         terminal_host: engine.terminalHost ?? null,
         tmux_socket: engine.tmuxSocket ?? paths.tmuxSocket,
         checks,
-      },
+      }),
       text: () => table(checks.flatMap(rows)),
       quiet: table(broken.flatMap(rows)),
       failed: broken.length > 0,

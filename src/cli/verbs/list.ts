@@ -12,7 +12,7 @@ export const list = verb({
   async run({ all }, { call }) {
     const sessions = await call('session.list', { archived: all });
     return {
-      json: sessions.map(sessionJson),
+      json: () => sessions.map(sessionJson),
       text: () => (sessions.length > 0 ? sessionTable(sessions) : 'No sessions. Add one with "muster add".'),
       quiet: sessions.map(({ id }) => id).join('\n'),
     };

@@ -12,7 +12,7 @@ export const status = verb({
     const sessions = await call('session.list', {});
     const counts = statusCounts(sessions);
     return {
-      json: { ...counts, sessions: verbose && sessions.map(sessionJson) },
+      json: () => ({ ...counts, sessions: verbose && sessions.map(sessionJson) }),
       text: () =>
         (verbose && sessions.length > 0 ? `${activityTable(sessions)}\n\n` : '') + countsLine(sessions),
       quiet: String(counts.waiting),

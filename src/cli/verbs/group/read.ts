@@ -45,11 +45,11 @@ export const listGroups = verb({
     const [groups, sessions] = await Promise.all([call('group.list', {}), call('session.list', {})]);
     const top = groups.filter(({ path }) => parentGroup(path) === '');
     return {
-      json: {
+      json: () => ({
         groups: top.map((group) => treeJson(group, groups, sessions)),
         total_groups: groups.length,
         total_sessions: sessions.length,
-      },
+      }),
       text: () =>
         groups.length > 0
           ? table(
@@ -78,7 +78,11 @@ export const showGroup = verb({
       Status: countsLine(members),
     };
     return {
-      json: { success: true, ...treeJson(group, groups, members), sessions: members.map(sessionJson) },
+      json: () => ({
+        success: true,
+        ...treeJson(group, groups, members),
+        sessions: members.map(sessionJson),
+      }),
       text: () => fieldTable(fields) + (members.length > 0 ? `\n\n${sessionTable(members)}` : ''),
       quiet: members.map(({ id }) => id).join('\n'),
     };

@@ -22,7 +22,7 @@ export const output = verb({
     });
     const shown = colors && text ? text.trimEnd() + RESET_COLORS : text;
     return {
-      json: {
+      json: () => ({
         success: true,
         session_id: session.id,
         session_title: session.title,
@@ -30,7 +30,7 @@ export const output = verb({
         role: 'pane',
         content: text,
         timestamp: new Date().toISOString(),
-      },
+      }),
       text: () => shown,
       quiet: shown,
     };

@@ -43,7 +43,7 @@ export const show = verb({
   async run(input, { call }) {
     const session = await call('session.get', { session: ownSessionRef(input.session) });
     return {
-      json: { ...sessionJson(session), ...FIXED_KEYS },
+      json: () => ({ ...sessionJson(session), ...FIXED_KEYS }),
       text: () => describe(session),
       quiet: session.id,
     };
