@@ -1,1 +1,4 @@
-export { installRoot, version } from '../client/install.ts';
+import { homePaths } from '../client/home.ts';
+import { failToStart, runApp } from './desktop/app.ts';
+
+runApp(homePaths()).catch(failToStart);

@@ -1,0 +1,97 @@
+import type { Session, SessionEvent } from '../../shared/session.ts';
+import { type Notice, noticeFor } from './notice.ts';
+
+/** The first event of a burst waits this long for others that happen with it. */
+export const GATHER_MS = 150;
+/** Events this soon after a notification join it, in one update at the end of that time. */
+export const BURST_MS = 1500;
+
+export interface AnnouncerPorts {
+  /** Called only when its events can be shown at once, so that a crash cannot lose those held for a burst. */
+  take(): Promise<SessionEvent[]>;
+  /** Shows a notification, and returns the function that closes it. */
+  show(notice: Notice): () => void;
+}
+
+interface Shown {
+  /** Those that still matter. */
+  events: SessionEvent[];
+  close(): void;
+}
+
+function stillHolds({ kind }: SessionEvent, session: Session | undefined): boolean {
+  if (!session || session.archivedAt) return false;
+  // A program may well exit right after it says that it is done.
+  return session.state === kind || (kind === 'finished' && session.state === 'stopped');
+}
+
+/** Decides when notifications appear, merge and close. */
+export class Announcer {
+  readonly #ports: AnnouncerPorts;
+  readonly #shown = new Set<Shown>();
+  #pending = false;
+  #running = false;
+
+  constructor(ports: AnnouncerPorts) {
+    this.#ports = ports;
+  }
+
+  /** There may be new events to take. */
+  async wake(): Promise<void> {
+    this.#pending = true;
+    if (this.#running) return;
+    this.#running = true;
+    try {
+      await pause(GATHER_MS);
+      for (let burst: Shown | undefined; this.#pending;) {
+        this.#pending = false;
+        const events = await this.#ports.take();
+        if (events.length === 0) continue;
+        burst = this.#announce(events, burst);
+        await pause(BURST_MS);
+      }
+    } finally {
+      this.#running = false;
+    }
+  }
+
+  seen(sessionId: string): void {
+    this.#drop((event) => event.sessionId === sessionId);
+  }
+
+  /** `session` is undefined once it is removed. */
+  changed(sessionId: string, session: Session | undefined): void {
+    this.#drop((event) => event.sessionId === sessionId && !stillHolds(event, session));
+  }
+
+  /** The sessions that have a notification. */
+  sessionIds(): string[] {
+    return [...this.#shown].flatMap(({ events }) => events.map((event) => event.sessionId));
+  }
+
+  closeAll(): void {
+    this.#drop(() => true);
+  }
+
+  #announce(fresh: SessionEvent[], burst: Shown | undefined): Shown {
+    const latest = new Map([...(burst?.events ?? []), ...fresh].map((event) => [event.sessionId, event]));
+    this.#drop((event) => latest.has(event.sessionId));
+    const events = [...latest.values()];
+    const shown = { events, close: this.#ports.show(noticeFor(events)) };
+    this.#shown.add(shown);
+    return shown;
+  }
+
+  #drop(isOver: (event: SessionEvent) => boolean): void {
+    for (const shown of this.#shown) {
+      shown.events = shown.events.filter((event) => !isOver(event));
+      if (shown.events.length > 0) continue;
+      this.#shown.delete(shown);
+      shown.close();
+    }
+  }
+}
+
+function pause(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}

@@ -1,0 +1,84 @@
+import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { app, dialog, Menu, nativeTheme } from 'electron';
+import type { HomePaths } from '../../client/home.ts';
+import { messageOf } from '../../shared/errors.ts';
+import type { Engine } from '../engine/engine-api.ts';
+import { serveBridge } from './bridge.ts';
+import { followWorkspace } from './follow-workspace.ts';
+import { handleQuit } from './quit.ts';
+import { lockDownPages } from './security.ts';
+import { MainWindow } from './window.ts';
+
+/** The tray and notifications wait for the page, but not for one that never comes up. */
+const PAGE_WAIT_MS = 3000;
+/** The main thread is left to the page's first terminals for this long. */
+const FIRST_PAINT_MS = 300;
+
+function keepDataIn(folder: string, paths: HomePaths): void {
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new Error(
+      `Cannot use ${paths.root} as Muster's home (${messageOf(error)}). Fix that, or set MUSTER_HOME to another folder.`,
+    );
+  }
+  app.setPath('userData', folder);
+}
+
+/** Ends the process, and never resolves, if another app keeps this home. */
+async function openEngine(paths: HomePaths, window: MainWindow): Promise<Engine> {
+  // Loaded only now, so that the renderer's process starts meanwhile.
+  const [{ startEngine }, { default: Store }] = await Promise.all([
+    import('../engine/start.ts'),
+    import('electron-store'),
+  ]);
+  const engine = await startEngine({
+    paths,
+    openStore: (location) => new Store(location),
+    desktop: { show: (sessionId) => window.show(sessionId) },
+    onClosed: () => app.exit(),
+  });
+  return engine ?? new Promise(() => app.exit());
+}
+
+export async function runApp(paths: HomePaths): Promise<void> {
+  const dataFolder = join(paths.root, 'desktop');
+  keepDataIn(dataFolder, paths);
+  lockDownPages();
+  // Electron's default menu takes time to build, and takes Ctrl+W, Ctrl+R and others from the terminal.
+  Menu.setApplicationMenu(null);
+  await app.whenReady();
+
+  const window = new MainWindow(join(dataFolder, 'window.json'));
+  const starting = openEngine(paths, window);
+  handleQuit(starting, window, paths);
+  const pageReady = once(window, 'ready');
+
+  const [engine] = await Promise.all([starting, serveBridge(starting, window, paths)]);
+  const workspace = await followWorkspace(engine);
+  workspace.observe(({ settings }) => {
+    if (nativeTheme.themeSource !== settings.theme) nativeTheme.themeSource = settings.theme;
+  });
+  window.show();
+  app.on('activate', () => window.show());
+
+  await Promise.race([pageReady, pause(PAGE_WAIT_MS)]);
+  await pause(FIRST_PAINT_MS);
+  const [{ callForAttention }, { showMenu }] = await Promise.all([
+    import('./attention.ts'),
+    import('./menu.ts'),
+  ]);
+  callForAttention(engine, workspace, window);
+  showMenu(window);
+}
+
+export async function failToStart(error: unknown): Promise<void> {
+  const title = 'Muster cannot start';
+  console.error(`${title}: ${messageOf(error)}`);
+  await app.whenReady();
+  dialog.showErrorBox(title, messageOf(error));
+  app.exit(1);
+}

@@ -1,0 +1,80 @@
+import { appendFile } from 'node:fs/promises';
+import { app, clipboard, dialog, shell } from 'electron';
+import { z } from 'zod';
+import type { HomePaths } from '../../client/home.ts';
+import type { DesktopOperations } from '../../shared/bridge.ts';
+import { MusterError } from '../../shared/errors.ts';
+import type { MainWindow } from './window.ts';
+
+interface Context {
+  window: MainWindow;
+  paths: HomePaths;
+}
+
+type Handler<Result> = (input: unknown, context: Context) => Result | Promise<Result>;
+
+function operation<Input, Result>(
+  schema: z.ZodType<Input>,
+  run: (input: Input, context: Context) => Result | Promise<Result>,
+): Handler<Result> {
+  return (input, context) => {
+    const parsed = schema.safeParse(input);
+    if (parsed.success) return run(parsed.data, context);
+    throw new MusterError('INVALID_INPUT', parsed.error.issues.map(({ message }) => message).join(' '));
+  };
+}
+
+const nothing = z.object({});
+const menuEntry = z.object({
+  id: z.string(),
+  label: z.string(),
+  menu: z.enum(['File', 'View', 'Session', 'Window', 'Help']),
+  accelerator: z.string().optional(),
+});
+const link = z.url({
+  protocol: /^(https?|mailto)$/,
+  error: 'Muster opens only http, https and mailto links.',
+});
+
+const operations: { [Name in keyof DesktopOperations]: Handler<ReturnType<DesktopOperations[Name]>> } = {
+  ready: operation(z.object({ menu: z.array(menuEntry) }), ({ menu }, { window }) =>
+    window.pageIsReady(menu),
+  ),
+
+  focusSession: operation(z.object({ sessionId: z.string().nullable() }), ({ sessionId }, { window }) =>
+    window.focusSession(sessionId),
+  ),
+
+  pickFolder: operation(z.object({ defaultPath: z.string().optional() }), async (input, { window }) => {
+    const { filePaths } = await dialog.showOpenDialog(window.native, {
+      title: 'Choose a folder',
+      defaultPath: (input.defaultPath || '~').replace(/^~(?=\/|$)/, () => app.getPath('home')),
+      properties: ['openDirectory', 'createDirectory'],
+    });
+    return filePaths[0] ?? null;
+  }),
+
+  openLink: operation(z.object({ url: link }), ({ url }) => shell.openExternal(new URL(url).href)),
+
+  openConfig: operation(nothing, async (_input, { paths }) => {
+    await appendFile(paths.config, '', { mode: 0o600 });
+    const failure = await shell.openPath(paths.config);
+    if (failure) {
+      throw new MusterError(
+        'INVALID_OPERATION',
+        `Cannot open ${paths.config} (${failure}). Open it in your editor.`,
+      );
+    }
+  }),
+
+  readClipboard: operation(nothing, () => clipboard.readText()),
+  writeClipboard: operation(z.object({ text: z.string() }), ({ text }) => clipboard.writeText(text)),
+  quit: operation(nothing, () => app.quit()),
+};
+
+export function runOperation(name: string, input: unknown, context: Context): unknown {
+  if (!Object.hasOwn(operations, name)) {
+    throw new MusterError('INVALID_INPUT', `The desktop has no operation named "${name}".`);
+  }
+  return operations[name as keyof DesktopOperations](input, context);
+}
