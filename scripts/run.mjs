@@ -9,4 +9,6 @@ if (args[0] === '--desktop') {
   ensureTestPrograms();
 }
 await ensureBuilt();
+// Ctrl+C reaches the script too. Wait while it cleans up.
+process.on('SIGINT', () => {});
 runAsNode(args);
