@@ -49,8 +49,11 @@ export interface Observer {
 
 /** Where a viewer's bytes go. */
 export interface ViewerSink {
-  /** Bytes that rebuild the terminal from a reset: history, screen, cursor and modes. */
-  paint(snapshot: Uint8Array): void;
+  /**
+   * Bytes that rebuild the terminal from a reset, at the size it has: screen, cursor and modes.
+   * The first paint leaves the history out, and one with it follows. Each resize brings new paints.
+   */
+  paint(snapshot: Uint8Array, size: TerminalSize): void;
   /** Output since the last `paint`, unchanged. */
   write(output: Uint8Array): void;
   /** The terminal is gone. */
@@ -59,6 +62,8 @@ export interface ViewerSink {
 
 export interface Viewer {
   input(bytes: Uint8Array): void;
+  /** As the host's `paste`, and in order with `input`. */
+  paste(text: string): void;
   resize(size: TerminalSize): void;
   /** Reports bytes as drawn. A viewer that falls behind gets a new `paint` in place of what it missed. */
   acknowledge(byteCount: number): void;

@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { pasteText } from '../paste-text.ts';
+import type { Screen, TerminalSize } from '../terminal-host.ts';
+
+export type Command = string[];
+
+/** tmux's parser has a limit on the number of arguments, and each byte is one. */
+const KEYS_PER_COMMAND = 512;
+
+/** One argument for tmux's parser, which then expands nothing in it. */
+export function quote(text: string): string {
+  if (/^[\w-]+$/.test(text)) return text;
+  const escape = (character: string): string => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`;
+  return `"${text.replace(/[\0-\x1f\x7f"$\\~]/g, escape)}"`;
+}
+
+export function commandLine(commands: Command[]): string {
+  return commands.map((command) => command.map(quote).join(' ')).join(' ; ');
+}
+
+/** `if-shell` is answered twice: for itself, and for the one command in the branch it takes. */
+export function replyCount(commands: Command[]): number {
+  return commands.length + commands.filter(([name]) => name === 'if-shell').length;
+}
+
+export function sendBytes(pane: string, bytes: Uint8Array): Command[] {
+  const commands: Command[] = [];
+  for (let start = 0; start < bytes.length; start += KEYS_PER_COMMAND) {
+    const keys = Array.from(bytes.subarray(start, start + KEYS_PER_COMMAND), (byte) => byte.toString(16));
+    commands.push(['send-keys', '-t', pane, '-H', ...keys]);
+  }
+  return commands;
+}
+
+export function paste(pane: string, text: string): Command[] {
+  const pasted = pasteText(text);
+  if (!pasted) return [];
+  const buffer = ['-b', randomUUID()];
+  const drop = commandLine([['delete-buffer', ...buffer]]);
+  const deliver = commandLine([['paste-buffer', '-d', '-p', ...buffer, '-t', pane]]);
+  return [
+    ['set-buffer', ...buffer, '--', pasted],
+    // A paste into an ended pane crashes the server of tmux 3.3.
+    ['if-shell', '-F', '-t', pane, '#{pane_dead}', drop, deliver],
+  ];
+}
+
+export function resize(pane: string, { cols, rows }: TerminalSize): Command {
+  return ['resize-window', '-t', pane, '-x', `${cols}`, '-y', `${rows}`];
+}
+
+/** Stops or restarts a pane's output to the client that sends this. The program runs on either way. */
+export function setStream(pane: string, state: 'pause' | 'continue'): Command {
+  return ['refresh-client', '-A', `${pane}:${state}`];
+}
+
+export function readScreen(pane: string): Command[] {
+  return [
+    ['display-message', '-p', '-t', pane, '#{cursor_y} #{cursor_x} #{pane_title}'],
+    ['capture-pane', '-p', '-t', pane],
+  ];
+}
+
+export function parseScreen([state = [], lines = []]: string[][]): Screen {
+  const [row, col, ...title] = (state[0] ?? '').split(' ');
+  return { lines, title: title.join(' '), cursor: { row: Number(row), col: Number(col) } };
+}

@@ -1,0 +1,133 @@
+import { scanProgramStatus } from '../program-status.ts';
+import type { Observer } from '../terminal-host.ts';
+import { type Command, parseScreen, readScreen, setStream } from './commands.ts';
+import type { Connection } from './server.ts';
+
+const SCREEN_INTERVAL_MS = 200;
+/** How long a new program's status sequences are kept for an observer that has yet to come. */
+const EARLY_STATUS_MS = 250;
+
+interface Watch {
+  observers: Set<Observer>;
+  scan(output: Buffer): void;
+  early?: string[];
+  lastScreen?: string;
+}
+
+/** Brings a pane's window into the command client's session, the only one whose output that client gets. */
+export function linkWindow(target: string, { session }: Connection): Command {
+  return ['link-window', '-d', '-s', target, '-t', session];
+}
+
+/**
+ * Follows panes through the command client. A quiet pane streams, which is free. Its first output pauses
+ * the stream, and from then on its screen is read on a shared tick until it stops changing.
+ * Only a pane whose status sequences are wanted streams all the time.
+ */
+export class PaneWatcher {
+  readonly #watches = new Map<string, Watch>();
+  readonly #linked = new Set<string>();
+  readonly #paused = new Set<string>();
+  readonly #changing = new Set<string>();
+  #connection?: Connection;
+  #tick?: NodeJS.Timeout;
+
+  /** Pane ids start again with each server, so a pane that is gone must be forgotten before this is called. */
+  use(connection: Connection | undefined): void {
+    this.#connection = connection;
+    for (const panes of [this.#linked, this.#paused, this.#changing]) panes.clear();
+    for (const pane of this.#watches.keys()) this.#follow(pane);
+  }
+
+  /** For a pane that was linked as it was made. */
+  adopt(pane: string): void {
+    this.#linked.add(pane);
+    const watch = this.#watchOf(pane);
+    watch.early = [];
+    setTimeout(() => delete watch.early, EARLY_STATUS_MS).unref();
+  }
+
+  observe(pane: string, observer: Observer): () => void {
+    const watch = this.#watchOf(pane);
+    watch.observers.add(observer);
+    delete watch.lastScreen;
+    for (const payload of watch.early ?? []) observer.onProgramStatus?.(payload);
+    delete watch.early;
+    this.#follow(pane);
+    return () => void watch.observers.delete(observer);
+  }
+
+  forget(pane: string): void {
+    for (const panes of [this.#watches, this.#linked, this.#paused, this.#changing]) panes.delete(pane);
+  }
+
+  onOutput(pane: string, output: Buffer): void {
+    const watch = this.#watches.get(pane);
+    if (watch && (watch.early || this.#wants(pane, 'onProgramStatus'))) watch.scan(output);
+    else if (!this.#paused.has(pane)) {
+      this.#paused.add(pane);
+      this.#connection?.client.send([setStream(pane, 'pause')]);
+    }
+    this.markChanged(pane);
+  }
+
+  /** tmux has paused the pane itself, as the engine fell seconds behind. */
+  onPause(pane: string): void {
+    this.#follow(pane);
+  }
+
+  markChanged(pane: string): void {
+    if (!this.#wants(pane, 'onScreen')) return;
+    this.#changing.add(pane);
+    if (!this.#tick) this.#tick = setTimeout(() => this.#readChanging(), SCREEN_INTERVAL_MS).unref();
+  }
+
+  #watchOf(pane: string): Watch {
+    const watch: Watch = this.#watches.get(pane) ?? {
+      observers: new Set(),
+      scan: scanProgramStatus((payload) => {
+        watch.early?.push(payload);
+        for (const observer of watch.observers) observer.onProgramStatus?.(payload);
+      }),
+    };
+    this.#watches.set(pane, watch);
+    return watch;
+  }
+
+  #wants(pane: string, event: keyof Observer): boolean {
+    return [...(this.#watches.get(pane)?.observers ?? [])].some((observer) => observer[event]);
+  }
+
+  /** Streams the pane again, and reads the screen at that same moment so that no change falls in between. */
+  #follow(pane: string): void {
+    if (!this.#connection || !this.#watches.get(pane)?.observers.size) return;
+    const link = this.#linked.has(pane) ? [] : [linkWindow(pane, this.#connection)];
+    this.#linked.add(pane);
+    this.#paused.delete(pane);
+    this.#read(pane, [...link, setStream(pane, 'continue')]);
+  }
+
+  #readChanging(): void {
+    this.#tick = undefined;
+    const panes = [...this.#changing];
+    this.#changing.clear();
+    this.#connection?.client.batch(() => panes.forEach((pane) => this.#read(pane, [])));
+  }
+
+  #read(pane: string, before: Command[]): void {
+    this.#connection?.client.send([...before, ...readScreen(pane)], (replies) => {
+      const watch = this.#watches.get(pane);
+      // The pane or the connection is gone, and the host deals with both.
+      if (replies instanceof Error || !watch) return;
+      const screen = parseScreen(replies.slice(before.length));
+      const text = JSON.stringify(screen);
+      const changed = text !== watch.lastScreen;
+      watch.lastScreen = text;
+      if (this.#paused.has(pane)) {
+        if (changed) this.markChanged(pane);
+        else this.#follow(pane);
+      }
+      if (changed) for (const observer of watch.observers) observer.onScreen?.(screen);
+    });
+  }
+}

@@ -1,0 +1,105 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import writeFileAtomic from 'write-file-atomic';
+import config from '../../../../resources/tmux.conf?raw';
+import { connectIfListening } from '../socket.ts';
+import { type ClientEvents, ControlClient, type TmuxAddress } from './control-client.ts';
+
+/** The command client, and the session of its own that it is attached to. */
+export interface Connection {
+  client: ControlClient;
+  session: string;
+  serverPid: number;
+}
+
+/** A server that is on its way out still accepts a client, and then drops it. */
+const ATTEMPTS = 3;
+const RETRY_MS = 100;
+
+/** Changes when any pane's pty closes. tmux checks it once a second. */
+const CLOSED_PANES = 'closed::#{S:#{W:#{P:#{?pane_dead,#{pane_id},}}}}';
+
+export function signalServer(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has ended, which its client reports.
+  }
+}
+
+/** A server whose socket was deleted runs on, and makes a new one when asked. */
+export async function restoreSocket({ socket }: TmuxAddress, serverPid: number): Promise<void> {
+  if (existsSync(socket) || !existsSync(dirname(socket))) return;
+  signalServer(serverPid, 'SIGUSR1');
+  for (let waits = 0; waits < 20 && !existsSync(socket); waits++) await sleep(RETRY_MS);
+}
+
+async function writeConfig(runtimeFolder: string, { socket }: TmuxAddress): Promise<string> {
+  for (const folder of [runtimeFolder, dirname(socket)])
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+  const file = join(runtimeFolder, 'tmux.conf');
+  await writeFileAtomic(file, config, { fsync: false });
+  return file;
+}
+
+async function attach(address: TmuxAddress, flags: string[], events: ClientEvents): Promise<Connection> {
+  const name = `_engine-${randomUUID()}`;
+  const client = await ControlClient.attach(
+    address,
+    // The session goes when its client does, even in a crash, and the server goes with its last session.
+    [
+      ...flags,
+      'new-session',
+      '-s',
+      name,
+      '-f',
+      'pause-after=5',
+      '--',
+      '/usr/bin/env',
+      'cat',
+      ';',
+      'set',
+      'destroy-unattached',
+      'on',
+    ],
+    events,
+  );
+  try {
+    return await client.run(
+      [
+        ['display-message', '-p', '#{pid}'],
+        ['refresh-client', '-B', CLOSED_PANES],
+      ],
+      ([pid]) => ({ client, session: `=${name}:`, serverPid: Number(pid?.[0]) }),
+    );
+  } catch (error) {
+    void client.close();
+    throw error;
+  }
+}
+
+/** Resolves to nothing when no server runs and `start` is false. */
+export async function connectToServer(
+  address: TmuxAddress & { runtimeFolder: string },
+  start: boolean,
+  events: ClientEvents,
+): Promise<Connection | undefined> {
+  for (let attempt = 1; ; attempt++) {
+    const probe = await connectIfListening(address.socket);
+    probe?.destroy();
+    if (!probe && !start) return undefined;
+    try {
+      return await attach(
+        address,
+        probe ? ['-N'] : ['-f', await writeConfig(address.runtimeFolder, address)],
+        events,
+      );
+    } catch (error) {
+      if (attempt === ATTEMPTS) throw error;
+      await sleep(RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,30 @@
+/** What travels on the MessagePort of one visible terminal. */
+
+export interface PortSize {
+  cols: number;
+  rows: number;
+}
+
+/** Posted to the window, with the port, to open a terminal. */
+export interface OpenTerminal {
+  terminalId: string;
+  size: PortSize;
+}
+
+export type ToTerminal =
+  | { type: 'input'; bytes: Uint8Array }
+  | { type: 'paste'; text: string }
+  | { type: 'resize'; size: PortSize }
+  | { type: 'drawn'; byteCount: number };
+
+export type FromTerminal =
+  | { type: 'paint'; bytes: Uint8Array; size: PortSize }
+  | { type: 'output'; bytes: Uint8Array }
+  | { type: 'closed'; reason?: string };
+
+/** A viewer reports each paint as drawn at once, and may save up this much other output for one report. */
+export const DRAWN_BATCH_BYTES = 16_384;
+
+/** Below this, a pane is being laid out or hidden, and its program keeps the size it had. */
+export const MIN_SIZE: PortSize = { cols: 10, rows: 2 };
+export const MAX_SIZE: PortSize = { cols: 2000, rows: 1000 };
