@@ -9,7 +9,7 @@ import { assertOwnFolder } from './reach.ts';
 import { findRuntime } from './runtime.ts';
 
 /** The engine's exit code when a restart would not help. The reason is on its stderr. */
-const CANNOT_START = 78;
+export const CANNOT_START = 78;
 const MAX_LOG_BYTES = 1024 * 1024;
 /** How long other commands leave the start to the one that claimed it. */
 const CLAIM_MS = 5000;
@@ -41,7 +41,8 @@ export function engineCommand(paths: HomePaths): EngineCommand {
     program: findRuntime(),
     // A flag, since sessions would inherit NODE_NO_WARNINGS.
     args: ['--disable-warning=ExperimentalWarning', join(installRoot, 'out', 'main', 'serve.cjs')],
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', MUSTER_HOME: paths.root },
+    // Stopping a session ends all that carries its id, and an engine that it happened to start is not its own.
+    env: { ...process.env, MUSTER_SESSION_ID: undefined, ELECTRON_RUN_AS_NODE: '1', MUSTER_HOME: paths.root },
   };
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Group } from './group.ts';
 import { layoutSchema } from './layout.ts';
-import type { Session, SessionEvent } from './session.ts';
+import type { Session, SessionEvent, SignalStep } from './session.ts';
 import type { Problem, Tool, Workspace } from './workspace.ts';
 
 // Clients import only types from this file, which keeps zod out of the CLI's start-up.
@@ -26,7 +26,13 @@ const task = text.refine(
 const session = text.min(1, 'must name a session');
 /** A group's path. Where it names a session's group, '' and 'root' mean the default one. */
 const group = line(1000);
+const conversationId = z.string().regex(/^\w[\w-]{0,127}$/, 'is not a conversation id');
 const nothing = z.object({});
+const variables = z.record(z.string().regex(/^[^=\0]+$/, 'is not a valid variable name'), text);
+/** The environment of the command that starts a session. It is laid over the login shell's, and never stored. */
+const callerEnv = variables.optional();
+/** Begins a new conversation in place of resuming the session's own. */
+const fresh = z.boolean().default(false);
 const firstTask = { task: task.optional(), assertDone: z.boolean().optional() };
 
 export interface EngineInfo {
@@ -34,7 +40,6 @@ export interface EngineInfo {
   mode: 'desktop' | 'headless';
   version: string;
   home: string;
-  terminalHost: 'tmux' | 'pty';
   tmuxSocket: string;
 }
 
@@ -48,7 +53,7 @@ export interface Check {
 interface Operation<Schema extends z.ZodType, Result> {
   input: Schema;
   /** Carries the type only. */
-  result?: Result;
+  result?: [Result];
 }
 
 const returns =
@@ -58,7 +63,7 @@ const returns =
 /** Every operation of the engine. Written once, each is reachable from the window and the socket. */
 export const contract = {
   'engine.info': returns<EngineInfo>()(nothing),
-  'engine.doctor': returns<EngineInfo & { checks: Check[] }>()(nothing),
+  'engine.doctor': returns<EngineInfo & { terminalHost: 'tmux' | 'pty'; checks: Check[] }>()(nothing),
   /** Ends the engine, and the app if it is open. */
   'engine.shutdown': returns<{ stopped: number; running: number }>()(
     z.object({ stopSessions: z.boolean().default(false) }),
@@ -68,7 +73,8 @@ export const contract = {
 
   'workspace.get': returns<Workspace>()(nothing),
   'layout.save': returns<void>()(z.object({ layout: layoutSchema })),
-  'tool.list': returns<Tool[]>()(nothing),
+  /** With `rescan`, the login shell is asked again, as after installing an agent. */
+  'tool.list': returns<Tool[]>()(z.object({ rescan: z.boolean().default(false) })),
   'problem.list': returns<Problem[]>()(nothing),
 
   'session.list': returns<Session[]>()(z.object({ archived: z.boolean().default(false) })),
@@ -84,14 +90,27 @@ export const contract = {
       group: group.optional(),
       /** A tool's name or a whole command line. */
       command: text.trim().min(1, 'must not be empty').max(MAX_TASK_BYTES).optional(),
+      model: line(200).optional(),
+      extraArgs: z.array(text).optional(),
+      /** A command line with `{command}` in it. */
+      wrapper: text.optional(),
+      env: variables.optional(),
+      envFile: folder.optional(),
+      /** The id of an existing conversation, to resume it. */
+      conversationId: conversationId.optional(),
       ...firstTask,
+      callerEnv,
       /** Starts it too. If that is refused, nothing is added. */
       start: z.boolean().default(false),
     }),
   ),
-  'session.start': returns<Session>()(z.object({ session, ...firstTask })),
+  'session.start': returns<Session>()(z.object({ session, ...firstTask, fresh, callerEnv })),
   'session.stop': returns<Session>()(z.object({ session })),
-  'session.restart': returns<Session>()(z.object({ session })),
+  'session.restart': returns<Session>()(z.object({ session, fresh, callerEnv })),
+  /** Starts a new session with this one's history and settings. If that is refused, nothing is added. */
+  'session.fork': returns<Session>()(
+    z.object({ session, title: title.optional(), group: group.optional(), callerEnv }),
+  ),
   'session.rename': returns<Session>()(z.object({ session, title })),
   /** Archiving stops the session. */
   'session.archive': returns<Session>()(z.object({ session, archived: z.boolean() })),
@@ -101,6 +120,12 @@ export const contract = {
   /** The terminal's text and scrollback; for an ended session, what was kept of it. */
   'session.paneText': returns<{ session: Session; text: string }>()(
     z.object({ session, colors: z.boolean().default(false) }),
+  ),
+  /** What the agent said last. */
+  'session.lastReply': returns<{ session: Session; text: string; at?: number }>()(z.object({ session })),
+  /** The latest signals, oldest first, each with the state that it led to. */
+  'session.explain': returns<{ session: Session; decidedBy: string; steps: SignalStep[] }>()(
+    z.object({ session }),
   ),
   /** Names the session that the user is looking at. It counts as seen, and raises no notification. */
   'session.watch': returns<void>()(z.object({ sessionId: z.string().nullable() })),
@@ -118,6 +143,8 @@ export const contract = {
     z.object({ group, force: z.boolean().default(false) }),
   ),
 
+  /** The stored events after this one. */
+  'event.list': returns<SessionEvent[]>()(z.object({ after: z.int().default(0) })),
   /** Events that no desktop has shown and that still matter. Each is handed out once. */
   'event.takeUnannounced': returns<SessionEvent[]>()(nothing),
 };
@@ -125,7 +152,7 @@ export const contract = {
 export type OperationName = keyof typeof contract;
 export type Input<Name extends OperationName> = z.input<(typeof contract)[Name]['input']>;
 export type ParsedInput<Name extends OperationName> = z.output<(typeof contract)[Name]['input']>;
-export type Result<Name extends OperationName> = Required<(typeof contract)[Name]>['result'];
+export type Result<Name extends OperationName> = NonNullable<(typeof contract)[Name]['result']>[0];
 
 /** Runs an operation. It rejects with a `MusterError`. */
 export type Call = <Name extends OperationName>(name: Name, input: Input<Name>) => Promise<Result<Name>>;

@@ -51,7 +51,15 @@ export interface Session {
   command?: string;
   createdAt: number;
   archivedAt?: number;
+  model?: string;
+  extraArgs?: string[];
+  wrapper?: string;
   conversationId?: string;
+  /** The session that this one was forked from. */
+  forkedFrom?: string;
+  canFork: boolean;
+  /** What Shift+Enter sends to this agent. */
+  newlineKey?: string;
 
   state: SessionState;
   /** When `state` last changed. */
@@ -88,6 +96,16 @@ export function statusLine(session: Session): string | undefined {
     default:
       return session.completion?.summary || session.preview;
   }
+}
+
+export type SignalSource = 'hook' | 'status' | 'screen' | 'process' | 'user' | 'engine';
+
+/** A signal, and the state that it led to. */
+export interface SignalStep {
+  at: number;
+  source: SignalSource;
+  signal: string;
+  state: SessionState;
 }
 
 /** Something that the user is told about once. */

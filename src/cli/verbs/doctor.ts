@@ -1,5 +1,5 @@
 import { version } from '../../client/install.ts';
-import type { Call, Check, EngineInfo } from '../../shared/contract.ts';
+import type { Call, Check, Result } from '../../shared/contract.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { table, type Cell } from '../output/table.ts';
 import { verb } from '../verb.ts';
@@ -11,7 +11,7 @@ const MARKS: Record<Check['result'], Cell> = {
 };
 
 /** An engine that cannot start is a finding, and no reason to stop. */
-async function examineEngine(call: Call): Promise<Partial<EngineInfo> & { checks: Check[] }> {
+async function examineEngine(call: Call): Promise<Partial<Result<'engine.doctor'>> & { checks: Check[] }> {
   try {
     return await call('engine.doctor', {});
   } catch (error) {

@@ -10,6 +10,8 @@ export interface Engine {
   viewTerminal(terminalId: string, size: TerminalSize, sink: ViewerSink): Promise<Viewer>;
   /** Whether there are sessions to look after. */
   hasWork(): boolean;
+  /** When a client was last connected to the socket, on the clock of `performance.now`. */
+  lastClientAt(): number;
   /** Releases the socket and the lock. Sessions run on. */
   close(): Promise<void>;
 }

@@ -1,0 +1,72 @@
+import type { Environment } from '../system/environment.ts';
+import type { Screen } from '../terminals/terminal-host.ts';
+import type { ProgramStatus } from './program-status.ts';
+import type { Reading, Signal } from './signals.ts';
+import type { Conversations } from './transcript/transcript.ts';
+
+export type ConversationStart =
+  { kind: 'new' } | { kind: 'resume'; id: string } | { kind: 'fork'; id: string; transcriptPath: string };
+
+export interface LaunchRequest {
+  cwd: string;
+  env: Environment;
+  /** The user's own arguments. They come before the adapter's. */
+  userArgs: string[];
+  model?: string;
+  conversation: ConversationStart;
+  task?: string;
+  /** A shell command that drops its standard input into the spool. Absent when hooks are turned off. */
+  hookCommand?: string;
+  /** Writes an owner-only file that outlives this copy of Muster, and returns its path. */
+  installFile(name: string, content: string): string;
+}
+
+export interface LaunchAdditions {
+  args: string[];
+  env?: Environment;
+  /** Where the agent lets Muster choose the id of a new or forked conversation. */
+  conversationId?: string;
+  /** Whether `args` holds the task. If not, the task is typed once the prompt is up. */
+  passesTask?: boolean;
+}
+
+export interface RunningAgent {
+  /** The terminal's first process: the agent, or a wrapper above it. */
+  pid: number;
+  /** The agent's data folder. */
+  folder: string;
+}
+
+/** All that is particular to one kind of program. Nothing outside an adapter branches on a tool's name. */
+export interface Adapter {
+  name: string;
+  label: string;
+  /** The command line, unless config.toml or the session gives another. */
+  command(env: Environment): string;
+  installHint?: string;
+  takesTask: boolean;
+  /** Whether a first task gets the DONE instruction by default. */
+  assertsDone: boolean;
+  /** What Shift+Enter sends, to add a line without submitting. */
+  newlineKey?: string;
+  /** How long the agent needs between a paste and the Enter that submits it. */
+  pauseBeforeEnterMs?: number;
+  /** How long a first prompt must stay on screen to count, where it is drawn before the agent listens. */
+  startupSettleMs?: number;
+  /** Variables by which this agent marks the programs that it runs. They must not reach other sessions. */
+  childVariables?: RegExp;
+  conversations?: Conversations;
+  canFork?: boolean;
+
+  launch(request: LaunchRequest): LaunchAdditions;
+  /** Translates one payload from the spool. It is unvalidated JSON. */
+  readHook?(payload: unknown): Signal[];
+  /** Follows a status file or the like. Returns a function that stops it. */
+  watchStatus?(agent: RunningAgent, report: (signals: Signal[]) => void): () => void;
+  /** Translates an OSC 7501 report. `previous` is the one before it. */
+  readProgramStatus?(status: ProgramStatus, previous: ProgramStatus | undefined): Signal[];
+  /** The screen rules. They match the live part of the screen, and give nothing for a screen they do not know. */
+  readScreen?(screen: Screen): Reading | undefined;
+  /** For a tool with no transcript: its last reply within the terminal's text, given what was last typed. */
+  replyInText?(text: string, typed: string): string | undefined;
+}

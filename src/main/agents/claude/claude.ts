@@ -1,0 +1,25 @@
+import type { Adapter } from '../adapter.ts';
+import { readHook } from './hooks.ts';
+import { launch } from './launch.ts';
+import { readScreen } from './screen.ts';
+import { watchStatus } from './status-file.ts';
+import { conversations } from './transcript.ts';
+
+export const claude: Adapter = {
+  name: 'claude',
+  label: 'Claude Code',
+  command: () => 'claude',
+  installHint: 'npm install -g @anthropic-ai/claude-code',
+  takesTask: true,
+  assertsDone: true,
+  newlineKey: '\x1b[13;2u',
+  childVariables:
+    /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|EFFORT)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|.*SESSION.*|MESSAGING_.*))$/,
+  conversations,
+  canFork: true,
+  startupSettleMs: 1000,
+  launch,
+  readHook,
+  watchStatus,
+  readScreen,
+};

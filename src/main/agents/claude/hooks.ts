@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { failureOf } from '../failures.ts';
+import type { AskedQuestion, Signal } from '../signals.ts';
+import { oneLine } from '../text.ts';
+import { describeToolCall, permissionQuestion } from '../tool-summary.ts';
+
+export const HOOK_EVENTS = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'Stop',
+  'StopFailure',
+] as const;
+
+const payloadSchema = z.object({
+  hook_event_name: z.enum(HOOK_EVENTS),
+  session_id: z.string(),
+  source: z.string().optional(),
+  prompt: z.string().optional(),
+  tool_name: z.string().default(''),
+  tool_input: z.unknown().optional(),
+  last_assistant_message: z.string().nullish(),
+  background_tasks: z.array(z.unknown()).default([]),
+  error: z.string().optional(),
+});
+
+const askUserInput = z.object({
+  questions: z.array(z.object({ question: z.string(), options: z.array(z.object({ label: z.string() })) })),
+});
+
+function questionOf(tool: string, input: unknown): AskedQuestion {
+  const [first] = askUserInput.safeParse(input).data?.questions ?? [];
+  if (tool !== 'AskUserQuestion' || !first) return permissionQuestion(tool, input);
+  return {
+    kind: 'question',
+    summary: oneLine(first.question),
+    detail: first.question,
+    marker: first.question,
+    options: first.options.map(({ label }) => label),
+  };
+}
+
+export function readHook(payload: unknown): Signal[] {
+  const hook = payloadSchema.safeParse(payload).data;
+  if (!hook) return [];
+  const conversation: Signal = { kind: 'conversation', id: hook.session_id };
+  const said = hook.last_assistant_message ?? '';
+  switch (hook.hook_event_name) {
+    case 'SessionStart':
+      return [conversation, { kind: 'ready' }];
+    case 'UserPromptSubmit':
+      return [conversation, { kind: 'prompted', text: hook.prompt }];
+    case 'PreToolUse':
+      return [{ kind: 'activity', text: describeToolCall(hook.tool_name, hook.tool_input) }];
+    case 'PostToolUse':
+      return [{ kind: 'activity' }];
+    case 'PermissionRequest':
+      return [{ kind: 'asked', question: questionOf(hook.tool_name, hook.tool_input) }];
+    case 'Stop':
+      // The transcript lags this hook, so the reply is taken from the payload.
+      return [
+        {
+          kind: 'ended',
+          outcome: { kind: 'reply', text: said },
+          backgroundWork: hook.background_tasks.length > 0,
+        },
+      ];
+    case 'StopFailure':
+      return [{ kind: 'ended', outcome: { kind: 'error', failure: failureOf(said, hook.error) } }];
+  }
+}

@@ -1,0 +1,77 @@
+import type { Screen } from '../../terminals/terminal-host.ts';
+import { failureOf } from '../failures.ts';
+import { readNumberedMenu } from '../menu.ts';
+import type { AskedQuestion, Outcome, Reading } from '../signals.ts';
+import { oneLine, withoutBlanks } from '../text.ts';
+
+const RULE = /^─{8,}/;
+const INPUT = /^[❯>!](\s|$)/;
+const SPINNER = /^[·✢✳✶✻✽*] \S.*…/;
+const TURN_FOOTNOTE = /^[·✢✳✶✻✽*] /;
+const DIALOG_FOOTER = /esc to (cancel|close|exit|go back)|enter to (confirm|select|continue)/i;
+const STARTUP_DIALOG =
+  /Trust this folder\?|Choose the text style|Select login method|Detected a custom API key|Make auto mode your default/;
+
+function readDialog(lines: string[]): AskedQuestion | undefined {
+  const startup = STARTUP_DIALOG.exec(lines.join('\n'))?.[0];
+  const hasChoice = lines.slice(-12).some((line) => /^\s*❯ \d\./.test(line));
+  if (!startup && !hasChoice && !DIALOG_FOOTER.test(lines.slice(-2).join(' '))) return undefined;
+
+  const menu = readNumberedMenu(lines);
+  const top = lines.slice(0, menu?.start).findLastIndex((line) => RULE.test(line)) + 1;
+  const body = lines.slice(top, menu?.start).map((line) => line.trim());
+  const text = body.filter((line) => !line.startsWith('╌'));
+  const base = { detail: text.join('\n'), options: menu?.options };
+  if (startup) {
+    return {
+      ...base,
+      kind: 'startup',
+      summary: oneLine(text.find((line) => line.includes(startup)) ?? startup),
+    };
+  }
+  if (text.at(-1)?.startsWith('Do you want to')) {
+    const framed = body.join('\n').split(/^╌+$/m)[1]?.trim();
+    if (framed && text[0]?.startsWith('Bash command')) {
+      return { ...base, kind: 'permission', tool: 'Bash', summary: oneLine(`Run ${framed}`), detail: framed };
+    }
+    return { ...base, kind: 'permission', summary: oneLine(text.slice(0, 2).join(' ')) };
+  }
+  return menu && /^(Ask\b|[☐←])/.test(text[0] ?? '')
+    ? { ...base, kind: 'question', summary: oneLine(text.slice(1).join(' ')) }
+    : { ...base, kind: 'dialog', summary: oneLine(text[0] ?? 'A dialog is open') };
+}
+
+/** What the last message above the input box says, if it is an interruption or an error. */
+function readOutcome(above: string[]): Outcome | undefined {
+  const lines = above.filter((line) => !TURN_FOOTNOTE.test(line));
+  const last = lines
+    .slice(
+      Math.max(
+        lines.findLastIndex((line) => /^\s*[●⏺⎿❯]/.test(line)),
+        0,
+      ),
+    )
+    .join(' ');
+  const text = last.replace(/^\s*[●⏺⎿]\s*/, '');
+  if (text.startsWith('Interrupted')) return { kind: 'interrupted' };
+  const isError = /^(API Error|Please run \/login|Not logged in|Invalid API key|You've hit your)/.test(text);
+  return isError ? { kind: 'error', failure: failureOf(text) } : undefined;
+}
+
+export function readScreen(screen: Screen): Reading | undefined {
+  const lines = withoutBlanks(screen.lines);
+  const bottom = lines.findLastIndex((line) => RULE.test(line));
+  const top = lines.slice(0, Math.max(bottom, 0)).findLastIndex((line) => RULE.test(line));
+  const footer = lines.slice(bottom + 1);
+  const hasInputBox = top >= 0 && INPUT.test(lines[top + 1] ?? '') && !DIALOG_FOOTER.test(footer.join(' '));
+  if (!hasInputBox) {
+    const question = readDialog(lines);
+    return question && { phase: 'waiting', question };
+  }
+
+  const above = lines.slice(0, top);
+  const lastUnindented = above.findLast((line) => /^\S/.test(line)) ?? '';
+  if (footer.some((line) => line.includes('esc to interrupt')) || SPINNER.test(lastUnindented))
+    return { phase: 'busy' };
+  return { phase: 'idle', outcome: readOutcome(above) };
+}

@@ -1,0 +1,110 @@
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Entry } from '../../../shared/transcript.ts';
+import { jsonLinesTranscript } from '../transcript/json-lines.ts';
+import type { Conversations } from '../transcript/transcript.ts';
+
+const block = z.object({
+  type: z.string(),
+  text: z.string().default(''),
+  thinking: z.string().default(''),
+  id: z.string().default(''),
+  name: z.string().default(''),
+  input: z.unknown().optional(),
+  tool_use_id: z.string().default(''),
+  content: z.union([z.string(), z.array(z.object({ text: z.string().default('') }))]).catch(''),
+  is_error: z.boolean().default(false),
+});
+
+const tokens = z.number().catch(0);
+
+const recordSchema = z.object({
+  type: z.enum(['user', 'assistant']),
+  timestamp: z.string().optional(),
+  isSidechain: z.literal(false).optional(),
+  isMeta: z.literal(false).optional(),
+  isCompactSummary: z.literal(false).optional(),
+  isApiErrorMessage: z.boolean().optional(),
+  message: z.object({
+    id: z.string().optional(),
+    model: z.string().optional(),
+    content: z.preprocess(
+      (value) => (typeof value === 'string' ? [{ type: 'text', text: value }] : value),
+      z.array(block),
+    ),
+    usage: z
+      .object({
+        input_tokens: tokens,
+        output_tokens: tokens,
+        cache_read_input_tokens: tokens,
+        cache_creation_input_tokens: tokens,
+      })
+      .optional(),
+  }),
+});
+
+type TranscriptRecord = z.infer<typeof recordSchema>;
+
+/** What Claude Code writes under the user's name: slash commands, their output, and its own notices. */
+const NOT_A_PROMPT = /^<(command-|local-command-|task-notification|system-reminder|bash-)/;
+
+function textEntry(record: TranscriptRecord, text: string): Entry[] {
+  if (record.isApiErrorMessage) return [{ kind: 'error', text }];
+  // `<synthetic>` marks filler that Claude Code adds itself, such as after resuming an interrupted turn.
+  if (record.type === 'assistant')
+    return text && record.message.model !== '<synthetic>' ? [{ kind: 'assistant', text }] : [];
+  if (text.startsWith('[Request interrupted by user')) return [{ kind: 'interrupted' }];
+  return NOT_A_PROMPT.test(text) ? [] : [{ kind: 'user', text }];
+}
+
+function blockEntries(record: TranscriptRecord, item: z.infer<typeof block>): Entry[] {
+  switch (item.type) {
+    case 'text':
+      return textEntry(record, item.text);
+    case 'thinking':
+      return item.thinking ? [{ kind: 'reasoning', text: item.thinking }] : [];
+    case 'tool_use':
+      return [{ kind: 'tool-call', id: item.id, tool: item.name, input: item.input }];
+    case 'tool_result': {
+      const text =
+        typeof item.content === 'string' ? item.content : item.content.map((part) => part.text).join('\n');
+      return [{ kind: 'tool-result', id: item.tool_use_id, text, isError: item.is_error }];
+    }
+    default:
+      return [];
+  }
+}
+
+export function entriesOf(json: unknown): Entry[] {
+  const record = recordSchema.safeParse(json).data;
+  if (!record) return [];
+  const { id, model, usage, content } = record.message;
+  const entries = content.flatMap((item) => blockEntries(record, item));
+  if (id && usage && model !== '<synthetic>') {
+    entries.push({
+      kind: 'usage',
+      id,
+      model,
+      input: usage.input_tokens,
+      output: usage.output_tokens,
+      cacheRead: usage.cache_read_input_tokens,
+      cacheWrite: usage.cache_creation_input_tokens,
+    });
+  }
+  const at = Date.parse(record.timestamp ?? '') || undefined;
+  return entries.map((entry) => ({ ...entry, at }));
+}
+
+export const conversations: Conversations = {
+  folderVariable: 'CLAUDE_CONFIG_DIR',
+  folder: (env) => env.CLAUDE_CONFIG_DIR || join(env.HOME ?? '', '.claude'),
+  async open({ id, folder }) {
+    // A conversation stays in the project where it began, whichever folder it was resumed from.
+    const root = join(folder, 'projects');
+    const projects = await readdir(root).catch(() => []);
+    const path = projects.map((project) => join(root, project, `${id}.jsonl`)).find(existsSync);
+    return path ? jsonLinesTranscript(path, entriesOf) : undefined;
+  },
+};

@@ -1,0 +1,111 @@
+import type { CustomTool } from '../../config/schema.ts';
+import type { Screen } from '../../terminals/terminal-host.ts';
+import type { Adapter } from '../adapter.ts';
+import { failureOf } from '../failures.ts';
+import type { ProgramStatus } from '../program-status.ts';
+import type { Reading, Signal } from '../signals.ts';
+import { oneLine, squash, withoutBlanks } from '../text.ts';
+
+/** Only this many of the last lines are live; above them is history. */
+const LIVE_LINES = 6;
+/** Typed to keep a tool that reads in bursts from taking the Enter as part of the paste. */
+const PAUSE_BEFORE_ENTER_MS = 100;
+
+const matches = (patterns: RegExp[], line: string): boolean =>
+  // The screen drops trailing blanks, which a prompt such as "> " ends with.
+  patterns.some((pattern) => pattern.test(line) || pattern.test(`${line} `));
+
+function readScreen(tool: CustomTool, { lines, cursor }: Screen): Reading {
+  const promptRow = lines.findIndex((line, row) => row >= cursor.row && matches(tool.prompt_patterns, line));
+  // What stands above a prompt is over, whatever it says.
+  const live = withoutBlanks(lines.slice(Math.max(promptRow, 0))).slice(-LIVE_LINES);
+  const asking = live.findLastIndex((line) => matches(tool.blocked_patterns, line));
+  const busy = live.findLastIndex((line) => matches(tool.busy_patterns, line));
+  // A question stays on screen after its answer; the cursor then moves on past it.
+  const rowsBelowQuestion = withoutBlanks(lines.slice(cursor.row)).length;
+  const isAnswered =
+    busy > asking && rowsBelowQuestion <= live.length - busy && !isMenu(live.slice(asking, busy));
+  if (asking >= 0 && !isAnswered) {
+    const detail = live.slice(asking).join('\n');
+    return { phase: 'waiting', question: { kind: 'question', summary: oneLine(live[asking] ?? ''), detail } };
+  }
+  if (busy >= 0) return { phase: 'busy' };
+  return promptRow >= 0 || tool.prompt_patterns.length === 0
+    ? { phase: 'idle' }
+    : { phase: 'busy', isGuess: true };
+}
+
+const isMenu = (lines: string[]): boolean => lines.some((line) => /^\W*\d[.)] /.test(line));
+
+function replyInText(tool: CustomTool, text: string, typed: string): string | undefined {
+  const lines = text.split('\n');
+  const isPrompt = (line: string): boolean => matches(tool.prompt_patterns, line);
+  const lastPrompt = lines.findLastIndex(isPrompt);
+  const end = lastPrompt < 0 ? lines.length : lastPrompt;
+  // The echo of the message may not match a pattern that is meant for an empty prompt, so look for its text too.
+  const opening = squash(typed.trim().split(/[\r\n]/, 1)[0] ?? '');
+  const before = lines.slice(0, end);
+  let start = before.findLastIndex(isPrompt);
+  if (start < 0 && opening) start = before.findLastIndex((line) => squash(line).endsWith(opening));
+  // With no sign of where the reply starts, a DONE line could be the message's own.
+  if (start < 0) return undefined;
+
+  // A message of several lines is echoed below the prompt, and is not part of the reply.
+  let unechoed = squash(typed).slice(opening.length);
+  const reply = before.slice(start + 1).filter((line) => {
+    const echoed = squash(line).replace(/^(\.{3}|[>…·|])+/, '');
+    const echo = [squash(line), echoed].find((candidate) => unechoed && unechoed.startsWith(candidate));
+    unechoed = echo === undefined ? '' : unechoed.slice(echo.length);
+    return echo === undefined;
+  });
+  return reply.join('\n').trim() || undefined;
+}
+
+function readProgramStatus({ state, kind, message }: ProgramStatus): Signal[] {
+  const idle: Signal = { kind: 'phase', phase: 'idle' };
+  switch (state) {
+    case 'idle':
+      return [idle];
+    case 'working':
+      return [
+        { kind: 'phase', phase: 'busy' },
+        { kind: 'activity', text: message },
+      ];
+    case 'blocked': {
+      const summary = oneLine(message ?? 'Waiting for you');
+      const question = {
+        kind: kind === 'permission' ? kind : 'question',
+        summary,
+        detail: message,
+        isVague: !message,
+      } as const;
+      return [{ kind: 'phase', phase: 'waiting', question }];
+    }
+    case 'done':
+      return [{ kind: 'ended' }, idle];
+    case 'error':
+      return [{ kind: 'ended', outcome: { kind: 'error', failure: failureOf(message ?? '') } }, idle];
+    default:
+      return [];
+  }
+}
+
+/** A tool from `[tools.NAME]`, known only by what its screen shows. */
+export function customAdapter(name: string, tool: CustomTool): Adapter {
+  const hasPatterns = [tool.prompt_patterns, tool.busy_patterns, tool.blocked_patterns].some(
+    ({ length }) => length > 0,
+  );
+  return {
+    name,
+    label: tool.label ?? name,
+    command: () => tool.command,
+    // A task may be typed only where Muster can tell that the prompt is up.
+    takesTask: tool.prompt_patterns.length > 0 || tool.program_status,
+    assertsDone: false,
+    pauseBeforeEnterMs: PAUSE_BEFORE_ENTER_MS,
+    launch: () => ({ args: [] }),
+    readScreen: hasPatterns ? (screen) => readScreen(tool, screen) : undefined,
+    readProgramStatus: tool.program_status ? readProgramStatus : undefined,
+    replyInText: (text, typed) => replyInText(tool, text, typed),
+  };
+}

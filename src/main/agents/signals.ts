@@ -1,0 +1,42 @@
+import type { Failure, Question } from '../../shared/session.ts';
+
+/** How a turn ended. */
+export type Outcome =
+  { kind: 'reply'; text: string } | { kind: 'interrupted' } | { kind: 'error'; failure: Failure };
+
+export type Phase = 'idle' | 'busy' | 'waiting';
+
+export interface AskedQuestion extends Question {
+  /** Text that this question's dialog shows, by which the screen tells it from another that is queued. */
+  marker?: string;
+  /** True when only the kind is known, so that the hook or the screen should fill in the rest. */
+  isVague?: boolean;
+}
+
+/** What the screen rules make of a screen. */
+export interface Reading {
+  phase: Phase;
+  /** With `busy`: the screen shows only that the prompt is not up, which a draft of several lines also does. */
+  isGuess?: boolean;
+  /** With `waiting`. Its `detail` and `summary` together hold the dialog's text. */
+  question?: AskedQuestion;
+  /** With `idle`: an interruption or an error that stands directly above the prompt. */
+  outcome?: Outcome;
+}
+
+/** What an agent says about itself, in words that are the same for all agents. */
+export type Signal =
+  | { kind: 'conversation'; id: string }
+  /** Start-up is over. */
+  | { kind: 'ready' }
+  /** A prompt was accepted. */
+  | { kind: 'prompted'; text?: string }
+  | { kind: 'activity'; text?: string }
+  | { kind: 'asked'; question: AskedQuestion }
+  /** Without an outcome, it is looked up in the transcript and on the screen. */
+  | { kind: 'ended'; outcome?: Outcome; backgroundWork?: boolean }
+  /**
+   * From a channel that reports every transition. Once one has come, these alone set the phase,
+   * and hooks and the screen only add what was asked or said.
+   */
+  | { kind: 'phase'; phase: Phase; question?: AskedQuestion };

@@ -1,0 +1,25 @@
+import type { Entry } from '../../../shared/transcript.ts';
+import type { Environment } from '../../system/environment.ts';
+
+export interface Transcript {
+  path: string;
+  /**
+   * A bounded batch of the entries after `cursor`, or from the start. Pass the returned cursor back for more;
+   * it stays the same once all that is written has been read.
+   */
+  read(cursor?: number): Promise<{ entries: Entry[]; cursor: number }>;
+  /** The cursor after all that is written so far. */
+  end(): Promise<number>;
+  /** Entries from the end, read only as far as they are consumed. */
+  newestFirst(): AsyncIterable<Entry>;
+}
+
+/** Where and how an agent keeps its conversations. */
+export interface Conversations {
+  /** The variable that `config_dir` sets. */
+  folderVariable?: string;
+  /** The agent's data folder under this environment. */
+  folder(env: Environment): string;
+  /** Finds a conversation by its id alone. */
+  open(conversation: { id: string; folder: string }): Promise<Transcript | undefined>;
+}

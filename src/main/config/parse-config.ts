@@ -1,0 +1,42 @@
+import { parse, TomlError } from 'smol-toml';
+import type { z } from 'zod';
+import type { Config } from './schema.ts';
+
+/** The line that sets the deepest part of a key's path, since the parser keeps no positions. */
+function lineOf(text: string, path: string[]): number | undefined {
+  const keysOf = (dotted: string): string[] =>
+    [...dotted.matchAll(/"([^"]*)"|'([^']*)'|([\w-]+)/g)].map(
+      (match) => match[1] ?? match[2] ?? match[3] ?? '',
+    );
+  let section: string[] = [];
+  let best = { depth: 0, line: undefined as number | undefined };
+  for (const [index, line] of text.split('\n').entries()) {
+    const header = /^\s*\[+([^\]]+)\]/.exec(line)?.[1];
+    if (header) section = keysOf(header);
+    const keys = header ? section : [...section, ...keysOf(/^([^=#]+)=/.exec(line)?.[1] ?? '')];
+    if (keys.length > best.depth && keys.every((key, depth) => key === path[depth])) {
+      best = { depth: keys.length, line: index + 1 };
+    }
+  }
+  return best.line;
+}
+
+export type ParsedConfig = { config: Config } | { error: string; line: number | undefined };
+
+export function parseConfig(text: string, schema: z.ZodType<Config>): ParsedConfig {
+  try {
+    const result = schema.safeParse(parse(text.replaceAll('\r\n', '\n')));
+    if (result.success) return { config: result.data };
+    const [issue] = result.error.issues;
+    const path = issue?.path.map(String) ?? [];
+    const cause = issue?.code === 'invalid_key' ? issue.issues[0] : issue;
+    return { error: `${path.join('.')}: ${cause?.message}`, line: lineOf(text, path) };
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    if (text.includes('\0')) return { error: 'the file is not UTF-8 text; save it as UTF-8', line: 1 };
+    return {
+      error: error.message.split('\n')[0]?.replace('Invalid TOML document: ', '') ?? '',
+      line: error.line,
+    };
+  }
+}

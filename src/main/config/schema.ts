@@ -1,0 +1,127 @@
+import { z } from 'zod';
+import { messageOf } from '../../shared/errors.ts';
+import type { Settings } from '../../shared/workspace.ts';
+
+const REGEX_PREFIX = 're:';
+
+/** A pattern is a substring, or a regular expression after `re:`. */
+const pattern = z
+  .string()
+  .min(1)
+  .transform((source, context) => {
+    if (!source.startsWith(REGEX_PREFIX))
+      return new RegExp(source.replace(/[^\w\s]/g, '\\$&').replace(/ +$/, '(?: |$)'));
+    try {
+      // `(?i)` is how agent-deck's patterns, which are Go's, ask to ignore case.
+      const [, flags = '', body = ''] =
+        /^(?:\(\?([ims]+)\))?(.*)$/s.exec(source.slice(REGEX_PREFIX.length)) ?? [];
+      return new RegExp(body, flags);
+    } catch (error) {
+      context.addIssue({ code: 'custom', message: messageOf(error) });
+      return z.NEVER;
+    }
+  });
+
+const variables = z.record(
+  z.string().regex(/^[A-Za-z_]\w*$/, 'is not a valid variable name'),
+  z.union([z.string(), z.number(), z.boolean()]).transform(String),
+);
+
+/** An empty string means "not set", as in agent-deck. */
+const optionalText = z
+  .string()
+  .transform((value) => value.trim() || undefined)
+  .optional();
+
+/** How a tool is started. The same keys serve `[claude]`, `[tools.NAME]` and `[groups."PATH".TOOL]`. */
+const launchOptions = z.object({
+  command: optionalText,
+  wrapper: optionalText,
+  model: optionalText,
+  default_model: optionalText,
+  extra_args: z.array(z.string()).optional(),
+  env: variables.optional(),
+  env_file: optionalText,
+  config_dir: optionalText,
+  hooks_enabled: z.boolean().optional(),
+  status_enabled: z.boolean().optional(),
+});
+
+const customTool = launchOptions.extend({
+  command: z.string({ error: 'needs a command' }).trim().min(1, 'needs a command'),
+  label: optionalText,
+  prompt_patterns: z.array(pattern).default([]),
+  busy_patterns: z.array(pattern).default([]),
+  blocked_patterns: z.array(pattern).default([]),
+  program_status: z.boolean().default(false),
+});
+
+const general = z.object({
+  default_tool: optionalText,
+  default_path: optionalText,
+  theme: z.enum(['system', 'light', 'dark']).default('system'),
+  terminal: z
+    .object({
+      host: z.enum(['auto', 'tmux', 'pty']).default('auto'),
+      font_family: optionalText,
+      font_size: z.number().min(6).max(72).default(13),
+      scrollback: z.int().min(0).max(200_000).default(10_000),
+    })
+    .prefault({}),
+  notifications: z.object({ desktop: z.boolean().default(true) }).prefault({}),
+  logs: z
+    .object({
+      max_size_mb: z.number().positive().max(100).default(10),
+      max_lines: z.int().positive().default(10_000),
+    })
+    .prefault({}),
+  tools: z.record(z.string(), customTool).default({}),
+});
+
+export type LaunchOptions = z.output<typeof launchOptions>;
+export type CustomTool = z.output<typeof customTool>;
+type OptionsByTool = Record<string, LaunchOptions | undefined>;
+
+export interface Config extends z.output<typeof general> {
+  /** The sections that are named after a built-in tool. */
+  builtIn: OptionsByTool;
+  groups: Record<string, { default_path?: string | undefined; byTool: OptionsByTool } | undefined>;
+}
+
+/** Keys that Muster does not know are passed over, so that an agent-deck config can be used as it is. */
+export function configSchema(builtInTools: string[]): z.ZodType<Config> {
+  const isTable = (value: unknown): boolean => typeof value === 'object' && !Array.isArray(value);
+  const tablesOf = (value: unknown): unknown =>
+    isTable(value)
+      ? Object.fromEntries(
+          Object.entries(value as object).filter(([key, item]) => key === 'default_path' || isTable(item)),
+        )
+      : value;
+  const group = z
+    .preprocess(tablesOf, z.object({ default_path: optionalText }).catchall(launchOptions))
+    .transform(({ default_path, ...byTool }) => ({ default_path, byTool }));
+  const sections: Record<string, z.ZodOptional<typeof launchOptions>> = Object.fromEntries(
+    builtInTools.map((name) => [name, launchOptions.optional()]),
+  );
+
+  return z
+    .intersection(general.extend({ groups: z.record(z.string(), group).default({}) }), z.object(sections))
+    .transform((config) => ({
+      ...config,
+      builtIn: Object.fromEntries(builtInTools.map((name) => [name, config[name]])),
+    }));
+}
+
+export function settingsOf(config: Config, fallbackTool: string): Settings {
+  return {
+    theme: config.theme,
+    defaultTool: config.default_tool ?? fallbackTool,
+    defaultPath: config.default_path,
+    desktopNotifications: config.notifications.desktop,
+    terminal: {
+      fontFamily: config.terminal.font_family,
+      fontSize: config.terminal.font_size,
+      scrollback: config.terminal.scrollback,
+    },
+  };
+}

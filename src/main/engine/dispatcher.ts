@@ -1,0 +1,74 @@
+import { contract, type OperationName } from '../../shared/contract.ts';
+import { messageOf, MusterError } from '../../shared/errors.ts';
+import type { EngineParts, Handlers } from './handlers/handler.ts';
+
+/** Changes that would fail or happen twice if they were simply run again. */
+const NEEDS_RECEIPT = /^(session\.(rename|remove)|group\.(create|rename|move|delete))$/;
+const MAX_RECEIPTS = 50;
+
+export type Dispatch = (name: string, input: unknown, requestId?: string) => Promise<unknown>;
+
+const isOperation = (name: string): name is OperationName => Object.hasOwn(contract, name);
+
+function parseInput(name: OperationName, input: unknown): never {
+  const parsed = contract[name].input.safeParse(input);
+  if (parsed.success) return parsed.data as never;
+  const [issue] = parsed.error.issues;
+  const cause = issue?.code === 'invalid_key' ? issue.issues[0] : issue;
+  const field = issue?.path.join('.') || 'input';
+  const message = cause?.message ?? 'is invalid';
+  throw new MusterError(
+    'INVALID_INPUT',
+    /^(must|is) /.test(message) ? `The ${field} ${message}.` : `${field}: ${message}.`,
+  );
+}
+
+/** Validates and runs operations. It answers only once their changes are on disk, and runs a repeated request once. */
+export function createDispatcher(
+  { registry, config, log }: EngineParts,
+  handlers: Handlers,
+): { dispatch: Dispatch; drained(): Promise<unknown> } {
+  const running = new Map<unknown, Promise<unknown>>();
+
+  async function run(name: string, input: unknown, requestId: string | undefined): Promise<unknown> {
+    if (!isOperation(name)) {
+      throw new MusterError(
+        'INVALID_INPUT',
+        `The running engine has no operation "${name}". Run "muster shutdown" and try again.`,
+      );
+    }
+    const needsReceipt = requestId !== undefined && NEEDS_RECEIPT.test(name);
+    const receipt =
+      needsReceipt && registry.data.receipts.find((candidate) => candidate.requestId === requestId);
+    if (receipt) return receipt.result;
+
+    config.refresh();
+    const before = registry.data;
+    try {
+      const result = await handlers[name](parseInput(name, input), { requestId });
+      if (needsReceipt)
+        registry.change({
+          receipts: [...registry.data.receipts.slice(1 - MAX_RECEIPTS), { requestId, result }],
+        });
+      if (registry.data !== before) await registry.saved();
+      return result;
+    } catch (error) {
+      if (error instanceof MusterError) throw error;
+      log.error({ err: error, operation: name }, 'an operation failed');
+      throw new MusterError(
+        'INTERNAL',
+        `${messageOf(error)}. "muster doctor" checks the set-up and names the log.`,
+      );
+    }
+  }
+
+  return {
+    dispatch(name, input, requestId) {
+      const key = requestId ?? Symbol();
+      const result = running.get(key) ?? run(name, input, requestId).finally(() => running.delete(key));
+      running.set(key, result);
+      return result;
+    },
+    drained: () => Promise.allSettled(running.values()),
+  };
+}

@@ -1,0 +1,60 @@
+import { accessSync, constants, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Check } from '../../shared/contract.ts';
+import { messageOf } from '../../shared/errors.ts';
+import type { Problem } from '../../shared/workspace.ts';
+import { AGENTS } from '../agents/tools.ts';
+import type { Services } from '../sessions/services.ts';
+import { listTools } from '../sessions/tool-list.ts';
+import { LOG_FILE } from '../system/log.ts';
+
+async function attempt(name: string, check: () => Promise<string> | string): Promise<Check> {
+  try {
+    return { name, result: 'ok', detail: await check() };
+  } catch (error) {
+    return { name, result: 'broken', detail: messageOf(error) };
+  }
+}
+
+export async function runChecks(services: Services): Promise<Check[]> {
+  const { paths, problems, registry, hosts, config, environment } = services;
+  environment.forget();
+  const [env, tools] = await Promise.all([environment.get(), listTools(services)]);
+
+  const unlessReported = (
+    name: string,
+    source: Problem['source'],
+    result: Check['result'],
+    detail: string,
+  ): Check => {
+    const problem = problems.list().find((candidate) => candidate.source === source);
+    return problem ? { name, result, detail: problem.message } : { name, result: 'ok', detail };
+  };
+
+  return [
+    await attempt('home', () => {
+      accessSync(paths.root, constants.W_OK);
+      return `${paths.root}; the log is ${join(paths.logs, LOG_FILE)}`;
+    }),
+    unlessReported(
+      'config',
+      'config',
+      'broken',
+      existsSync(paths.config) ? paths.config : `none yet at ${paths.config}`,
+    ),
+    unlessReported('registry', 'registry', 'note', `sessions: ${registry.data.sessions.length}`),
+    unlessReported('shell', 'environment', 'broken', env.SHELL ?? ''),
+    await attempt('terminals', async () => {
+      const kind = await hosts.kindForNewSessions(config.current);
+      await (await hosts.get(kind)).list();
+      const tmux = kind === 'tmux' ? await hosts.findTmux() : undefined;
+      return tmux ? `tmux ${tmux.version} at ${tmux.executable}` : 'the built-in host';
+    }),
+    ...tools
+      .filter(({ name }) => AGENTS.some((agent) => agent.name === name) || name in config.current.tools)
+      .map(({ name, executable, installHint }): Check => {
+        if (executable) return { name, result: 'ok', detail: executable };
+        return { name, result: 'note', detail: `not installed${installHint ? `: ${installHint}` : ''}` };
+      }),
+  ];
+}

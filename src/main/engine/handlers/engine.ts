@@ -1,0 +1,67 @@
+import { version } from '../../../client/install.ts';
+import type { EngineInfo } from '../../../shared/contract.ts';
+import { listTools } from '../../sessions/tool-list.ts';
+import { runChecks } from '../doctor.ts';
+import type { Publisher } from '../publisher.ts';
+import type { EngineParts, Handlers, Named } from './handler.ts';
+
+export interface EngineControls {
+  desktop?: { show(sessionId?: string): void };
+  /** Closes the engine once the current request is answered, and ends the process. */
+  exitSoon(): void;
+}
+
+export function engineHandlers(
+  parts: EngineParts,
+  publisher: Publisher,
+  { desktop, exitSoon }: EngineControls,
+): Handlers<Named<'engine' | 'workspace' | 'layout' | 'tool' | 'problem' | 'event'>> {
+  const { paths, hosts, config, registry, lifecycle, statuses, problems, environment } = parts;
+
+  const info = (): EngineInfo => ({
+    pid: process.pid,
+    mode: desktop ? 'desktop' : 'headless',
+    version,
+    home: paths.root,
+    tmuxSocket: paths.tmuxSocket,
+  });
+
+  return {
+    'engine.info': info,
+
+    'engine.doctor': async () => ({
+      ...info(),
+      checks: await runChecks(parts),
+      terminalHost: await hosts.kindForNewSessions(config.current),
+    }),
+
+    'engine.shutdown': async ({ stopSessions }) => {
+      const live = registry.data.sessions.filter(({ launch, cutOff }) => launch ?? cutOff);
+      const running = live.filter(({ launch }) => launch).length;
+      if (stopSessions)
+        await Promise.all(
+          live.map(({ id }) => lifecycle.exclusively(id, (session) => lifecycle.stop(session))),
+        );
+      exitSoon();
+      return stopSessions ? { stopped: running, running: 0 } : { stopped: 0, running };
+    },
+
+    'engine.handOver': () => {
+      if (desktop) desktop.show();
+      else exitSoon();
+      return { yielded: !desktop };
+    },
+
+    'workspace.get': () => publisher.workspace(),
+    'layout.save': ({ layout }) => registry.change({ layout }),
+    'problem.list': () => problems.list(),
+
+    'tool.list': async ({ rescan }) => {
+      if (rescan) environment.forget();
+      return listTools(parts);
+    },
+
+    'event.list': ({ after }) => statuses.events.after(after),
+    'event.takeUnannounced': () => statuses.takeUnannounced(),
+  };
+}

@@ -1,0 +1,21 @@
+import type { OperationName, ParsedInput, Result } from '../../../shared/contract.ts';
+import type { Session } from '../../../shared/session.ts';
+import type { Lifecycle } from '../../sessions/lifecycle.ts';
+import type { Services } from '../../sessions/services.ts';
+
+export interface RequestContext {
+  /** The same when a client sends a request again. Absent for a call from within the process. */
+  requestId?: string;
+}
+
+/** A handler changes the registry in memory. The dispatcher waits for the write before it answers. */
+export type Handlers<Name extends OperationName = OperationName> = {
+  [Key in Name]: (input: ParsedInput<Key>, request: RequestContext) => Result<Key> | Promise<Result<Key>>;
+};
+
+export type Named<Prefix extends string> = Extract<OperationName, `${Prefix}.${string}`>;
+
+export interface EngineParts extends Services {
+  lifecycle: Lifecycle;
+  view(sessionId: string): Session;
+}

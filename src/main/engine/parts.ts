@@ -1,0 +1,68 @@
+import type { DatabaseSync } from 'node:sqlite';
+import type { HomePaths } from '../../client/home.ts';
+import { MusterError } from '../../shared/errors.ts';
+import { BUILT_IN_TOOLS } from '../agents/tools.ts';
+import { ConfigFile } from '../config/config-file.ts';
+import { loadRegistry } from '../registry/load-registry.ts';
+import { type OpenStore, Registry } from '../registry/registry.ts';
+import { Hosts } from '../sessions/hosts.ts';
+import { Lifecycle } from '../sessions/lifecycle.ts';
+import { sessionView } from '../sessions/session-view.ts';
+import { Spool } from '../sessions/spool.ts';
+import { Statuses } from '../sessions/statuses.ts';
+import { UserEnvironment } from '../sessions/user-environment.ts';
+import type { Log } from '../system/log.ts';
+import { Problems } from '../system/problems.ts';
+import { openDatabase } from '../system/sqlite.ts';
+import type { EngineParts } from './handlers/handler.ts';
+
+interface Inputs {
+  paths: HomePaths;
+  log: Log;
+  openStore: OpenStore;
+  baseEnvironment: NodeJS.ProcessEnv;
+}
+
+/** Opens what a home stores, and builds the engine's parts on it. */
+export function openParts({
+  paths,
+  log,
+  openStore,
+  baseEnvironment,
+}: Inputs): EngineParts & { database: DatabaseSync } {
+  const problems = new Problems();
+  const loaded = loadRegistry(paths.registry);
+  if (loaded.problem) problems.report(loaded.problem);
+  const registry = new Registry(paths.registry, loaded.data, openStore);
+  const database = openDatabase(paths.database, (keptAs) => {
+    const message = `${paths.database} was damaged and is kept as ${keptAs}. Sessions are whole; past events are gone.`;
+    problems.report({ source: 'database', file: keptAs, message });
+  });
+  const statuses = new Statuses(database, registry, log);
+  const environment = new UserEnvironment(baseEnvironment, problems);
+  const services = {
+    paths,
+    log,
+    problems,
+    registry,
+    statuses,
+    environment,
+    config: new ConfigFile(
+      paths,
+      BUILT_IN_TOOLS.map(({ name }) => name),
+      problems,
+    ),
+    spool: new Spool(paths.spool),
+    hosts: new Hosts(paths, environment, log),
+  };
+  return {
+    ...services,
+    database,
+    lifecycle: new Lifecycle(services),
+    view(sessionId) {
+      const record = registry.session(sessionId);
+      if (!record) throw new MusterError('NOT_FOUND', 'The session has just been removed.');
+      return sessionView(record, statuses.get(sessionId));
+    },
+  };
+}

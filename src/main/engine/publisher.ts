@@ -1,0 +1,85 @@
+import { homedir } from 'node:os';
+import type { Push, Settings, Workspace, WorkspacePatch } from '../../shared/workspace.ts';
+import { DEFAULT_TOOL } from '../agents/tools.ts';
+import { settingsOf } from '../config/schema.ts';
+import type { RegistryData } from '../registry/records.ts';
+import { Listeners } from '../system/listeners.ts';
+import type { EngineParts } from './handlers/handler.ts';
+
+/** Tells subscribers what changed, once for each turn of the event loop. */
+export class Publisher {
+  readonly pushed = new Listeners<[Push]>();
+  readonly #parts: EngineParts;
+  readonly #changedSessions = new Set<string>();
+  #published: RegistryData;
+  #patch: WorkspacePatch = {};
+  #flushing: NodeJS.Immediate | undefined;
+
+  constructor(parts: EngineParts) {
+    const { registry, statuses, config, problems } = parts;
+    this.#parts = parts;
+    this.#published = registry.data;
+    registry.changed.add(() => this.#schedule());
+    config.changed.add(() => this.#schedule({ settings: this.#settings() }));
+    problems.changed.add(() => this.#schedule({ problems: problems.list() }));
+    statuses.changed.add((sessionId) => {
+      this.#changedSessions.add(sessionId);
+      this.#schedule();
+    });
+    statuses.announced.add((event) => {
+      // A subscriber that hears of an event already has the state that goes with it.
+      this.flush();
+      this.pushed.emit({ type: 'event', event });
+    });
+  }
+
+  workspace(): Workspace {
+    const { registry, problems, view } = this.#parts;
+    const { sessions, groups, layout } = registry.data;
+    return {
+      sessions: sessions.map(({ id }) => view(id)),
+      groups,
+      layout,
+      settings: this.#settings(),
+      problems: problems.list(),
+      userHome: homedir(),
+    };
+  }
+
+  flush(): void {
+    if (!this.#flushing) return;
+    clearImmediate(this.#flushing);
+    const patch = this.pushed.size > 0 ? { ...this.#patch, ...this.#differences() } : {};
+    this.#flushing = undefined;
+    this.#patch = {};
+    this.#changedSessions.clear();
+    this.#published = this.#parts.registry.data;
+    if (Object.keys(patch).length > 0) this.pushed.emit({ type: 'patch', patch });
+  }
+
+  #settings(): Settings {
+    return settingsOf(this.#parts.config.current, DEFAULT_TOOL);
+  }
+
+  #schedule(patch?: WorkspacePatch): void {
+    Object.assign(this.#patch, patch);
+    this.#flushing ??= setImmediate(() => this.flush());
+  }
+
+  #differences(): WorkspacePatch {
+    const { registry, view } = this.#parts;
+    const { sessions, groups } = registry.data;
+    const before = this.#published;
+    const patch: WorkspacePatch = groups === before.groups ? {} : { groups };
+    if (sessions !== before.sessions) {
+      const unchanged = new Set(before.sessions);
+      for (const session of sessions) if (!unchanged.has(session)) this.#changedSessions.add(session.id);
+      const isSameOrder =
+        sessions.length === before.sessions.length &&
+        sessions.every(({ id }, index) => id === before.sessions[index]?.id);
+      if (!isSameOrder) patch.order = sessions.map(({ id }) => id);
+    }
+    const changed = [...this.#changedSessions].filter((id) => registry.session(id));
+    return changed.length > 0 ? { ...patch, sessions: changed.map(view) } : patch;
+  }
+}

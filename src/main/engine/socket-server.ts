@@ -1,0 +1,113 @@
+import { once } from 'node:events';
+import { chmodSync, rmSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import split from 'split2';
+import { z } from 'zod';
+import { toErrorData } from '../../shared/errors.ts';
+import {
+  MAX_REQUEST_BYTES,
+  PROTOCOL_VERSION,
+  type RequestFrame,
+  type ResponseFrame,
+  SUBSCRIBE,
+} from '../../shared/wire.ts';
+import type { Push } from '../../shared/workspace.ts';
+import { parseJson } from '../system/files.ts';
+import type { Dispatch } from './dispatcher.ts';
+
+/** A subscriber that has stopped reading is dropped; it reconnects and asks for the whole state. */
+const MAX_BACKLOG_BYTES = 64 * 1024 * 1024;
+const GOODBYE_MS = 1000;
+/** These keep their shape in every version, so that an engine can always be replaced. */
+const ANY_VERSION = new Set(['engine.info', 'engine.handOver', 'engine.shutdown']);
+
+const frameSchema: z.ZodType<RequestFrame> = z.object({
+  protocol: z.int(),
+  id: z.string().max(100),
+  name: z.string().max(100),
+  input: z.unknown().default({}),
+});
+
+export interface SocketServer {
+  lastClientAt(): number;
+  /** Takes no more requests. Their senders try again with the next engine. */
+  stopAccepting(): void;
+  /** Sends what is still to be sent, and hangs up. */
+  close(): Promise<void>;
+}
+
+interface Backend {
+  dispatch: Dispatch;
+  subscribe(listener: (push: Push) => void): () => void;
+}
+
+/** Call only while holding the engine's lock: a socket file that is in the way is removed. */
+export async function listen(path: string, backend: Backend): Promise<SocketServer> {
+  const sockets = new Set<Socket>();
+  let lastLeftAt = 0;
+
+  function serve(socket: Socket): void {
+    let unsubscribe: (() => void) | undefined;
+    const send = (frame: ResponseFrame): void => {
+      if (socket.writableLength > MAX_BACKLOG_BYTES) socket.destroy();
+      else if (socket.writable) socket.write(`${JSON.stringify(frame)}\n`);
+    };
+    const refuse = (id: string | null, message: string): void =>
+      send({ id, error: { code: 'INVALID_INPUT', message } });
+
+    function answer(line: string): void {
+      if (!server.listening) return;
+      const frame = frameSchema.safeParse(parseJson(line)).data;
+      if (!frame) return refuse(null, 'A request is one line of JSON with protocol, id, name and input.');
+      const { id, name, input, protocol } = frame;
+      if (protocol !== PROTOCOL_VERSION && !ANY_VERSION.has(name)) {
+        return refuse(
+          id,
+          'Another version of Muster is running. Run "muster shutdown", which keeps sessions alive, and try again.',
+        );
+      }
+      if (name === SUBSCRIBE) {
+        unsubscribe ??= backend.subscribe((push) => send({ push }));
+        return send({ id });
+      }
+      backend.dispatch(name, input, id).then(
+        (result) => send({ id, result }),
+        // A request that the closing engine did not run is left unanswered, for its sender to repeat.
+        (error) =>
+          toErrorData(error).code !== 'ENGINE_UNAVAILABLE' && send({ id, error: toErrorData(error) }),
+      );
+    }
+
+    sockets.add(socket);
+    socket.on('error', () => {});
+    socket.on('close', () => {
+      sockets.delete(socket);
+      lastLeftAt = performance.now();
+      unsubscribe?.();
+    });
+    socket
+      .pipe(split({ maxLength: MAX_REQUEST_BYTES }))
+      .on('data', answer)
+      .on('error', () => {
+        refuse(null, `A request may be at most ${MAX_REQUEST_BYTES / 1024 / 1024} MB.`);
+        socket.end().resume();
+      });
+  }
+
+  const server = createServer(serve);
+  rmSync(path, { force: true });
+  await once(server.listen(path), 'listening');
+  chmodSync(path, 0o600);
+
+  return {
+    lastClientAt: () => (sockets.size > 0 ? performance.now() : lastLeftAt),
+    stopAccepting: () => void server.close(),
+    async close() {
+      const signal = AbortSignal.timeout(GOODBYE_MS);
+      await Promise.allSettled(
+        [...sockets].map((socket) => socket.writableFinished || once(socket.end(), 'finish', { signal })),
+      );
+      for (const socket of sockets) socket.destroy();
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { DEFAULT_GROUP } from '../../shared/group.ts';
+import { layoutSchema } from '../../shared/layout.ts';
+
+export const FORMAT_VERSION = 1;
+
+/** Ids become file names. */
+const id = z.string().regex(/^[\w-]+$/);
+
+const conversationSchema = z.object({
+  id: z.string(),
+  /** The agent's data folder when the conversation began, in which its transcript is found. */
+  folder: z.string(),
+  /** Whether anything was said in it. Only then is a missing transcript a loss. */
+  hasHistory: z.boolean(),
+});
+
+const sessionSchema = z.object({
+  id,
+  title: z.string(),
+  path: z.string(),
+  group: z.string(),
+  tool: z.string(),
+  command: z.string().optional(),
+  model: z.string().optional(),
+  extraArgs: z.array(z.string()).optional(),
+  wrapper: z.string().optional(),
+  env: z.record(z.string(), z.string()).optional(),
+  envFile: z.string().optional(),
+  createdAt: z.number(),
+  /** The request that added it, so that a retry does not add it again. */
+  addedBy: z.string().optional(),
+  archivedAt: z.number().optional(),
+  /** A first task that the agent has not received yet. */
+  task: z.string().optional(),
+  conversation: conversationSchema.optional(),
+  /** `conversation` is what the fork starts from until it has a transcript of its own. */
+  forkedFrom: z.object({ sessionId: z.string(), conversation: conversationSchema.optional() }).optional(),
+  hasStarted: z.boolean(),
+  /** Set from just before the program is started until it has ended: the session is meant to be running. */
+  launch: z
+    .object({
+      terminalId: id,
+      host: z.enum(['tmux', 'pty']),
+      requestId: z.string().optional(),
+      /** The first task went with the arguments, so it is not to be typed. */
+      passedTask: z.boolean(),
+      /** The agent's data folder. */
+      folder: z.string().optional(),
+      isStopping: z.boolean().optional(),
+    })
+    .optional(),
+  /** It ended unasked a moment before the engine did, as happens when the machine goes down. */
+  cutOff: z.object({ at: z.number(), lost: z.boolean() }).optional(),
+});
+
+export const registrySchema = z.object({
+  version: z.literal(FORMAT_VERSION),
+  /** In display order. */
+  sessions: z.array(sessionSchema),
+  groups: z.array(z.object({ path: z.string(), collapsed: z.boolean(), defaultPath: z.string().optional() })),
+  // A layout is not worth refusing the sessions for.
+  layout: layoutSchema.nullable().catch(null),
+  /** The results of the latest changes, saved in the same write, for clients that retry after a crash. */
+  receipts: z.array(z.object({ requestId: z.string(), result: z.unknown() })).catch([]),
+});
+
+export type Conversation = z.infer<typeof conversationSchema>;
+export type SessionRecord = z.infer<typeof sessionSchema>;
+export type Launch = NonNullable<SessionRecord['launch']>;
+export type RegistryData = z.infer<typeof registrySchema>;
+
+export function emptyRegistry(): RegistryData {
+  return {
+    version: FORMAT_VERSION,
+    sessions: [],
+    groups: [{ path: DEFAULT_GROUP, collapsed: false }],
+    layout: null,
+    receipts: [],
+  };
+}

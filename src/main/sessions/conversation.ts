@@ -1,0 +1,26 @@
+import type { Signal } from '../agents/signals.ts';
+import type { Registry } from '../registry/registry.ts';
+
+/** Keeps a session's record in step with the conversation that its agent is in. */
+export function noteConversation(registry: Registry, sessionId: string, signal: Signal): void {
+  const session = registry.session(sessionId);
+  const folder = session?.launch?.folder;
+  if (!session || !folder) return;
+  const { conversation } = session;
+
+  if (signal.kind === 'conversation' && signal.id !== conversation?.id && /^\w[\w-]*$/.test(signal.id)) {
+    // After /clear, a restart must not bring the parent's history back.
+    const forkedFrom =
+      conversation && session.forkedFrom ? { sessionId: session.forkedFrom.sessionId } : session.forkedFrom;
+    registry.changeSession(sessionId, {
+      conversation: { id: signal.id, folder, hasHistory: false },
+      forkedFrom,
+    });
+  }
+  if (signal.kind !== 'prompted' && signal.kind !== 'ended') return;
+  if (session.task && session.launch?.passedTask) registry.changeSession(sessionId, { task: undefined });
+  // A prompt that is withdrawn at once may never reach the transcript; a reply always does.
+  if (signal.kind === 'ended' && conversation && !conversation.hasHistory) {
+    registry.changeSession(sessionId, { conversation: { ...conversation, hasHistory: true } });
+  }
+}

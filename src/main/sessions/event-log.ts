@@ -1,0 +1,53 @@
+import type { DatabaseSync, StatementSync } from 'node:sqlite';
+import type { SessionEvent } from '../../shared/session.ts';
+
+const MAX_EVENTS = 10_000;
+
+type Row = { sequence: number; event: string };
+
+const eventOf = (row: unknown): SessionEvent => ({
+  ...JSON.parse((row as Row).event),
+  sequence: (row as Row).sequence,
+});
+
+/** The latest events, and which of them the user has been told. */
+export class EventLog {
+  readonly #sql: Record<'add' | 'trim' | 'take' | 'dismiss' | 'after', StatementSync>;
+
+  constructor(database: DatabaseSync) {
+    database.exec(`
+      CREATE TABLE IF NOT EXISTS events (
+        sequence INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL, announced INTEGER NOT NULL, event TEXT NOT NULL);
+      CREATE INDEX IF NOT EXISTS unannounced_events ON events (session_id) WHERE announced = 0`);
+    this.#sql = {
+      add: database.prepare('INSERT INTO events (session_id, announced, event) VALUES (?, ?, ?)'),
+      trim: database.prepare('DELETE FROM events WHERE sequence <= ?'),
+      take: database.prepare('UPDATE events SET announced = 1 WHERE announced = 0 RETURNING sequence, event'),
+      dismiss: database.prepare('UPDATE events SET announced = 1 WHERE announced = 0 AND session_id = ?'),
+      after: database.prepare('SELECT sequence, event FROM events WHERE sequence > ? ORDER BY sequence'),
+    };
+  }
+
+  add(event: Omit<SessionEvent, 'sequence'>, isAnnounced: boolean): SessionEvent {
+    const sequence = Number(
+      this.#sql.add.run(event.sessionId, Number(isAnnounced), JSON.stringify(event)).lastInsertRowid,
+    );
+    this.#sql.trim.run(sequence - MAX_EVENTS);
+    return { ...event, sequence };
+  }
+
+  after(sequence: number): SessionEvent[] {
+    return this.#sql.after.all(sequence).map(eventOf);
+  }
+
+  takeUnannounced(): SessionEvent[] {
+    return this.#sql.take
+      .all()
+      .map(eventOf)
+      .sort((a, b) => a.sequence - b.sequence);
+  }
+
+  dismiss(sessionId: string): void {
+    this.#sql.dismiss.run(sessionId);
+  }
+}

@@ -1,0 +1,38 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import writeFileAtomic from 'write-file-atomic';
+import { readTextFile } from '../system/files.ts';
+import type { Services } from './services.ts';
+
+const pathOf = ({ paths }: Services, sessionId: string): string => join(paths.output, `${sessionId}.ansi`);
+
+/** The end of a text, in whole lines where one fits. */
+export function tail(text: string, maxLines: number, maxBytes: number): string {
+  const lines = text.split('\n');
+  const end = lines.findLastIndex((line) => stripVTControlCharacters(line).trim() !== '') + 1;
+  const bytes = Buffer.from(lines.slice(Math.max(end - maxLines, 0), end).join('\n'));
+  if (bytes.length <= maxBytes) return bytes.toString();
+  const start = bytes.indexOf('\n', bytes.length - maxBytes - 1) + 1 || bytes.length - maxBytes;
+  return bytes
+    .subarray(start)
+    .toString()
+    .replace(/^\uFFFD+/, '');
+}
+
+/** Keeps the last output of a session that ended, within the `[logs]` limits, and returns its last line. */
+export async function keepOutput(services: Services, sessionId: string, text: string): Promise<string> {
+  const { max_lines, max_size_mb } = services.config.current.logs;
+  const kept = tail(text, max_lines, Math.floor(max_size_mb * 1024 * 1024));
+  await writeFileAtomic(pathOf(services, sessionId), kept, { mode: 0o600, fsync: false });
+  return stripVTControlCharacters(kept.slice(kept.lastIndexOf('\n') + 1)).trim();
+}
+
+export function readKeptOutput(services: Services, sessionId: string, colors: boolean): string {
+  const text = readTextFile(pathOf(services, sessionId)) ?? '';
+  return colors ? text : stripVTControlCharacters(text);
+}
+
+export function deleteKeptOutput(services: Services, sessionId: string): Promise<void> {
+  return rm(pathOf(services, sessionId), { force: true });
+}

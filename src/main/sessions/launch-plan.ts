@@ -1,0 +1,190 @@
+import { randomBytes } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import which from 'which';
+import { version } from '../../client/install.ts';
+import { MusterError } from '../../shared/errors.ts';
+import type { Adapter, ConversationStart } from '../agents/adapter.ts';
+import { inspectCommand, shellArgv, wrapCommand } from '../agents/command-line.ts';
+import { HOOK_SCRIPT, hookCommand, SPOOL_VARIABLE, TERMINAL_VARIABLE } from '../agents/hook-script.ts';
+import { requireTool } from '../agents/tools.ts';
+import type { Conversation, Launch, SessionRecord } from '../registry/records.ts';
+import type { Environment } from '../system/environment.ts';
+import { expandHome, installFile } from '../system/files.ts';
+import type { TerminalSpec } from '../terminals/terminal-host.ts';
+import { optionLayers, optionOf, withConfiguredVariables } from './launch-options.ts';
+import type { Services } from './services.ts';
+
+export const SESSION_VARIABLE = 'MUSTER_SESSION_ID';
+/** Until a viewer gives its own. */
+const UNVIEWED_SIZE = { cols: 120, rows: 36 };
+const SHELL_BUILTINS = new Set(['exec', 'exit', 'read', 'cd', '.', ':', 'eval', 'command', 'trap', 'wait']);
+
+export interface LaunchPlan {
+  spec: TerminalSpec;
+  launch: Launch;
+  conversation: Conversation | undefined;
+}
+
+export const sessionIdOf = (terminalId: string): string => terminalId.slice(0, terminalId.lastIndexOf('-'));
+
+export function requireFolder(path: string): string {
+  const folder = resolve(expandHome(path));
+  let isFolder: boolean;
+  try {
+    isFolder = statSync(folder).isDirectory();
+  } catch {
+    throw new MusterError(
+      'INVALID_INPUT',
+      `The folder ${folder} does not exist. Create it, or choose another.`,
+    );
+  }
+  if (!isFolder)
+    throw new MusterError('INVALID_INPUT', `${folder} is a file. Choose the folder that holds it.`);
+  return folder;
+}
+
+/** The program that a command line starts, and where it is. Undefined for a line that only a shell can read. */
+export function locateProgram(
+  line: string,
+  env: Environment,
+  cwd: string,
+): { name: string; path?: string } | undefined {
+  const name = inspectCommand(line, env).words?.[0];
+  if (name === undefined || SHELL_BUILTINS.has(name)) return undefined;
+  const target = name.includes('/') ? resolve(cwd, expandHome(name)) : name;
+  return { name, path: which.sync(target, { path: env.PATH, nothrow: true }) ?? undefined };
+}
+
+function terminalVariables(
+  services: Services,
+  sessionId: string,
+  terminalId: string,
+  env: Environment,
+): Environment {
+  const hasLocale = env.LC_ALL || env.LC_CTYPE || env.LANG;
+  return {
+    ...(!hasLocale && { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }),
+    TERM: 'xterm-256color',
+    COLORTERM: 'truecolor',
+    TERM_PROGRAM: 'Muster',
+    TERM_PROGRAM_VERSION: version,
+    MUSTER_HOME: services.paths.root,
+    [SESSION_VARIABLE]: sessionId,
+    AGENTDECK_INSTANCE_ID: sessionId,
+    [TERMINAL_VARIABLE]: terminalId,
+    [SPOOL_VARIABLE]: services.paths.spool,
+  };
+}
+
+/** Resumes by id and only by id. A conversation that had history is never silently replaced by a blank one. */
+async function conversationStart(
+  session: SessionRecord,
+  adapter: Adapter,
+  folder: string,
+): Promise<ConversationStart> {
+  const { conversation: own, forkedFrom } = session;
+  if (own && (await adapter.conversations?.open({ id: own.id, folder })))
+    return { kind: 'resume', id: own.id };
+  const source = own?.hasHistory ? undefined : forkedFrom?.conversation;
+  const transcript = source && (await adapter.conversations?.open({ id: source.id, folder }));
+  if (source && transcript) return { kind: 'fork', id: source.id, transcriptPath: transcript.path };
+
+  const missing = own?.hasHistory ? own : source;
+  if (!missing) return { kind: 'new' };
+  const moved = missing.folder && missing.folder !== folder ? ` It began in ${missing.folder}.` : '';
+  throw new MusterError(
+    'CONVERSATION_GONE',
+    `The conversation of "${session.title}" (${missing.id}) is not in ${folder}, so it cannot be resumed.${moved} ` +
+      `Put its transcript back, or begin a new one with "muster session start --fresh ${session.id}".`,
+  );
+}
+
+async function prepareCommand(
+  services: Services,
+  session: SessionRecord,
+  adapter: Adapter,
+  callerEnv: Environment | undefined,
+): Promise<{ env: Environment; line: string }> {
+  const layers = optionLayers(services.config.current, session);
+  const env = withConfiguredVariables(
+    await services.environment.get(callerEnv),
+    layers,
+    adapter,
+    session.path,
+  );
+  const line = optionOf(layers, 'command') ?? adapter.command(env);
+  // Behind a wrapper the command may run elsewhere, so only the wrapper must be here.
+  const program = locateProgram(wrapCommand(line, optionOf(layers, 'wrapper')), env, session.path);
+  if (!program || program.path) return { env, line };
+
+  const cause = `"${program.name}" was not found on your PATH or is not executable`;
+  throw new MusterError(
+    'NOT_INSTALLED',
+    program.name === adapter.command(env) && adapter.installHint
+      ? `${adapter.label} is not installed: ${cause}. Install it with "${adapter.installHint}", ` +
+          `or set command under [${adapter.name}] in config.toml.`
+      : `${cause}. Install it, or give its full path.`,
+  );
+}
+
+/** Works out how to start a session. It changes nothing, so a refusal here leaves all as it was. */
+export async function planLaunch(
+  services: Services,
+  session: SessionRecord,
+  callerEnv?: Environment,
+): Promise<LaunchPlan> {
+  const config = services.config.current;
+  const adapter = requireTool(config, session.tool);
+  const cwd = requireFolder(session.path);
+  const layers = optionLayers(config, session);
+  const prepare = (): ReturnType<typeof prepareCommand> =>
+    prepareCommand(services, session, adapter, callerEnv);
+  const { env, line } = await prepare().catch(() => {
+    // The user may have installed it since the login shell was last asked.
+    services.environment.forget();
+    return prepare();
+  });
+  const host = await services.hosts.kindForNewSessions(config);
+  await services.hosts.get(host);
+
+  const folder = adapter.conversations?.folder(env);
+  const start = folder ? await conversationStart(session, adapter, folder) : ({ kind: 'new' } as const);
+  const extraArgs = layers.flatMap((layer) => layer.extra_args ?? []);
+  const install = (name: string, content: string): string =>
+    installFile(join(services.paths.runtime, name), content);
+  const hasHooks = adapter.readHook && optionOf(layers, 'hooks_enabled') !== false;
+  const additions = adapter.launch({
+    cwd,
+    env,
+    userArgs: [...(inspectCommand(line, env).words?.slice(1) ?? []), ...extraArgs],
+    model: optionOf(layers, 'model'),
+    conversation: start,
+    task: session.task,
+    hookCommand: hasHooks ? hookCommand(install('hook.sh', HOOK_SCRIPT)) : undefined,
+    installFile: install,
+  });
+
+  const terminalId = `${session.id}-${randomBytes(4).toString('hex')}`;
+  const conversationId = start.kind === 'resume' ? start.id : additions.conversationId;
+  return {
+    launch: { terminalId, host, folder, passedTask: !!additions.passesTask },
+    conversation:
+      conversationId && folder
+        ? { id: conversationId, folder, hasHistory: start.kind === 'resume' }
+        : undefined,
+    spec: {
+      id: terminalId,
+      argv: shellArgv(line, optionOf(layers, 'wrapper'), [...extraArgs, ...additions.args]),
+      cwd,
+      env: {
+        ...env,
+        ...additions.env,
+        ...terminalVariables(services, session.id, terminalId, env),
+        PWD: cwd,
+      },
+      size: UNVIEWED_SIZE,
+      scrollback: config.terminal.scrollback,
+    },
+  };
+}

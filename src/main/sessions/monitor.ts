@@ -1,0 +1,214 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { SignalSource } from '../../shared/session.ts';
+import type { Adapter } from '../agents/adapter.ts';
+import { parseProgramStatus, type ProgramStatus } from '../agents/program-status.ts';
+import type { Outcome, Reading, Signal } from '../agents/signals.ts';
+import { lastOutcome } from '../agents/transcript/last-turn.ts';
+import type { Launch } from '../registry/records.ts';
+import type { TerminalHost } from '../terminals/terminal-host.ts';
+import { noteConversation } from './conversation.ts';
+import { sessionIdOf } from './launch-plan.ts';
+import { ScreenWatch } from './screen-watch.ts';
+import type { Services } from './services.ts';
+import type { SpooledHook } from './spool.ts';
+import type { Fact, Status } from './status.ts';
+import { TypedText } from './typed-text.ts';
+
+/** How long an event waits for a hook or the screen to say what is being asked. */
+const QUESTION_GRACE_MS = 1000;
+/** A transcript can trail the end of its turn. */
+const TRANSCRIPT_LAG = { tries: 20, everyMs: 40 };
+
+/** Gathers the signals of one running program and applies them in order. */
+export class Monitor {
+  readonly sessionId: string;
+  readonly launch: Launch;
+  readonly adapter: Adapter;
+  readonly host: TerminalHost;
+  readonly #services: Services;
+  readonly #screen: ScreenWatch;
+  readonly #typed = new TypedText();
+  readonly #stops: (() => void)[] = [];
+  #queue: Promise<void> = Promise.resolve();
+  #isFollowing = false;
+  /** Enter was pressed at the prompt. A turn may then be over before any screen shows it as busy. */
+  #mayBeInTurn = false;
+  #graceTimer: NodeJS.Timeout | undefined;
+
+  constructor(services: Services, launch: Launch, adapter: Adapter, host: TerminalHost) {
+    this.sessionId = sessionIdOf(launch.terminalId);
+    this.launch = launch;
+    this.adapter = adapter;
+    this.host = host;
+    this.#services = services;
+    this.#screen = new ScreenWatch({
+      terminalId: launch.terminalId,
+      adapter,
+      host,
+      status: () => this.#status,
+      onReading: (reading) => this.#afterHooks(() => this.#applyReading(reading)),
+    });
+  }
+
+  /** Begins to follow the program, once it runs. Hooks are taken before that. */
+  follow(pid: number, usesStatus: boolean): void {
+    const { adapter, host, launch } = this;
+    const report = (signals: Signal[]): void => this.#afterHooks(() => this.#applySignals('status', signals));
+    if (usesStatus && adapter.readProgramStatus) {
+      let previous: ProgramStatus | undefined;
+      const onProgramStatus = (payload: string): void => {
+        const status = parseProgramStatus(payload);
+        if (status) report(adapter.readProgramStatus?.(status, previous) ?? []);
+        previous = status ?? previous;
+      };
+      this.#stops.push(host.observe(launch.terminalId, { onProgramStatus }));
+    }
+    if (usesStatus && adapter.watchStatus && launch.folder) {
+      this.#stops.push(adapter.watchStatus({ pid, folder: launch.folder }, report));
+    }
+    this.#isFollowing = true;
+    this.#afterChange();
+  }
+
+  takeHook(hook: SpooledHook): Promise<void> {
+    return this.#enqueue(async () => {
+      if (this.#services.statuses.hasApplied(this.sessionId, hook.name)) return;
+      this.#screen.noteHook();
+      await this.#applySignals('hook', this.adapter.readHook?.(hook.read()) ?? [], hook);
+    });
+  }
+
+  noteKeys(bytes: Uint8Array): void {
+    if (this.adapter.readScreen && this.#typed.addKeys(bytes, this.#status?.phase === 'idle'))
+      this.#mayBeInTurn = true;
+  }
+
+  notePaste(text: string): void {
+    if (this.adapter.readScreen) this.#typed.addText(text);
+  }
+
+  /** Stops following, and resolves when all that has come in is applied. */
+  async close(): Promise<void> {
+    this.#isFollowing = false;
+    for (const stop of this.#stops.splice(0)) stop();
+    this.#screen.close();
+    clearTimeout(this.#graceTimer);
+    this.#services.spool.drain();
+    await this.#queue;
+  }
+
+  get #status(): Status | undefined {
+    return this.#services.statuses.get(this.sessionId);
+  }
+
+  #enqueue(job: () => Promise<void> | void): Promise<void> {
+    const done = this.#queue.then(job);
+    this.#queue = done.catch((err) =>
+      this.#services.log.error({ err, session: this.sessionId }, 'could not apply a signal'),
+    );
+    return done;
+  }
+
+  #afterHooks(job: () => Promise<void> | void): void {
+    if (this.adapter.readHook) this.#services.spool.drain();
+    this.#enqueue(job).catch(() => {});
+  }
+
+  async #applySignals(source: SignalSource, signals: Signal[], hook?: SpooledHook): Promise<void> {
+    const facts: Fact[] = [];
+    for (const signal of signals) {
+      noteConversation(this.#services.registry, this.sessionId, signal);
+      const { inTurn, hasHooks } = this.#status ?? {};
+      const hasEnd = facts.some((fact) => fact.kind === 'ended');
+      if (signal.kind === 'ended' && source !== 'hook' && !inTurn) continue;
+      if (signal.kind === 'ended' && !signal.outcome) {
+        facts.push({ ...signal, outcome: await this.#lookUpOutcome(TRANSCRIPT_LAG.tries) });
+        continue;
+      }
+      // With hooks, a turn that goes idle without one was interrupted. Without them, only the transcript can tell.
+      if (
+        signal.kind === 'phase' &&
+        signal.phase === 'idle' &&
+        inTurn &&
+        !hasEnd &&
+        !hasHooks &&
+        this.adapter.conversations
+      ) {
+        facts.push(...ended(await this.#lookUpOutcome(TRANSCRIPT_LAG.tries)));
+      }
+      facts.push(signal);
+    }
+    // The spool's file may go only once what it said about the conversation is stored.
+    this.#apply(source, facts, hook);
+    if (hook && signals.some(({ kind }) => kind === 'conversation'))
+      await this.#services.registry.saved().catch(() => {});
+  }
+
+  async #applyReading(reading: Reading): Promise<void> {
+    const status = this.#status;
+    if (!status || (reading.isGuess && !this.#mayBeInTurn && status.phase !== 'waiting')) return;
+    if (reading.isGuess && status.question?.kind === 'startup') return;
+    const facts: Fact[] = [{ kind: 'screen', reading }];
+    const wasSubmitted = this.#mayBeInTurn && !status.hasHooks;
+    if (reading.phase === 'idle' && !status.reportsPhase && (status.inTurn || wasSubmitted)) {
+      const found = await this.#lookUpOutcome(status.inTurn && !reading.outcome ? TRANSCRIPT_LAG.tries : 1);
+      const outcome = found ?? (status.inTurn ? reading.outcome : undefined);
+      // A tool without a transcript was seen to work on a message, even if its reply cannot be made out.
+      const isSilentEnd = status.inTurn && !this.adapter.conversations && this.#typed.submitted !== '';
+      facts.unshift(...ended(outcome ?? (isSilentEnd ? { kind: 'reply', text: '' } : undefined)));
+      if (facts.length > 1 && !status.inTurn) facts.unshift({ kind: 'prompted' });
+    }
+    if (facts.length > 1 || reading.phase !== 'idle' || !this.adapter.conversations)
+      this.#mayBeInTurn = false;
+    for (const fact of facts)
+      if (fact.kind === 'ended') noteConversation(this.#services.registry, this.sessionId, fact);
+    if (facts.length > 1 || reading.phase !== status.phase || reading.phase === 'waiting')
+      this.#apply('screen', facts);
+  }
+
+  async #lookUpOutcome(tries: number): Promise<Outcome | undefined> {
+    const { adapter, host, launch } = this;
+    if (adapter.replyInText) {
+      const text = adapter.replyInText(
+        await host.text(launch.terminalId, { colors: false }),
+        this.#typed.submitted,
+      );
+      return text === undefined ? undefined : { kind: 'reply', text };
+    }
+    const conversation = this.#services.registry.session(this.sessionId)?.conversation;
+    for (let attempt = 0; conversation && attempt < tries; attempt++) {
+      if (attempt > 0) await delay(TRANSCRIPT_LAG.everyMs);
+      const transcript = await adapter.conversations?.open(conversation);
+      const outcome = transcript && (await lastOutcome(transcript, this.#status?.settledAt ?? 0));
+      if (outcome) return outcome;
+    }
+    return undefined;
+  }
+
+  #apply(source: SignalSource, facts: Fact[], hook?: SpooledHook): void {
+    if (this.#status?.terminalId !== this.launch.terminalId) return;
+    const at = hook?.at ?? Date.now();
+    this.#services.statuses.apply(
+      this.sessionId,
+      facts.map((fact) => ({ fact, source, at })),
+      hook?.name,
+    );
+    this.#afterChange();
+  }
+
+  #afterChange(): void {
+    if (!this.#isFollowing) return;
+    this.#screen.update();
+    if (this.#status?.question?.isAnnounced !== false) {
+      clearTimeout(this.#graceTimer);
+      this.#graceTimer = undefined;
+      return;
+    }
+    this.#graceTimer ??= setTimeout(
+      () => this.#afterHooks(() => this.#apply('engine', [{ kind: 'grace-over' }])),
+      QUESTION_GRACE_MS,
+    );
+  }
+}
+
+const ended = (outcome: Outcome | undefined): Fact[] => (outcome ? [{ kind: 'ended', outcome }] : []);

@@ -1,0 +1,205 @@
+import { constants } from 'node:os';
+import { isDeepStrictEqual } from 'node:util';
+import type { Failure, SessionState } from '../../shared/session.ts';
+import { findCompletion, withoutDoneLines } from '../agents/sentinel.ts';
+import type { Outcome, Phase } from '../agents/signals.ts';
+import { oneLine } from '../agents/text.ts';
+import type { TerminalExit } from '../terminals/terminal-host.ts';
+import { withAskedQuestion, withQuestion, withQuestionOnScreen } from './questions.ts';
+import { type Announcement, type Fact, initialStatus, type Observation, type Status } from './status.ts';
+
+const TRAIL_LENGTH = 24;
+const VAGUE_QUESTION = { kind: 'dialog', summary: 'Waiting for you', isVague: true } as const;
+
+function stateOf({ phase, failure, isUnseen }: Status): SessionState {
+  if (phase === 'starting') return 'starting';
+  if (phase === 'busy') return 'working';
+  if (phase === 'waiting') return 'blocked';
+  if (failure) return 'failed';
+  if (phase === 'ended') return 'stopped';
+  return isUnseen ? 'finished' : 'idle';
+}
+
+function withPhase(status: Status, phase: Phase, at: number): Status {
+  if (phase === 'waiting') return { ...status, phase };
+  // The dialog that was up has been answered. Others may still be queued behind it.
+  const asked = status.asked.filter(({ summary }) => summary !== status.question?.summary);
+  const next = { ...status, phase, question: undefined, asked };
+  if (phase === 'busy') return status.phase === 'busy' ? next : { ...next, inTurn: true, endedBy: undefined };
+  return {
+    ...next,
+    asked: [],
+    activity: undefined,
+    inTurn: false,
+    settledAt: status.inTurn ? at : status.settledAt,
+  };
+}
+
+function withOutcome(status: Status, outcome: Outcome, at: number): Status {
+  const next = {
+    ...status,
+    inTurn: false,
+    settledAt: at,
+    activity: undefined,
+    failure: undefined,
+    completion: undefined,
+  };
+  if (outcome.kind === 'interrupted') return { ...next, isUnseen: false };
+  if (outcome.kind === 'error') {
+    const { failure } = outcome;
+    return { ...next, failure, isUnseen: false, owed: { kind: 'failed', text: failure.message } };
+  }
+  const found = findCompletion(outcome.text);
+  const completion = found && { ...found, summary: oneLine(found.summary, 1000) };
+  const preview = oneLine(withoutDoneLines(outcome.text)) || undefined;
+  const isRepeat = completion && isDeepStrictEqual(completion, status.previousCompletion);
+  const owed: Announcement = { kind: 'finished', text: completion?.summary || preview || '', completion };
+  return {
+    ...next,
+    preview,
+    completion,
+    previousCompletion: completion,
+    isUnseen: true,
+    owed: isRepeat ? status.owed : owed,
+  };
+}
+
+function exitFailure(
+  { code, signal, lost }: TerminalExit,
+  lastLine: string | undefined,
+): Failure | undefined {
+  if (lost)
+    return {
+      kind: 'lost',
+      message: 'Its terminal was lost, as the process that held it ended. Start it again.',
+    };
+  if (code === 0) return undefined;
+  const signalName = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0];
+  if (code === undefined) return { kind: 'exit', message: `Killed by ${signalName ?? 'a signal'}` };
+  return { kind: 'exit', message: oneLine(`Exited with code ${code}${lastLine ? `: ${lastLine}` : ''}`) };
+}
+
+function ended(status: Status, failure: Failure | undefined, exitCode?: number): Status {
+  const owed: Announcement | undefined = failure ? { kind: 'failed', text: failure.message } : status.owed;
+  return { ...withPhase(status, 'idle', status.settledAt), phase: 'ended', failure, exitCode, owed };
+}
+
+function apply(status: Status, { fact, source, at }: Observation): Status {
+  /** Hooks and the screen move the phase only for an agent that does not report it. */
+  const inferred = (phase: Phase, from = status): Status =>
+    from.reportsPhase ? from : withPhase(from, phase, at);
+
+  switch (fact.kind) {
+    case 'launched': {
+      // A reply that the user has not seen stays so through a restart.
+      const { preview, completion, previousCompletion, isUnseen, trail } = status;
+      const kept = { preview, completion, previousCompletion, isUnseen, trail };
+      return { ...initialStatus(at), ...kept, terminalId: fact.terminalId, phase: 'starting' };
+    }
+    case 'start-failed':
+      return ended(status, { kind: 'exit', message: fact.message });
+    case 'seen':
+      return { ...status, isUnseen: false };
+    case 'exited':
+      if (!fact.exit) return { ...ended(status, undefined), isUnseen: false };
+  }
+  if (status.phase === 'ended') return status;
+
+  switch (fact.kind) {
+    case 'reattached':
+      return { ...status, reportsPhase: false };
+    case 'exited':
+      return ended(status, fact.exit && exitFailure(fact.exit, fact.lastLine), fact.exit?.code);
+    case 'conversation':
+    case 'grace-over':
+      return status;
+    case 'ready':
+      return status.phase === 'starting' || status.question?.kind === 'startup' ? inferred('idle') : status;
+    case 'prompted': {
+      const cleared = {
+        ...status,
+        failure: undefined,
+        completion: undefined,
+        owed: undefined,
+        isUnseen: false,
+      };
+      // A prompt that is queued behind a dialog leaves the dialog up.
+      const isBehindDialog = status.phase === 'waiting' && status.inTurn;
+      return {
+        ...(isBehindDialog ? cleared : withPhase(cleared, 'busy', at)),
+        inTurn: true,
+        endedBy: undefined,
+      };
+    }
+    case 'activity':
+      return { ...inferred('busy'), activity: fact.text ? oneLine(fact.text) : status.activity };
+    case 'asked':
+      return withAskedQuestion(inferred('waiting'), fact.question);
+    case 'ended': {
+      // Two channels may tell of the same end. Two ends from one channel are two turns: a queued prompt has no start.
+      if (status.endedBy && status.endedBy !== source) return status;
+      const next = {
+        ...withOutcome(status, fact.outcome ?? { kind: 'reply', text: '' }, at),
+        endedBy: source,
+      };
+      return fact.backgroundWork ? next : inferred('idle', next);
+    }
+    case 'phase': {
+      const next = { ...withPhase(status, fact.phase, at), reportsPhase: true };
+      if (fact.phase !== 'waiting') return next;
+      const told = status.question ? undefined : status.asked.at(-1);
+      return withQuestion(next, told ?? fact.question ?? VAGUE_QUESTION);
+    }
+    case 'screen': {
+      const next = inferred(fact.reading.phase);
+      const isAsking = next.phase === 'waiting' && fact.reading.phase === 'waiting';
+      return isAsking ? withQuestionOnScreen(next, fact.reading.question ?? VAGUE_QUESTION) : next;
+    }
+  }
+}
+
+function describe(fact: Fact): string {
+  if (fact.kind === 'phase') return fact.phase;
+  if (fact.kind === 'screen') return fact.reading.phase;
+  if (fact.kind === 'asked') return `asked: ${fact.question.summary}`;
+  if (fact.kind === 'activity' && fact.text) return `activity: ${oneLine(fact.text)}`;
+  if (fact.kind === 'ended') return `turn ended: ${fact.outcome?.kind ?? 'no outcome'}`;
+  return fact.kind;
+}
+
+/** The next status, and what to tell the user about it. Each question and each turn's end is announced once. */
+export function reduce(
+  before: Status,
+  observation: Observation,
+): { status: Status; announcements: Announcement[] } {
+  const { fact, source, at } = observation;
+  let status = apply(before, observation);
+  const announcements: Announcement[] = [];
+
+  // A DONE is told even if the agent went straight on to something else.
+  if (before.owed?.completion && status.owed !== before.owed) announcements.push(before.owed);
+  if (status.owed && (status.phase === 'idle' || status.phase === 'ended')) {
+    announcements.push(status.owed);
+    status = { ...status, owed: undefined };
+  }
+  const { question } = status;
+  if (question && !question.isAnnounced && (!question.isVague || fact.kind === 'grace-over')) {
+    announcements.push({ kind: 'blocked', text: question.summary });
+    status = { ...status, question: { ...question, isAnnounced: true } };
+  }
+
+  const state = stateOf(status);
+  const step = { at, source, signal: describe(fact), state };
+  const last = status.trail.at(-1);
+  const isNews = last?.signal !== step.signal || last.source !== source || last.state !== state;
+  return {
+    announcements,
+    status: {
+      ...status,
+      state,
+      since: state === before.state && fact.kind !== 'launched' ? before.since : at,
+      hasHooks: status.hasHooks || source === 'hook',
+      trail: isNews ? [...status.trail.slice(1 - TRAIL_LENGTH), step] : status.trail,
+    },
+  };
+}

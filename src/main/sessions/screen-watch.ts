@@ -1,0 +1,85 @@
+import type { Adapter } from '../agents/adapter.ts';
+import type { Reading } from '../agents/signals.ts';
+import type { Screen, TerminalHost } from '../terminals/terminal-host.ts';
+import type { Status } from './status.ts';
+
+/** A screen that says a turn is over is read twice, as one frame between two steps can look idle. */
+const CONFIRM_MS = 100;
+/** The screen trails a hook, so it does not overrule one until it has had time to catch up. */
+const HOOK_LEAD_MS = 400;
+
+interface Subject {
+  terminalId: string;
+  adapter: Adapter;
+  host: TerminalHost;
+  status(): Status | undefined;
+  onReading(reading: Reading): void;
+}
+
+/** Runs an adapter's screen rules while they are needed, and passes on the readings that have settled. */
+export class ScreenWatch {
+  readonly #subject: Subject;
+  #stopObserving: (() => void) | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #lastHookAt = -Infinity;
+  #isClosed = false;
+
+  constructor(subject: Subject) {
+    this.#subject = subject;
+  }
+
+  /** Call after each change of status. An agent that reports its phase is watched only for what a dialog says. */
+  update(): void {
+    const { adapter, host, terminalId, status } = this.#subject;
+    const isNeeded =
+      !this.#isClosed && adapter.readScreen && (!status()?.reportsPhase || status()?.phase === 'waiting');
+    if (isNeeded) {
+      this.#stopObserving ??= host.observe(terminalId, { onScreen: (screen) => this.#consider(screen) });
+      return;
+    }
+    this.#stopObserving?.();
+    this.#stopObserving = undefined;
+  }
+
+  noteHook(): void {
+    this.#lastHookAt = performance.now();
+    // If the screen never changes again, it is still compared with what the hook said.
+    if (this.#stopObserving) this.#confirmAfter(HOOK_LEAD_MS, undefined);
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    clearTimeout(this.#timer);
+    this.update();
+  }
+
+  #consider(screen: Screen, confirming?: Reading): void {
+    const { adapter, status, onReading } = this.#subject;
+    const reading = this.#stopObserving && adapter.readScreen?.(screen);
+    if (!reading) return;
+    const phase = status()?.phase;
+    const hookLead = reading.phase === phase ? 0 : this.#lastHookAt + HOOK_LEAD_MS - performance.now();
+    const needsConfirming = reading.phase === 'idle' && confirming?.phase !== 'idle';
+    const settle = phase === 'starting' ? (adapter.startupSettleMs ?? CONFIRM_MS) : CONFIRM_MS;
+    const wait = Math.max(hookLead, needsConfirming ? settle : 0);
+    if (wait > 0) {
+      if (!this.#timer) this.#confirmAfter(wait, reading);
+      return;
+    }
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    onReading(reading);
+  }
+
+  #confirmAfter(ms: number, reading: Reading | undefined): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      this.#subject.host.screen(this.#subject.terminalId).then(
+        (screen) => this.#consider(screen, reading),
+        // The next change of the screen brings another reading.
+        () => {},
+      );
+    }, ms);
+  }
+}

@@ -1,0 +1,22 @@
+import type { HomePaths } from '../../client/home.ts';
+import type { ConfigFile } from '../config/config-file.ts';
+import type { Registry } from '../registry/registry.ts';
+import type { Log } from '../system/log.ts';
+import type { Problems } from '../system/problems.ts';
+import type { Hosts } from './hosts.ts';
+import type { Spool } from './spool.ts';
+import type { Statuses } from './statuses.ts';
+import type { UserEnvironment } from './user-environment.ts';
+
+/** The long-lived parts of an engine that features are built on. */
+export interface Services {
+  paths: HomePaths;
+  log: Log;
+  problems: Problems;
+  config: ConfigFile;
+  registry: Registry;
+  statuses: Statuses;
+  spool: Spool;
+  hosts: Hosts;
+  environment: UserEnvironment;
+}

@@ -1,0 +1,61 @@
+import type { PendingQuestion, Session } from '../../shared/session.ts';
+import { BUILT_IN_TOOLS } from '../agents/tools.ts';
+import type { SessionRecord } from '../registry/records.ts';
+import type { Status } from './status.ts';
+
+function publicQuestion({
+  id,
+  kind,
+  summary,
+  tool,
+  detail,
+  options,
+}: NonNullable<Status['question']>): PendingQuestion {
+  return { id, kind, summary, tool, detail, options };
+}
+
+/** A session as clients see it. Its variables stay out: they may be secrets. */
+export function sessionView(record: SessionRecord, status: Status | undefined): Session {
+  const {
+    id,
+    title,
+    path,
+    group,
+    tool,
+    command,
+    model,
+    extraArgs,
+    wrapper,
+    createdAt,
+    archivedAt,
+    hasStarted,
+  } = record;
+  const adapter = BUILT_IN_TOOLS.find(({ name }) => name === tool);
+  return {
+    id,
+    title,
+    path,
+    group,
+    tool,
+    command,
+    model,
+    extraArgs,
+    wrapper,
+    createdAt,
+    archivedAt,
+    hasStarted,
+    conversationId: record.conversation?.id,
+    forkedFrom: record.forkedFrom?.sessionId,
+    canFork: !!adapter?.canFork && !!(record.conversation?.hasHistory || record.forkedFrom?.conversation),
+    newlineKey: adapter?.newlineKey,
+    state: hasStarted ? (status?.state ?? 'stopped') : 'idle',
+    since: status?.since ?? createdAt,
+    terminalId: status?.phase === 'ended' ? undefined : status?.terminalId,
+    question: status?.question && publicQuestion(status.question),
+    activity: status?.activity,
+    preview: status?.preview,
+    completion: status?.completion,
+    failure: status?.state === 'failed' ? status.failure : undefined,
+    exitCode: status?.exitCode,
+  };
+}

@@ -1,0 +1,84 @@
+import type {
+  Completion,
+  Failure,
+  SessionEvent,
+  SessionState,
+  SignalSource,
+  SignalStep,
+} from '../../shared/session.ts';
+import type { AskedQuestion, Phase, Reading, Signal } from '../agents/signals.ts';
+import type { TerminalExit } from '../terminals/terminal-host.ts';
+
+/** An agent's signal, or something that Muster saw for itself. */
+export type Fact =
+  | Signal
+  | { kind: 'screen'; reading: Reading }
+  /** Without a terminal, it waits for its turn to be restored. */
+  | { kind: 'launched'; terminalId?: string }
+  /** A new engine found the session running. What was reported meanwhile outside the spool is unknown. */
+  | { kind: 'reattached' }
+  /** Without `exit`, the user stopped it. */
+  | { kind: 'exited'; exit?: TerminalExit; lastLine?: string }
+  | { kind: 'start-failed'; message: string }
+  | { kind: 'seen' }
+  /** The wait for a vague question's details is over. */
+  | { kind: 'grace-over' };
+
+export interface Observation {
+  fact: Fact;
+  source: SignalSource;
+  at: number;
+}
+
+export type Announcement = Pick<SessionEvent, 'kind' | 'text' | 'completion'>;
+
+/** All that is known about one launch of a session. Plain data: it is stored as JSON. */
+export interface Status {
+  terminalId?: string;
+  state: SessionState;
+  since: number;
+  phase: Phase | 'starting' | 'ended';
+  /** The agent reports its own phase, so nothing else sets it. */
+  reportsPhase: boolean;
+  hasHooks: boolean;
+  /** A turn is under way and has no outcome yet. */
+  inTurn: boolean;
+  /** What told of the last turn's end, until the next turn begins. */
+  endedBy?: SignalSource;
+  /** When the last turn ended, or the program started. An outcome in the transcript counts only if it is later. */
+  settledAt: number;
+
+  question?: AskedQuestion & { id: string; isAnnounced: boolean };
+  /** What hooks said is being asked in this turn. Several dialogs can be queued. */
+  asked: AskedQuestion[];
+  questionCount: number;
+  activity?: string;
+
+  preview?: string;
+  completion?: Completion;
+  /** The DONE line of the turn before, which is not announced again. */
+  previousCompletion?: Completion;
+  failure?: Failure;
+  exitCode?: number;
+  isUnseen: boolean;
+  /** A turn's outcome, held until the agent is really idle. */
+  owed?: Announcement;
+
+  trail: SignalStep[];
+}
+
+export function initialStatus(at: number): Status {
+  return {
+    state: 'stopped',
+    since: at,
+    phase: 'ended',
+    reportsPhase: false,
+    hasHooks: false,
+    inTurn: false,
+    settledAt: at,
+    asked: [],
+    questionCount: 0,
+    isUnseen: false,
+    trail: [],
+  };
+}

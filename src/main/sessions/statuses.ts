@@ -1,0 +1,135 @@
+import type { DatabaseSync, StatementSync } from 'node:sqlite';
+import type { SessionEvent, SignalSource } from '../../shared/session.ts';
+import type { Registry } from '../registry/registry.ts';
+import { Listeners } from '../system/listeners.ts';
+import type { Log } from '../system/log.ts';
+import { transaction } from '../system/sqlite.ts';
+import { EventLog } from './event-log.ts';
+import { reduce } from './reducer.ts';
+import { type Announcement, type Fact, initialStatus, type Observation, type Status } from './status.ts';
+
+interface Stored {
+  status: Status;
+  /** The spool file applied last. If the engine died before deleting it, it is not applied again. */
+  spoolFile?: string;
+}
+
+export const now = (source: SignalSource, ...facts: Fact[]): Observation[] =>
+  facts.map((fact) => ({ fact, source, at: Date.now() }));
+
+/** Each session's status. A change and the events that it causes are stored together, so none is lost or doubled. */
+export class Statuses {
+  readonly changed = new Listeners<[sessionId: string, observations: Observation[]]>();
+  readonly announced = new Listeners<[SessionEvent]>();
+  readonly events: EventLog;
+  readonly #database: DatabaseSync;
+  readonly #registry: Registry;
+  readonly #log: Log;
+  readonly #sql: Record<'save' | 'saveReply' | 'reply' | 'forget', StatementSync>;
+  readonly #stored = new Map<string, Stored>();
+  #watchedId: string | null = null;
+
+  constructor(database: DatabaseSync, registry: Registry, log: Log) {
+    this.#database = database;
+    this.#registry = registry;
+    this.#log = log;
+    this.events = new EventLog(database);
+    database.exec(`
+      CREATE TABLE IF NOT EXISTS statuses (session_id TEXT PRIMARY KEY, stored TEXT NOT NULL);
+      CREATE TABLE IF NOT EXISTS replies (
+        session_id TEXT PRIMARY KEY REFERENCES statuses ON DELETE CASCADE, conversation_id TEXT, at INTEGER NOT NULL, text TEXT NOT NULL)`);
+    this.#sql = {
+      save: database.prepare('INSERT INTO statuses VALUES (?1, ?2) ON CONFLICT DO UPDATE SET stored = ?2'),
+      saveReply: database.prepare('INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?)'),
+      reply: database.prepare('SELECT text, at FROM replies WHERE session_id = ? AND conversation_id IS ?'),
+      forget: database.prepare('DELETE FROM statuses WHERE session_id = ?'),
+    };
+    for (const row of database.prepare('SELECT session_id, stored FROM statuses').all()) {
+      const id = String(row.session_id);
+      if (registry.session(id)) this.#stored.set(id, JSON.parse(String(row.stored)));
+      else this.forget(id);
+    }
+  }
+
+  get(sessionId: string): Status | undefined {
+    return this.#stored.get(sessionId)?.status;
+  }
+
+  /** The reply of the current conversation's last finished turn, if Muster saw it. */
+  lastReply(sessionId: string): { text: string; at: number } | undefined {
+    return this.#sql.reply.get(sessionId, this.#conversationId(sessionId)) as
+      { text: string; at: number } | undefined;
+  }
+
+  hasApplied(sessionId: string, spoolFile: string): boolean {
+    return this.#stored.get(sessionId)?.spoolFile === spoolFile;
+  }
+
+  apply(
+    sessionId: string,
+    observations: Observation[],
+    spoolFile = this.#stored.get(sessionId)?.spoolFile,
+  ): void {
+    const session = this.#registry.session(sessionId);
+    if (!session || observations.length === 0) return;
+    const isWatched = sessionId === this.#watchedId;
+    let status = this.get(sessionId) ?? initialStatus(session.createdAt);
+    const told: (Announcement & { at: number })[] = [];
+    for (const observation of observations) {
+      const next = reduce(status, observation);
+      status = next.status;
+      told.push(...next.announcements.map((announcement) => ({ ...announcement, at: observation.at })));
+    }
+    if (isWatched && status.isUnseen)
+      status = reduce(status, { fact: { kind: 'seen' }, source: 'user', at: Date.now() }).status;
+    this.#stored.set(sessionId, { status, spoolFile });
+
+    const events = this.#store(() => {
+      this.#sql.save.run(sessionId, JSON.stringify({ status, spoolFile }));
+      for (const { fact, at } of observations) {
+        if (fact.kind !== 'ended' || fact.outcome?.kind !== 'reply') continue;
+        this.#sql.saveReply.run(sessionId, this.#conversationId(sessionId), at, fact.outcome.text);
+      }
+      return told.map((event) => this.events.add({ ...event, sessionId, title: session.title }, isWatched));
+    });
+    this.changed.emit(sessionId, observations);
+    for (const event of events ?? []) this.announced.emit(event);
+  }
+
+  watch(sessionId: string | null): void {
+    this.#watchedId = sessionId;
+    if (!sessionId) return;
+    this.#store(() => this.events.dismiss(sessionId));
+    if (this.get(sessionId)?.isUnseen) this.apply(sessionId, now('user', { kind: 'seen' }));
+  }
+
+  /** Of the events that nobody was told, each DONE, and each other one that still describes its session. */
+  takeUnannounced(): SessionEvent[] {
+    const events = this.events.takeUnannounced().filter(({ sessionId }) => this.#stored.has(sessionId));
+    const latest = new Map(events.map((event) => [event.sessionId, event]));
+    return events.filter(
+      (event) =>
+        event.completion ||
+        (latest.get(event.sessionId) === event && this.get(event.sessionId)?.state === event.kind),
+    );
+  }
+
+  forget(sessionId: string): void {
+    this.#stored.delete(sessionId);
+    this.#store(() => this.#sql.forget.run(sessionId));
+  }
+
+  #conversationId(sessionId: string): string | null {
+    return this.#registry.session(sessionId)?.conversation?.id ?? null;
+  }
+
+  /** With a full disk, the state on screen must still be right. */
+  #store<Result>(work: () => Result): Result | undefined {
+    try {
+      return transaction(this.#database, work);
+    } catch (error) {
+      this.#log.error({ err: error }, 'could not store a status');
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,30 @@
+const MAX_CHARS = 1024 * 1024;
+const KEY = /\x1b(?:\[[0-?]*[ -/]*[@-~]|O?[^])|[^]/gu;
+const ENDS_DRAFT = new Set(['\r', '\x03', '\x15']);
+const BACKSPACE = '\x7f';
+
+/** Follows what is sent to a terminal, to know when a message was submitted and roughly what it said. */
+export class TypedText {
+  /** The message that was last submitted at the prompt. */
+  submitted = '';
+  #draft = '';
+
+  addText(text: string): void {
+    if (this.#draft.length < MAX_CHARS) this.#draft += text;
+  }
+
+  /** Returns whether the keys submit a message. An Enter elsewhere than at the prompt answers a dialog. */
+  addKeys(bytes: Uint8Array, isAtPrompt: boolean): boolean {
+    let submits = false;
+    for (const [key] of Buffer.from(bytes).toString().matchAll(KEY)) {
+      if (key === '\r' && isAtPrompt) {
+        this.submitted = this.#draft;
+        submits = true;
+      }
+      if (ENDS_DRAFT.has(key)) this.#draft = '';
+      else if (key === BACKSPACE) this.#draft = this.#draft.slice(0, -1);
+      else if (key === '\n' || key >= ' ') this.addText(key);
+    }
+    return submits;
+  }
+}

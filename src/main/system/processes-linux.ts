@@ -1,0 +1,56 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readlink } from 'node:fs/promises';
+import type { ProcessInfo, ProcessReader } from './process-info.ts';
+
+const MS_PER_CLOCK_TICK = 10;
+
+// /proc is memory, so synchronous reads are many times faster here than a trip through the thread pool.
+function read(pid: number | '.', file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+let bootedAt: number | undefined;
+
+function info(pid: number): ProcessInfo[] {
+  const stat = read(pid, 'stat');
+  // The name before these fields may itself hold spaces and brackets.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  if (!stat || fields[0] === 'Z' || fields[0] === 'X') return [];
+  bootedAt ??= Number(/^btime (\d+)/m.exec(read('.', 'stat'))?.[1]) * 1000;
+  return [
+    {
+      pid,
+      parentPid: Number(fields[1]),
+      groupId: Number(fields[2]),
+      foregroundGroupId: Number(fields[5]),
+      startedAt: bootedAt + Number(fields[19]) * MS_PER_CLOCK_TICK,
+    },
+  ];
+}
+
+function ownPids(): number[] {
+  const uid = process.getuid?.();
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name) && statSync(`/proc/${name}`, { throwIfNoEntry: false })?.uid === uid)
+    .map(Number);
+}
+
+export const linuxProcesses: ProcessReader = {
+  list: async (pids = ownPids()) => pids.flatMap(info),
+  async variable(pids, name) {
+    const pattern = new RegExp(`(?:^|\0)${name}=([^\0]*)`);
+    return new Map(
+      pids.flatMap((pid) => {
+        const value = pattern.exec(read(pid, 'environ'))?.[1];
+        return value === undefined ? [] : [[pid, value]];
+      }),
+    );
+  },
+  commandLines: async (pids) =>
+    new Map(pids.map((pid) => [pid, read(pid, 'cmdline').replace(/\0+$/, '').split('\0')])),
+  folder: (pid) => readlink(`/proc/${pid}/cwd`).catch(() => undefined),
+};
