@@ -80,6 +80,15 @@ test('a request that ends every connection is given up', async () => {
   await expect(client.call('tool.list', {})).rejects.toThrow('keeps ending before it answers');
 });
 
+test('an engine that listens is reached, however short the deadline', async () => {
+  const { client, listen } = setUp(
+    ({ id, send }) => send({ id, result: [] }),
+    () => ({ deadlineMs: 0 }),
+  );
+  await listen();
+  expect(await client.call('tool.list', {})).toEqual([]);
+});
+
 test('an engine that never listens is an error at the deadline', async () => {
   const { client } = setUp(
     () => {},

@@ -66,11 +66,12 @@ export async function reachEngine(
   let endWait = (): void => {};
   const waitEnded = new Promise<void>((resolve) => (endWait = resolve));
   try {
-    while (Date.now() < deadline && !options.isCancelled()) {
+    while (!options.isCancelled()) {
       const socket = await openSocket(paths);
       if (socket) return socket;
       if (failure) throw failure;
       if (!startEngine) throw new MusterError('ENGINE_UNAVAILABLE', 'No engine is running.');
+      if (Date.now() >= deadline) break;
       if (Date.now() >= nextStart) {
         nextStart = Infinity;
         startEngine(waitEnded).then(
