@@ -31,13 +31,11 @@ function keepDataIn(folder: string, paths: HomePaths): void {
 /** Ends the process, and never resolves, if another app keeps this home. */
 async function openEngine(paths: HomePaths, window: MainWindow): Promise<Engine> {
   // Loaded only now, so that the renderer's process starts meanwhile.
-  const [{ startEngine }, { default: Store }] = await Promise.all([
-    import('../engine/start.ts'),
-    import('electron-store'),
-  ]);
+  const { startEngine } = await import('../engine/start.ts');
   const engine = await startEngine({
     paths,
-    openStore: (location) => new Store(location),
+    openStore: async (location) =>
+      new (await import('electron-store')).default({ ...location, configFileMode: 0o600 }),
     desktop: { show: (sessionId) => window.show(sessionId) },
     onClosed: () => app.exit(),
   });
