@@ -121,6 +121,7 @@ export function createClient(paths: HomePaths, options: ReachOptions = {}): Clie
         id: `${clientId}-${++requestCount}`,
         name,
         input,
+        caller: { pid: process.pid, sessionId: process.env.MUSTER_SESSION_ID },
       };
       const line = `${JSON.stringify(frame)}\n`;
       if (closed) throw new Error('The client is closed.');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Group } from './group.ts';
 import { layoutSchema } from './layout.ts';
-import type { Session, SessionEvent, SignalStep } from './session.ts';
+import type { PendingQuestion, Session, SessionEvent, SignalStep } from './session.ts';
 import type { Problem, Tool, Workspace } from './workspace.ts';
 
 // Clients import only types from this file, which keeps zod out of the CLI's start-up.
@@ -34,6 +34,17 @@ const callerEnv = variables.optional();
 /** Begins a new conversation in place of resuming the session's own. */
 const fresh = z.boolean().default(false);
 const firstTask = { task: task.optional(), assertDone: z.boolean().optional() };
+
+const answerSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('approve'), always: z.boolean().default(false) }),
+  z.object({ kind: z.literal('deny') }),
+  /** From 1, as menus number them. */
+  z.object({ kind: z.literal('option'), number: z.int().min(1) }),
+  /** An option's label, or else the user's own words. */
+  z.object({ kind: z.literal('text'), text: line(10_000).min(1, 'must not be empty') }),
+]);
+
+export type Answer = z.output<typeof answerSchema>;
 
 export interface EngineInfo {
   pid: number;
@@ -73,8 +84,10 @@ export const contract = {
 
   'workspace.get': returns<Workspace>()(nothing),
   'layout.save': returns<void>()(z.object({ layout: layoutSchema })),
-  /** With `rescan`, the login shell is asked again, as after installing an agent. */
-  'tool.list': returns<Tool[]>()(z.object({ rescan: z.boolean().default(false) })),
+  /** With `rescan`, the login shell is asked again, as after installing an agent. `versions` takes seconds. */
+  'tool.list': returns<Tool[]>()(
+    z.object({ rescan: z.boolean().default(false), versions: z.boolean().default(false) }),
+  ),
   'problem.list': returns<Problem[]>()(nothing),
 
   'session.list': returns<Session[]>()(z.object({ archived: z.boolean().default(false) })),
@@ -123,6 +136,17 @@ export const contract = {
   ),
   /** What the agent said last. */
   'session.lastReply': returns<{ session: Session; text: string; at?: number }>()(z.object({ session })),
+  /**
+   * Answers what a blocked session asks, and resolves once the agent has taken the answer.
+   * With `questionId` it refuses if the agent now asks something else.
+   */
+  'session.answer': returns<{ session: Session; question: PendingQuestion }>()(
+    z.object({ session, questionId: z.string().optional(), answer: answerSchema }),
+  ),
+  /** Pastes text and then presses keys, whatever the session's state. */
+  'session.press': returns<Session>()(
+    z.object({ session, paste: text.max(1_000_000).optional(), keys: z.string().max(1000) }),
+  ),
   /** The latest signals, oldest first, each with the state that it led to. */
   'session.explain': returns<{ session: Session; decidedBy: string; steps: SignalStep[] }>()(
     z.object({ session }),

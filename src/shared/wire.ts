@@ -12,12 +12,20 @@ export const MAX_REQUEST_BYTES = 8 * 1024 * 1024;
 /** Asks for pushes on this connection, in place of an operation's name. */
 export const SUBSCRIBE = 'subscribe';
 
+/** Who asks, in the caller's own word. Between processes of one user this is a guard rail, not a boundary. */
+export interface Caller {
+  pid: number;
+  /** From MUSTER_SESSION_ID. */
+  sessionId?: string;
+}
+
 export interface RequestFrame {
   protocol: number;
   /** Unique to one request. A client that lost its connection sends the same id again, which is safe. */
   id: string;
   name: string;
   input: unknown;
+  caller?: Caller;
 }
 
 export type ResponseFrame =

@@ -28,6 +28,7 @@ export interface Tool {
   assertsDone: boolean;
   /** Where its program was found; absent when it is not installed. */
   executable?: string;
+  version?: string;
   installHint?: string;
 }
 

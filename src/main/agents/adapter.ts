@@ -1,7 +1,7 @@
 import type { Environment } from '../system/environment.ts';
 import type { Screen } from '../terminals/terminal-host.ts';
 import type { ProgramStatus } from './program-status.ts';
-import type { Reading, Signal } from './signals.ts';
+import type { AskedQuestion, Reading, Signal } from './signals.ts';
 import type { Conversations } from './transcript/transcript.ts';
 
 export type ConversationStart =
@@ -28,6 +28,19 @@ export interface LaunchAdditions {
   conversationId?: string;
   /** Whether `args` holds the task. If not, the task is typed once the prompt is up. */
   passesTask?: boolean;
+}
+
+/** Keys to press, or text to paste. The agent gets a moment to draw between two steps. */
+export type InputStep = { keys: string } | { paste: string };
+
+/** How to work an agent's dialogs. Each method gets the dialog as the screen rules have just read it. */
+export interface Dialogs {
+  /** The options that say yes: this once, and from now on. */
+  approves: { once: RegExp; always?: RegExp };
+  choose(dialog: AskedQuestion, option: number): InputStep[];
+  deny(dialog: AskedQuestion): InputStep[];
+  /** Answers in the user's own words. Undefined where the dialog has no place for them. */
+  write?(dialog: AskedQuestion, text: string): InputStep[] | undefined;
 }
 
 export interface RunningAgent {
@@ -57,6 +70,9 @@ export interface Adapter {
   childVariables?: RegExp;
   conversations?: Conversations;
   canFork?: boolean;
+  dialogs?: Dialogs;
+  /** Whether a process with this command line is this agent, whoever started it. */
+  isProcess?(argv: string[]): boolean;
 
   launch(request: LaunchRequest): LaunchAdditions;
   /** Translates one payload from the spool. It is unvalidated JSON. */

@@ -9,6 +9,8 @@ export type Phase = 'idle' | 'busy' | 'waiting';
 export interface AskedQuestion extends Question {
   /** Text that this question's dialog shows, by which the screen tells it from another that is queued. */
   marker?: string;
+  /** On screen: the option that the cursor is on, from 0. */
+  selected?: number;
   /** True when only the kind is known, so that the hook or the screen should fill in the rest. */
   isVague?: boolean;
 }

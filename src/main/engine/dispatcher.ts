@@ -1,12 +1,12 @@
 import { contract, type OperationName } from '../../shared/contract.ts';
 import { messageOf, MusterError } from '../../shared/errors.ts';
-import type { EngineParts, Handlers } from './handlers/handler.ts';
+import type { EngineParts, Handlers, RequestContext } from './handlers/handler.ts';
 
 /** Changes that would fail or happen twice if they were simply run again. */
 const NEEDS_RECEIPT = /^(session\.(rename|remove)|group\.(create|rename|move|delete))$/;
 const MAX_RECEIPTS = 50;
 
-export type Dispatch = (name: string, input: unknown, requestId?: string) => Promise<unknown>;
+export type Dispatch = (name: string, input: unknown, request?: RequestContext) => Promise<unknown>;
 
 const isOperation = (name: string): name is OperationName => Object.hasOwn(contract, name);
 
@@ -30,7 +30,8 @@ export function createDispatcher(
 ): { dispatch: Dispatch; drained(): Promise<unknown> } {
   const running = new Map<unknown, Promise<unknown>>();
 
-  async function run(name: string, input: unknown, requestId: string | undefined): Promise<unknown> {
+  async function run(name: string, input: unknown, request: RequestContext): Promise<unknown> {
+    const { requestId } = request;
     if (!isOperation(name)) {
       throw new MusterError(
         'INVALID_INPUT',
@@ -45,7 +46,7 @@ export function createDispatcher(
     config.refresh();
     const before = registry.data;
     try {
-      const result = await handlers[name](parseInput(name, input), { requestId });
+      const result = await handlers[name](parseInput(name, input), request);
       if (needsReceipt)
         registry.change({
           receipts: [...registry.data.receipts.slice(1 - MAX_RECEIPTS), { requestId, result }],
@@ -63,9 +64,9 @@ export function createDispatcher(
   }
 
   return {
-    dispatch(name, input, requestId) {
-      const key = requestId ?? Symbol();
-      const result = running.get(key) ?? run(name, input, requestId).finally(() => running.delete(key));
+    dispatch(name, input, request = {}) {
+      const key = request.requestId ?? Symbol();
+      const result = running.get(key) ?? run(name, input, request).finally(() => running.delete(key));
       running.set(key, result);
       return result;
     },

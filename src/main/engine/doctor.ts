@@ -19,7 +19,7 @@ async function attempt(name: string, check: () => Promise<string> | string): Pro
 export async function runChecks(services: Services): Promise<Check[]> {
   const { paths, problems, registry, hosts, config, environment } = services;
   environment.forget();
-  const [env, tools] = await Promise.all([environment.get(), listTools(services)]);
+  const [env, tools] = await Promise.all([environment.get(), listTools(services, { versions: true })]);
 
   const unlessReported = (
     name: string,
@@ -52,8 +52,9 @@ export async function runChecks(services: Services): Promise<Check[]> {
     }),
     ...tools
       .filter(({ name }) => AGENTS.some((agent) => agent.name === name) || name in config.current.tools)
-      .map(({ name, executable, installHint }): Check => {
-        if (executable) return { name, result: 'ok', detail: executable };
+      .map(({ name, executable, version, installHint }): Check => {
+        if (executable)
+          return { name, result: 'ok', detail: version ? `${version} at ${executable}` : executable };
         return { name, result: 'note', detail: `not installed${installHint ? `: ${installHint}` : ''}` };
       }),
   ];

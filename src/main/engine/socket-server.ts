@@ -26,6 +26,7 @@ const frameSchema: z.ZodType<RequestFrame> = z.object({
   id: z.string().max(100),
   name: z.string().max(100),
   input: z.unknown().default({}),
+  caller: z.object({ pid: z.int(), sessionId: z.string().optional() }).optional(),
 });
 
 export interface SocketServer {
@@ -59,7 +60,7 @@ export async function listen(path: string, backend: Backend): Promise<SocketServ
       if (!server.listening) return;
       const frame = frameSchema.safeParse(parseJson(line)).data;
       if (!frame) return refuse(null, 'A request is one line of JSON with protocol, id, name and input.');
-      const { id, name, input, protocol } = frame;
+      const { id, name, input, protocol, caller } = frame;
       if (protocol !== PROTOCOL_VERSION && !ANY_VERSION.has(name)) {
         return refuse(
           id,
@@ -70,7 +71,7 @@ export async function listen(path: string, backend: Backend): Promise<SocketServ
         unsubscribe ??= backend.subscribe((push) => send({ push }));
         return send({ id });
       }
-      backend.dispatch(name, input, id).then(
+      backend.dispatch(name, input, { requestId: id, caller }).then(
         (result) => send({ id, result }),
         // A request that the closing engine did not run is left unanswered, for its sender to repeat.
         (error) =>

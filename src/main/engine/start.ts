@@ -12,6 +12,7 @@ import type { Engine } from './engine-api.ts';
 import { engineHandlers } from './handlers/engine.ts';
 import { groupHandlers } from './handlers/groups.ts';
 import { sessionChanges } from './handlers/session-changes.ts';
+import { sessionInput } from './handlers/session-input.ts';
 import { sessionQueries } from './handlers/session-queries.ts';
 import { openParts } from './parts.ts';
 import { Publisher } from './publisher.ts';
@@ -66,6 +67,7 @@ export async function startEngine({
     }),
     ...sessionChanges(parts),
     ...sessionQueries(parts),
+    ...sessionInput(parts),
     ...groupHandlers(parts),
   });
   let closing: Promise<void> | undefined;

@@ -64,6 +64,10 @@ export class Lifecycle {
     return this.#monitors.get(sessionId);
   }
 
+  monitors(): Monitor[] {
+    return [...this.#monitors.values()];
+  }
+
   plan(session: SessionRecord, { changes, callerEnv }: StartOptions): Promise<LaunchPlan> {
     return planLaunch(
       this.#services,

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { SignalSource } from '../../shared/session.ts';
-import type { Adapter } from '../agents/adapter.ts';
+import type { Adapter, InputStep } from '../agents/adapter.ts';
 import { parseProgramStatus, type ProgramStatus } from '../agents/program-status.ts';
 import type { Outcome, Reading, Signal } from '../agents/signals.ts';
 import { lastOutcome } from '../agents/transcript/last-turn.ts';
@@ -16,6 +16,8 @@ import { TypedText } from './typed-text.ts';
 
 /** How long an event waits for a hook or the screen to say what is being asked. */
 const QUESTION_GRACE_MS = 1000;
+/** Keys that arrive together can be read as a paste, or act on a dialog that is not yet redrawn. */
+const BETWEEN_KEYS_MS = 100;
 /** A transcript can trail the end of its turn. */
 const TRANSCRIPT_LAG = { tries: 20, everyMs: 40 };
 
@@ -25,6 +27,8 @@ export class Monitor {
   readonly launch: Launch;
   readonly adapter: Adapter;
   readonly host: TerminalHost;
+  /** The terminal's first process, once it runs. */
+  pid: number | undefined;
   readonly #services: Services;
   readonly #screen: ScreenWatch;
   readonly #typed = new TypedText();
@@ -66,6 +70,7 @@ export class Monitor {
     if (usesStatus && adapter.watchStatus && launch.folder) {
       this.#stops.push(adapter.watchStatus({ pid, folder: launch.folder }, report));
     }
+    this.pid = pid;
     this.#isFollowing = true;
     this.#afterChange();
   }
@@ -76,6 +81,33 @@ export class Monitor {
       this.#screen.noteHook();
       await this.#applySignals('hook', this.adapter.readHook?.(hook.read()) ?? [], hook);
     });
+  }
+
+  /** Sends input as the user would, with the pause that the agent needs after each step. */
+  async send(steps: InputStep[]): Promise<void> {
+    const { host, launch, adapter } = this;
+    for (const [index, step] of steps.entries()) {
+      const followsPaste = index > 0 && 'paste' in (steps[index - 1] ?? {});
+      if (index > 0) await delay(followsPaste ? (adapter.pauseBeforeEnterMs ?? 0) : BETWEEN_KEYS_MS);
+      if ('paste' in step) {
+        this.notePaste(step.paste);
+        await host.paste(launch.terminalId, step.paste);
+      } else {
+        this.noteKeys(Buffer.from(step.keys));
+        await host.write(launch.terminalId, Buffer.from(step.keys));
+      }
+    }
+  }
+
+  /** Reads the screen now. If a dialog is up, the status is brought in line with it. */
+  async readScreen(): Promise<Reading | undefined> {
+    const reading = this.adapter.readScreen?.(await this.host.screen(this.launch.terminalId));
+    this.#afterHooks(() => {
+      if (reading?.phase === 'waiting' && this.#status?.phase === 'waiting')
+        this.#apply('screen', [{ kind: 'screen', reading }]);
+    });
+    await this.#queue;
+    return reading;
   }
 
   noteKeys(bytes: Uint8Array): void {

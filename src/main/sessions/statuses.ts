@@ -96,6 +96,23 @@ export class Statuses {
     for (const event of events ?? []) this.announced.emit(event);
   }
 
+  /** Resolves to whether the session's status came to pass the test in time. */
+  until(
+    sessionId: string,
+    test: (status: Status | undefined) => boolean,
+    timeoutMs: number,
+  ): Promise<boolean> {
+    const { promise, resolve } = Promise.withResolvers<boolean>();
+    const check = (): void => void (test(this.get(sessionId)) && resolve(true));
+    const stop = this.changed.add((changedId) => changedId === sessionId && check());
+    const timer = setTimeout(resolve, timeoutMs, false);
+    check();
+    return promise.finally(() => {
+      stop();
+      clearTimeout(timer);
+    });
+  }
+
   watch(sessionId: string | null): void {
     this.#watchedId = sessionId;
     if (!sessionId) return;

@@ -1,4 +1,6 @@
 import type { Adapter } from '../adapter.ts';
+import { runsProgram } from '../flags.ts';
+import { dialogs } from './dialogs.ts';
 import { readHook } from './hooks.ts';
 import { launch } from './launch.ts';
 import { readScreen } from './screen.ts';
@@ -17,6 +19,8 @@ export const claude: Adapter = {
     /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|EFFORT)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|.*SESSION.*|MESSAGING_.*))$/,
   conversations,
   canFork: true,
+  dialogs,
+  isProcess: (argv) => runsProgram(argv, /(^|\/)claude(\.exe)?$|\/claude\/versions\/[\d.]+$/),
   startupSettleMs: 1000,
   launch,
   readHook,

@@ -1,11 +1,12 @@
 import type { Screen } from '../../terminals/terminal-host.ts';
 import { failureOf } from '../failures.ts';
-import { readNumberedMenu } from '../menu.ts';
+import { readNumberedMenu, readPlainMenu } from '../menu.ts';
 import type { AskedQuestion, Outcome, Reading } from '../signals.ts';
 import { oneLine, withoutBlanks } from '../text.ts';
 
 const RULE = /^─{8,}/;
 const INPUT = /^[❯>!](\s|$)/;
+const CURSOR = /^\s*❯ /;
 const SPINNER = /^[·✢✳✶✻✽*] \S.*…/;
 const TURN_FOOTNOTE = /^[·✢✳✶✻✽*] /;
 const DIALOG_FOOTER = /esc to (cancel|close|exit|go back)|enter to (confirm|select|continue)/i;
@@ -17,11 +18,14 @@ function readDialog(lines: string[]): AskedQuestion | undefined {
   const hasChoice = lines.slice(-12).some((line) => /^\s*❯ \d\./.test(line));
   if (!startup && !hasChoice && !DIALOG_FOOTER.test(lines.slice(-2).join(' '))) return undefined;
 
-  const menu = readNumberedMenu(lines);
+  const dialog = lines.findLastIndex(
+    (line, index) => RULE.test(line) && lines.slice(index).some((below) => CURSOR.test(below)),
+  );
+  const menu = readNumberedMenu(lines, dialog) ?? readPlainMenu(lines, CURSOR, dialog, DIALOG_FOOTER);
   const top = lines.slice(0, menu?.start).findLastIndex((line) => RULE.test(line)) + 1;
   const body = lines.slice(top, menu?.start).map((line) => line.trim());
   const text = body.filter((line) => !line.startsWith('╌'));
-  const base = { detail: text.join('\n'), options: menu?.options };
+  const base = { detail: text.join('\n'), options: menu?.options, selected: menu?.selected };
   if (startup) {
     return {
       ...base,

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import type { Entry } from '../../../shared/transcript.ts';
 import { jsonLinesTranscript } from '../transcript/json-lines.ts';
+import { listTranscripts } from '../transcript/list-transcripts.ts';
 import type { Conversations } from '../transcript/transcript.ts';
+import { readStatusFile } from './status-file.ts';
 
 const block = z.object({
   type: z.string(),
@@ -97,6 +99,8 @@ export function entriesOf(json: unknown): Entry[] {
   return entries.map((entry) => ({ ...entry, at }));
 }
 
+const openingSchema = z.object({ cwd: z.string(), timestamp: z.string() });
+
 export const conversations: Conversations = {
   folderVariable: 'CLAUDE_CONFIG_DIR',
   folder: (env) => env.CLAUDE_CONFIG_DIR || join(env.HOME ?? '', '.claude'),
@@ -107,4 +111,16 @@ export const conversations: Conversations = {
     const path = projects.map((project) => join(root, project, `${id}.jsonl`)).find(existsSync);
     return path ? jsonLinesTranscript(path, entriesOf) : undefined;
   },
+  list: (folder, since) =>
+    listTranscripts(join(folder, 'projects'), '*/*.jsonl', since, (record, path) => {
+      const opening = openingSchema.safeParse(record).data;
+      return (
+        opening && {
+          id: basename(path, '.jsonl'),
+          cwd: opening.cwd,
+          startedAt: Date.parse(opening.timestamp),
+        }
+      );
+    }),
+  ofProcess: async ({ folder, pid }) => readStatusFile(folder, pid)?.sessionId,
 };

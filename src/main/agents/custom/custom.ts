@@ -1,6 +1,6 @@
 import type { CustomTool } from '../../config/schema.ts';
 import type { Screen } from '../../terminals/terminal-host.ts';
-import type { Adapter } from '../adapter.ts';
+import type { Adapter, Dialogs, InputStep } from '../adapter.ts';
 import { failureOf } from '../failures.ts';
 import type { ProgramStatus } from '../program-status.ts';
 import type { Reading, Signal } from '../signals.ts';
@@ -90,6 +90,16 @@ function readProgramStatus({ state, kind, message }: ProgramStatus): Signal[] {
   }
 }
 
+const typeLine = (text: string): InputStep[] => [{ keys: text }, { keys: '\r' }];
+
+/** Nothing is known of a custom tool's dialogs but that they read a line. */
+const dialogs: Dialogs = {
+  approves: { once: /^yes/i },
+  choose: (_dialog, option) => typeLine(String(option + 1)),
+  deny: () => typeLine('n'),
+  write: (_dialog, text) => typeLine(text),
+};
+
 /** A tool from `[tools.NAME]`, known only by what its screen shows. */
 export function customAdapter(name: string, tool: CustomTool): Adapter {
   const hasPatterns = [tool.prompt_patterns, tool.busy_patterns, tool.blocked_patterns].some(
@@ -103,6 +113,7 @@ export function customAdapter(name: string, tool: CustomTool): Adapter {
     takesTask: tool.prompt_patterns.length > 0 || tool.program_status,
     assertsDone: false,
     pauseBeforeEnterMs: PAUSE_BEFORE_ENTER_MS,
+    dialogs,
     launch: () => ({ args: [] }),
     readScreen: hasPatterns ? (screen) => readScreen(tool, screen) : undefined,
     readProgramStatus: tool.program_status ? readProgramStatus : undefined,

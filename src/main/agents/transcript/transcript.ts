@@ -14,6 +14,21 @@ export interface Transcript {
   newestFirst(): AsyncIterable<Entry>;
 }
 
+export interface ConversationSummary {
+  id: string;
+  cwd: string;
+  startedAt: number;
+  updatedAt: number;
+}
+
+export interface AgentProcess {
+  pid: number;
+  startedAt: number;
+  argv: string[];
+  /** The agent's data folder. */
+  folder: string;
+}
+
 /** Where and how an agent keeps its conversations. */
 export interface Conversations {
   /** The variable that `config_dir` sets. */
@@ -22,4 +37,8 @@ export interface Conversations {
   folder(env: Environment): string;
   /** Finds a conversation by its id alone. */
   open(conversation: { id: string; folder: string }): Promise<Transcript | undefined>;
+  /** The conversations that changed at or after `since`, without those of sub-agents. */
+  list(folder: string, since: number): Promise<ConversationSummary[]>;
+  /** The conversation that a running agent is in, where its files or arguments say so for certain. */
+  ofProcess?(process: AgentProcess): Promise<string | undefined>;
 }

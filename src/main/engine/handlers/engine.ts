@@ -56,9 +56,9 @@ export function engineHandlers(
     'layout.save': ({ layout }) => registry.change({ layout }),
     'problem.list': () => problems.list(),
 
-    'tool.list': async ({ rescan }) => {
+    'tool.list': async ({ rescan, versions }) => {
       if (rescan) environment.forget();
-      return listTools(parts);
+      return listTools(parts, { versions });
     },
 
     'event.list': ({ after }) => statuses.events.after(after),

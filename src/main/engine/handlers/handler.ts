@@ -1,11 +1,13 @@
 import type { OperationName, ParsedInput, Result } from '../../../shared/contract.ts';
 import type { Session } from '../../../shared/session.ts';
+import type { Caller } from '../../../shared/wire.ts';
 import type { Lifecycle } from '../../sessions/lifecycle.ts';
 import type { Services } from '../../sessions/services.ts';
 
 export interface RequestContext {
   /** The same when a client sends a request again. Absent for a call from within the process. */
   requestId?: string;
+  caller?: Caller;
 }
 
 /** A handler changes the registry in memory. The dispatcher waits for the write before it answers. */

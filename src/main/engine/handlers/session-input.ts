@@ -1,0 +1,55 @@
+import { MusterError } from '../../../shared/errors.ts';
+import { findSession } from '../../registry/find-session.ts';
+import { answerQuestion } from '../../sessions/answer.ts';
+import { callerOf } from '../../sessions/caller.ts';
+import type { Monitor } from '../../sessions/monitor.ts';
+import type { EngineParts, Handlers, RequestContext } from './handler.ts';
+
+export function sessionInput({
+  registry,
+  lifecycle,
+  statuses,
+  view,
+}: EngineParts): Handlers<'session.answer' | 'session.press'> {
+  function withMonitor<Result>(name: string, job: (monitor: Monitor) => Promise<Result>): Promise<Result> {
+    return lifecycle.exclusively(findSession(registry, name).id, ({ id, title }) => {
+      const monitor = lifecycle.monitor(id);
+      if (!monitor) throw new MusterError('INVALID_OPERATION', `"${title}" is not running. Start it first.`);
+      return job(monitor);
+    });
+  }
+
+  /** Muster must not be a way for an agent around its permission prompts, or another's. */
+  async function refuseAgents({ caller }: RequestContext, action: string): Promise<void> {
+    if (!(await callerOf(lifecycle, caller))?.adapter.takesTask) return;
+    throw new MusterError(
+      'NOT_ALLOWED',
+      `Only the user may ${action}, not an agent. Tell the user what is needed.`,
+    );
+  }
+
+  return {
+    'session.answer': ({ session, questionId, answer }, request) =>
+      withMonitor(session, async (monitor) => {
+        const { title, state, question } = view(monitor.sessionId);
+        if (!question) {
+          throw new MusterError(
+            questionId ? 'QUESTION_CHANGED' : 'INVALID_OPERATION',
+            `"${title}" asks nothing now: it is ${state}. Nothing was sent.`,
+          );
+        }
+        const isHarmless =
+          answer.kind === 'deny' || (question.kind === 'question' && monitor.adapter.conversations);
+        if (!isHarmless) await refuseAgents(request, 'approve a request');
+        await answerQuestion(statuses, monitor, questionId ?? question.id, answer);
+        return { session: view(monitor.sessionId), question };
+      }),
+
+    'session.press': ({ session, paste, keys }, request) =>
+      withMonitor(session, async (monitor) => {
+        await refuseAgents(request, 'press keys in a session');
+        await monitor.send([...(paste ? [{ paste }] : []), ...(keys ? [{ keys }] : [])]);
+        return view(monitor.sessionId);
+      }),
+  };
+}

@@ -1,0 +1,95 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Answer } from '../../shared/contract.ts';
+import { MusterError } from '../../shared/errors.ts';
+import type { Dialogs, InputStep } from '../agents/adapter.ts';
+import type { AskedQuestion } from '../agents/signals.ts';
+import type { Monitor } from './monitor.ts';
+import type { Statuses } from './statuses.ts';
+
+/** An agent can report a dialog a moment before it draws it. */
+const DRAW_WAIT = { tries: 40, everyMs: 50 };
+const TAKEN_WITHIN_MS = 10_000;
+
+function listOptions({ options = [] }: AskedQuestion): string {
+  return options.map((label, index) => `\n  ${index + 1}. ${label}`).join('');
+}
+
+function stepsFor(dialogs: Dialogs, dialog: AskedQuestion, answer: Answer): InputStep[] {
+  const { options = [] } = dialog;
+  const refuse = (cause: string): never => {
+    const next =
+      options.length > 0
+        ? `Answer with one of its options:${listOptions(dialog)}`
+        : 'Answer it in its terminal.';
+    throw new MusterError('INVALID_OPERATION', `${cause}. ${next}`);
+  };
+  const choose = (option: number): InputStep[] | undefined =>
+    options[option] === undefined ? undefined : dialogs.choose(dialog, option);
+
+  switch (answer.kind) {
+    case 'deny':
+      return dialogs.deny(dialog);
+    case 'option':
+      return (
+        choose(answer.number - 1) ??
+        (options.length === 0 ? dialogs.write?.(dialog, String(answer.number)) : undefined) ??
+        refuse(`There is no option ${answer.number}`)
+      );
+    case 'text':
+      return (
+        choose(options.findIndex((label) => label.toLowerCase() === answer.text.toLowerCase())) ??
+        dialogs.write?.(dialog, answer.text) ??
+        refuse('This dialog takes no text')
+      );
+    case 'approve': {
+      const pattern = answer.always ? dialogs.approves.always : dialogs.approves.once;
+      const yesOrNo = options.length === 0 && !answer.always ? dialogs.write?.(dialog, 'y') : undefined;
+      if (dialog.kind === 'question' && !yesOrNo)
+        return refuse('This is a question, not a request for permission');
+      return (
+        choose(options.findIndex((label) => pattern?.test(label))) ??
+        yesOrNo ??
+        refuse('This dialog offers no such approval')
+      );
+    }
+  }
+}
+
+/**
+ * Answers the question with this id. The screen is read just before, since keys that miss their dialog
+ * would land in the prompt or approve something else.
+ */
+export async function answerQuestion(
+  statuses: Statuses,
+  monitor: Monitor,
+  questionId: string,
+  answer: Answer,
+): Promise<void> {
+  const { sessionId, adapter } = monitor;
+  const isAsked = (): boolean => statuses.get(sessionId)?.question?.id === questionId;
+  let dialog: AskedQuestion | undefined;
+  for (let attempt = 0; !dialog && attempt < DRAW_WAIT.tries && isAsked(); attempt++) {
+    if (attempt > 0) await delay(DRAW_WAIT.everyMs);
+    dialog = (await monitor.readScreen())?.question;
+  }
+  if (!isAsked()) {
+    const current = statuses.get(sessionId)?.question?.summary;
+    const cause = current
+      ? `The agent now asks something else: ${current}`
+      : 'That request has been answered or withdrawn';
+    throw new MusterError('QUESTION_CHANGED', `${cause}. Nothing was sent.`);
+  }
+  if (!dialog || !adapter.dialogs) {
+    throw new MusterError(
+      'INVALID_OPERATION',
+      'Muster does not recognise the dialog on screen. Answer it in its terminal.',
+    );
+  }
+  await monitor.send(stepsFor(adapter.dialogs, dialog, answer));
+  if (!(await statuses.until(sessionId, () => !isAsked(), TAKEN_WITHIN_MS))) {
+    throw new MusterError(
+      'INVALID_OPERATION',
+      'The answer was typed, but the dialog is still up. Look at its terminal.',
+    );
+  }
+}
