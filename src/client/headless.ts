@@ -78,12 +78,6 @@ function spawnSupervisor(paths: HomePaths): { supervisor: ChildProcess; readStde
   return { supervisor, readStderr: () => readFileSync(log).subarray(offset).toString().trim() };
 }
 
-/** Starts a supervised engine that outlives this process. It exits at once if another keeps the home. */
-export function startHeadlessEngine(paths: HomePaths): void {
-  makeFolders(paths);
-  spawnSupervisor(paths);
-}
-
 /** Spares the machine twenty engines when twenty commands start at once. The engine's lock is what keeps it safe. */
 function claimStart(paths: HomePaths): boolean {
   const file = claimFile(paths);

@@ -1,9 +1,10 @@
 import { appendFile } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
 import { app, clipboard, dialog, shell } from 'electron';
 import { z } from 'zod';
 import type { HomePaths } from '../../client/home.ts';
 import type { DesktopOperations } from '../../shared/bridge.ts';
-import { MusterError } from '../../shared/errors.ts';
+import { messageOf, MusterError } from '../../shared/errors.ts';
 import type { MainWindow } from './window.ts';
 
 interface Context {
@@ -58,13 +59,11 @@ const operations: { [Name in keyof DesktopOperations]: Handler<ReturnType<Deskto
 
   openConfig: operation(nothing, async (_input, { paths }) => {
     await appendFile(paths.config, '', { mode: 0o600 });
-    const failure = await shell.openPath(paths.config);
-    if (failure) {
-      throw new MusterError(
-        'INVALID_OPERATION',
-        `Cannot open ${paths.config} (${failure}). Open it in your editor.`,
-      );
-    }
+    // Not `openPath`, whose promise never settles on Linux.
+    await shell.openExternal(pathToFileURL(paths.config).href).catch((error: unknown) => {
+      const message = `Cannot open ${paths.config} (${messageOf(error)}). Open it in your editor.`;
+      throw new MusterError('INVALID_OPERATION', message);
+    });
   }),
 
   readClipboard: operation(nothing, () => clipboard.readText()),
