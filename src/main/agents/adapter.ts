@@ -81,8 +81,11 @@ export interface Adapter {
   watchStatus?(agent: RunningAgent, report: (signals: Signal[]) => void): () => void;
   /** Translates an OSC 7501 report. `previous` is the one before it. */
   readProgramStatus?(status: ProgramStatus, previous: ProgramStatus | undefined): Signal[];
-  /** The screen rules. They match the live part of the screen, and give nothing for a screen they do not know. */
-  readScreen?(screen: Screen): Reading | undefined;
+  /**
+   * The screen rules. They match the live part of the screen, and give nothing for a screen they do not know.
+   * `draft` is what has been typed at an idle prompt and not yet sent.
+   */
+  readScreen?(screen: Screen, draft?: string): Reading | undefined;
   /** For a tool with no transcript: its last reply within the terminal's text, given what was last typed. */
   replyInText?(text: string, typed: string): string | undefined;
 }

@@ -24,6 +24,8 @@ export interface Reading {
   question?: AskedQuestion;
   /** With `idle`: an interruption or an error that stands directly above the prompt. */
   outcome?: Outcome;
+  /** The line of the prompt, with any draft, if the prompt is up. */
+  promptLine?: string;
 }
 
 /** What an agent says about itself, in words that are the same for all agents. */
@@ -35,8 +37,8 @@ export type Signal =
   | { kind: 'prompted'; text?: string }
   | { kind: 'activity'; text?: string }
   | { kind: 'asked'; question: AskedQuestion }
-  /** Without an outcome, it is looked up in the transcript and on the screen. */
-  | { kind: 'ended'; outcome?: Outcome; backgroundWork?: boolean }
+  /** Without an outcome, it is looked up in the transcript and on the screen; `fallback` stands in if that fails. */
+  | { kind: 'ended'; outcome?: Outcome; fallback?: Outcome; backgroundWork?: boolean }
   /**
    * From a channel that reports every transition. Once one has come, these alone set the phase,
    * and hooks and the screen only add what was asked or said.

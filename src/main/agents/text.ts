@@ -14,6 +14,11 @@ export function squash(text: string): string {
   return text.replace(/[\s\u2500-\u259f]+/g, '');
 }
 
+/** The first line of a message, squashed. */
+export function openingOf(message: string): string {
+  return squash(message.trim().split(/[\r\n]/, 1)[0] ?? '');
+}
+
 export function withoutBlanks(lines: string[]): string[] {
   return lines.filter((line) => line.trim() !== '');
 }

@@ -50,6 +50,7 @@ export class Monitor {
       adapter,
       host,
       status: () => this.#status,
+      draft: () => (this.#status?.phase === 'idle' ? this.#typed.draft : ''),
       onReading: (reading) => this.#afterHooks(() => this.#applyReading(reading)),
     });
   }
@@ -71,6 +72,7 @@ export class Monitor {
       this.#stops.push(adapter.watchStatus({ pid, folder: launch.folder }, report));
     }
     this.pid = pid;
+    this.#typed.submitted ||= this.#status?.typed ?? '';
     this.#isFollowing = true;
     this.#afterChange();
   }
@@ -111,12 +113,13 @@ export class Monitor {
   }
 
   noteKeys(bytes: Uint8Array): void {
-    if (this.adapter.readScreen && this.#typed.addKeys(bytes, this.#status?.phase === 'idle'))
-      this.#mayBeInTurn = true;
+    if (!this.#followsTyping || !this.#typed.addKeys(bytes, this.#status?.phase === 'idle')) return;
+    this.#mayBeInTurn = true;
+    if (this.adapter.replyInText) this.#apply('user', [{ kind: 'typed', text: this.#typed.submitted }]);
   }
 
   notePaste(text: string): void {
-    if (this.adapter.readScreen) this.#typed.addText(text);
+    if (this.#followsTyping) this.#typed.addText(text);
   }
 
   /** Stops following, and resolves when all that has come in is applied. */
@@ -127,6 +130,10 @@ export class Monitor {
     clearTimeout(this.#graceTimer);
     this.#services.spool.drain();
     await this.#queue;
+  }
+
+  get #followsTyping(): boolean {
+    return Boolean(this.adapter.readScreen ?? this.adapter.replyInText);
   }
 
   get #status(): Status | undefined {
@@ -154,7 +161,10 @@ export class Monitor {
       const hasEnd = facts.some((fact) => fact.kind === 'ended');
       if (signal.kind === 'ended' && source !== 'hook' && !inTurn) continue;
       if (signal.kind === 'ended' && !signal.outcome) {
-        facts.push({ ...signal, outcome: await this.#lookUpOutcome(TRANSCRIPT_LAG.tries) });
+        facts.push({
+          ...signal,
+          outcome: (await this.#lookUpOutcome(TRANSCRIPT_LAG.tries)) ?? signal.fallback,
+        });
         continue;
       }
       // With hooks, a turn that goes idle without one was interrupted. Without them, only the transcript can tell.
@@ -180,6 +190,7 @@ export class Monitor {
     const status = this.#status;
     if (!status || (reading.isGuess && !this.#mayBeInTurn && status.phase !== 'waiting')) return;
     if (reading.isGuess && status.question?.kind === 'startup') return;
+    if (this.#mayBeInTurn && this.#typed.isStillAt(reading.promptLine)) return;
     const facts: Fact[] = [{ kind: 'screen', reading }];
     const wasSubmitted = this.#mayBeInTurn && !status.hasHooks;
     if (reading.phase === 'idle' && !status.reportsPhase && (status.inTurn || wasSubmitted)) {

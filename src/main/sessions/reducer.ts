@@ -41,6 +41,7 @@ function withOutcome(status: Status, outcome: Outcome, at: number): Status {
     inTurn: false,
     settledAt: at,
     activity: undefined,
+    typed: undefined,
     failure: undefined,
     completion: undefined,
   };
@@ -113,6 +114,8 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
     case 'conversation':
     case 'grace-over':
       return status;
+    case 'typed':
+      return { ...status, typed: fact.text };
     case 'ready':
       return status.phase === 'starting' || status.question?.kind === 'startup' ? inferred('idle') : status;
     case 'prompted': {

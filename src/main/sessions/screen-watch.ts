@@ -13,6 +13,7 @@ interface Subject {
   adapter: Adapter;
   host: TerminalHost;
   status(): Status | undefined;
+  draft(): string;
   onReading(reading: Reading): void;
 }
 
@@ -54,8 +55,8 @@ export class ScreenWatch {
   }
 
   #consider(screen: Screen, confirming?: Reading): void {
-    const { adapter, status, onReading } = this.#subject;
-    const reading = this.#stopObserving && adapter.readScreen?.(screen);
+    const { adapter, status, draft, onReading } = this.#subject;
+    const reading = this.#stopObserving && adapter.readScreen?.(screen, draft());
     if (!reading) return;
     const phase = status()?.phase;
     const hookLead = reading.phase === phase ? 0 : this.#lastHookAt + HOOK_LEAD_MS - performance.now();

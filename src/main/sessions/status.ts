@@ -20,6 +20,8 @@ export type Fact =
   /** Without `exit`, the user stopped it. */
   | { kind: 'exited'; exit?: TerminalExit; lastLine?: string }
   | { kind: 'start-failed'; message: string }
+  /** A message was submitted to a tool whose reply is read from its screen. */
+  | { kind: 'typed'; text: string }
   | { kind: 'seen' }
   /** The wait for a vague question's details is over. */
   | { kind: 'grace-over' };
@@ -53,6 +55,8 @@ export interface Status {
   asked: AskedQuestion[];
   questionCount: number;
   activity?: string;
+  /** The message of this turn, by which a later engine still tells its echo from the reply. */
+  typed?: string;
 
   preview?: string;
   completion?: Completion;

@@ -1,3 +1,5 @@
+import { openingOf, squash } from '../agents/text.ts';
+
 const MAX_CHARS = 1024 * 1024;
 const KEY = /\x1b(?:\[[0-?]*[ -/]*[@-~]|O?[^])|[^]/gu;
 const ENDS_DRAFT = new Set(['\r', '\x03', '\x15']);
@@ -7,10 +9,16 @@ const BACKSPACE = '\x7f';
 export class TypedText {
   /** The message that was last submitted at the prompt. */
   submitted = '';
-  #draft = '';
+  draft = '';
 
   addText(text: string): void {
-    if (this.#draft.length < MAX_CHARS) this.#draft += text;
+    if (this.draft.length < MAX_CHARS) this.draft += text;
+  }
+
+  /** Whether the submitted message still stands at this prompt, as the program has not yet taken the Enter. */
+  isStillAt(promptLine = ''): boolean {
+    const opening = openingOf(this.submitted);
+    return opening !== '' && squash(promptLine).endsWith(opening);
   }
 
   /** Returns whether the keys submit a message. An Enter elsewhere than at the prompt answers a dialog. */
@@ -18,11 +26,11 @@ export class TypedText {
     let submits = false;
     for (const [key] of Buffer.from(bytes).toString().matchAll(KEY)) {
       if (key === '\r' && isAtPrompt) {
-        this.submitted = this.#draft;
+        this.submitted = this.draft;
         submits = true;
       }
-      if (ENDS_DRAFT.has(key)) this.#draft = '';
-      else if (key === BACKSPACE) this.#draft = this.#draft.slice(0, -1);
+      if (ENDS_DRAFT.has(key)) this.draft = '';
+      else if (key === BACKSPACE) this.draft = this.draft.slice(0, -1);
       else if (key === '\n' || key >= ' ') this.addText(key);
     }
     return submits;

@@ -4,46 +4,65 @@ import type { Adapter, Dialogs, InputStep } from '../adapter.ts';
 import { failureOf } from '../failures.ts';
 import type { ProgramStatus } from '../program-status.ts';
 import type { Reading, Signal } from '../signals.ts';
-import { oneLine, squash, withoutBlanks } from '../text.ts';
+import { oneLine, openingOf, squash, withoutBlanks } from '../text.ts';
 
 /** Only this many of the last lines are live; above them is history. */
 const LIVE_LINES = 6;
 /** Typed to keep a tool that reads in bursts from taking the Enter as part of the paste. */
 const PAUSE_BEFORE_ENTER_MS = 100;
+const PROMPT_SIGNS = new Set('>❯›»$#');
 
 const matches = (patterns: RegExp[], line: string): boolean =>
   // The screen drops trailing blanks, which a prompt such as "> " ends with.
   patterns.some((pattern) => pattern.test(line) || pattern.test(`${line} `));
 
-function readScreen(tool: CustomTool, { lines, cursor }: Screen): Reading {
+function readScreen(tool: CustomTool, { lines, cursor }: Screen, draft = ''): Reading {
   const promptRow = lines.findIndex((line, row) => row >= cursor.row && matches(tool.prompt_patterns, line));
   // What stands above a prompt is over, whatever it says.
   const live = withoutBlanks(lines.slice(Math.max(promptRow, 0))).slice(-LIVE_LINES);
-  const asking = live.findLastIndex((line) => matches(tool.blocked_patterns, line));
-  const busy = live.findLastIndex((line) => matches(tool.busy_patterns, line));
+  const promptLine = lines[promptRow];
+  const drafted = withoutBlanks(draft.split(/[\r\n]/));
+  const lastMatch = (patterns: RegExp[]): number => {
+    // Words that the user is typing say nothing about the tool.
+    const telling = patterns.filter((pattern) => !drafted.some((line) => matches([pattern], line)));
+    return live.findLastIndex((line) => matches(telling, line));
+  };
+  const asking = lastMatch(tool.blocked_patterns);
+  const busy = lastMatch(tool.busy_patterns);
   // A question stays on screen after its answer; the cursor then moves on past it.
   const rowsBelowQuestion = withoutBlanks(lines.slice(cursor.row)).length;
   const isAnswered =
     busy > asking && rowsBelowQuestion <= live.length - busy && !isMenu(live.slice(asking, busy));
   if (asking >= 0 && !isAnswered) {
     const detail = live.slice(asking).join('\n');
-    return { phase: 'waiting', question: { kind: 'question', summary: oneLine(live[asking] ?? ''), detail } };
+    return {
+      phase: 'waiting',
+      question: { kind: 'question', summary: oneLine(live[asking] ?? ''), detail },
+      promptLine,
+    };
   }
-  if (busy >= 0) return { phase: 'busy' };
+  if (busy >= 0) return { phase: 'busy', promptLine };
   return promptRow >= 0 || tool.prompt_patterns.length === 0
-    ? { phase: 'idle' }
+    ? { phase: 'idle', promptLine }
     : { phase: 'busy', isGuess: true };
 }
 
 const isMenu = (lines: string[]): boolean => lines.some((line) => /^\W*\d[.)] /.test(line));
 
+/** A tool that reports its own state needs no patterns. Its prompt is then the last line, if that looks like one. */
+function promptTest({ prompt_patterns }: CustomTool, lines: string[]): (line: string) => boolean {
+  if (prompt_patterns.length > 0) return (line) => matches(prompt_patterns, line);
+  const last = withoutBlanks(lines).at(-1)?.trimEnd() ?? '';
+  return (line) => PROMPT_SIGNS.has(last.slice(-1)) && line.startsWith(last);
+}
+
 function replyInText(tool: CustomTool, text: string, typed: string): string | undefined {
   const lines = text.split('\n');
-  const isPrompt = (line: string): boolean => matches(tool.prompt_patterns, line);
+  const isPrompt = promptTest(tool, lines);
   const lastPrompt = lines.findLastIndex(isPrompt);
   const end = lastPrompt < 0 ? lines.length : lastPrompt;
   // The echo of the message may not match a pattern that is meant for an empty prompt, so look for its text too.
-  const opening = squash(typed.trim().split(/[\r\n]/, 1)[0] ?? '');
+  const opening = openingOf(typed);
   const before = lines.slice(0, end);
   let start = before.findLastIndex(isPrompt);
   if (start < 0 && opening) start = before.findLastIndex((line) => squash(line).endsWith(opening));
@@ -82,7 +101,7 @@ function readProgramStatus({ state, kind, message }: ProgramStatus): Signal[] {
       return [{ kind: 'phase', phase: 'waiting', question }];
     }
     case 'done':
-      return [{ kind: 'ended' }, idle];
+      return [{ kind: 'ended', fallback: { kind: 'reply', text: message ?? '' } }, idle];
     case 'error':
       return [{ kind: 'ended', outcome: { kind: 'error', failure: failureOf(message ?? '') } }, idle];
     default:
@@ -115,7 +134,7 @@ export function customAdapter(name: string, tool: CustomTool): Adapter {
     pauseBeforeEnterMs: PAUSE_BEFORE_ENTER_MS,
     dialogs,
     launch: () => ({ args: [] }),
-    readScreen: hasPatterns ? (screen) => readScreen(tool, screen) : undefined,
+    readScreen: hasPatterns ? (screen, draft) => readScreen(tool, screen, draft) : undefined,
     readProgramStatus: tool.program_status ? readProgramStatus : undefined,
     replyInText: (text, typed) => replyInText(tool, text, typed),
   };
