@@ -1,7 +1,7 @@
 import { createClient } from '../client/client.ts';
 import type { HomePaths } from '../client/home.ts';
 import { version } from '../client/install.ts';
-import type { Call, EngineInfo } from '../shared/contract.ts';
+import type { Call } from '../shared/contract.ts';
 import type { Problem } from '../shared/workspace.ts';
 import { warn } from './output/print.ts';
 
@@ -16,29 +16,27 @@ export function linkEngine(paths: HomePaths, { lookAfter }: { lookAfter: boolean
   const client = createClient(paths, {
     startEngine: async (waitEnded) => (await import('../client/headless.ts')).attemptStart(paths, waitEnded),
   });
-  let health: Promise<[Problem[], EngineInfo] | undefined> | undefined;
+  let current: Promise<void> | undefined;
+  let problems: Promise<Problem[]> | undefined;
 
-  const call: Call = (name, input) => {
+  /** An older engine would pass over the options that it does not know, so this comes before any request. */
+  async function ensureCurrent(): Promise<void> {
+    const engine = await client.call('engine.info', {});
+    if (engine.version !== version) await (await import('./upgrade.ts')).replaceIfOlder(engine, client.call);
+  }
+
+  const call: Call = async (name, input) => {
+    await (current ??= ensureCurrent());
     const result = client.call(name, input);
-    // These travel with the first request. If they fail so does that one, which reports it.
-    if (lookAfter) {
-      health ??= Promise.all([client.call('problem.list', {}), client.call('engine.info', {})]).catch(
-        () => undefined,
-      );
-    }
+    // This travels with the first request. If it fails so does that one, which reports it.
+    problems ??= client.call('problem.list', {}).catch(() => []);
     return result;
   };
 
   async function finish(): Promise<void> {
-    try {
-      const [problems = [], engine] = (await health) ?? [];
-      for (const { message } of problems) warn(message);
-      if (engine && engine.version !== version)
-        await (await import('./upgrade.ts')).replaceIfOlder(engine, call);
-    } finally {
-      client.close();
-    }
+    for (const { message } of (await problems) ?? []) warn(message);
+    client.close();
   }
 
-  return { call, finish };
+  return { call: lookAfter ? call : client.call, finish };
 }

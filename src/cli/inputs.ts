@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { MusterError } from '../shared/errors.ts';
 import type { ArgumentSpec, Flags, FlagValues } from './verb.ts';
 
@@ -11,9 +11,20 @@ export const ownSessionArgument = {
 } satisfies ArgumentSpec;
 export const groupArgument = { help: "a group's path, such as backend/api" };
 
+export function currentFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    throw new MusterError('INVALID_INPUT', 'The current folder no longer exists. Change to another one.');
+  }
+}
+
+const absolute = (path: string): string =>
+  isAbsolute(path) ? resolve(path) : resolve(currentFolder(), path);
+
 /** The engine has another working folder, so a relative path is resolved here. */
 export function sessionRef(given: string): string {
-  return /^\.\.?(\/|$)/.test(given) ? resolve(given) : given;
+  return /^\.\.?(\/|$)/.test(given) ? absolute(given) : given;
 }
 
 export function ownSessionRef(given: string | undefined): string {
@@ -27,8 +38,11 @@ export function ownSessionRef(given: string | undefined): string {
 
 /** An empty path, most often an unset variable, stays empty for the engine to refuse. */
 export function folderRef(given: string | undefined): string | undefined {
-  return !given || /^~(\/|$)/.test(given) ? given : resolve(given);
+  return !given || /^~(\/|$)/.test(given) ? given : absolute(given);
 }
+
+/** What the user has exported in this shell, such as an activated venv, reaches a session that it starts. */
+export const callerEnv = process.env as Record<string, string>;
 
 export const taskFlags = {
   message: { short: 'm', value: 'text', help: 'a first task for the agent' },

@@ -1,7 +1,6 @@
 import { version } from '../client/install.ts';
 import { compareVersions } from '../client/runtime.ts';
 import type { Call, EngineInfo } from '../shared/contract.ts';
-import { messageOf } from '../shared/errors.ts';
 import { untilEngineEnded } from './engine-exit.ts';
 import { warn } from './output/print.ts';
 
@@ -11,11 +10,6 @@ export async function replaceIfOlder(engine: EngineInfo, call: Call): Promise<vo
   if (engine.mode === 'desktop') {
     return warn(`The open app is Muster ${engine.version}. Quit and reopen it to use ${version}.`);
   }
-  try {
-    await call('engine.handOver', {});
-    await untilEngineEnded(engine.pid);
-    await call('engine.info', {});
-  } catch (error) {
-    warn(`The engine of Muster ${engine.version} was not replaced: ${messageOf(error)}`);
-  }
+  await call('engine.handOver', {});
+  await untilEngineEnded(engine.pid);
 }

@@ -155,6 +155,7 @@ export const contract = {
   'session.watch': returns<void>()(z.object({ sessionId: z.string().nullable() })),
 
   'group.list': returns<Group[]>()(nothing),
+  'group.get': returns<Group>()(z.object({ group })),
   'group.create': returns<Group>()(z.object({ group, defaultPath: folder.optional() })),
   'group.rename': returns<Group>()(z.object({ group, name: title })),
   /** Moves it under `parent` ('' is the top), to `position` among its siblings (from 0) or last. */

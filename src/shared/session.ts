@@ -66,6 +66,8 @@ export interface Session {
   since: number;
   /** Set while the program runs, and new at each start. */
   terminalId?: string;
+  /** Its name on Muster's tmux server, while it runs there. */
+  tmuxSession?: string;
   /** False for a session that was added and never started. */
   hasStarted: boolean;
   question?: PendingQuestion;

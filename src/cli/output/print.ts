@@ -18,9 +18,10 @@ export class UsageError extends MusterError {
   }
 }
 
-function onWriteError(error: NodeJS.ErrnoException): void {
+function onWriteError(this: NodeJS.WriteStream, error: NodeJS.ErrnoException): void {
   // A reader such as `head` may leave early.
-  if (error.code !== 'EPIPE') process.exitCode = EXIT_CODES.failure.code;
+  if (error.code === 'EPIPE' || this === process.stderr) return;
+  printFailure(new Error(`Cannot write the output (${error.message}).`), { json: false });
 }
 
 export function write(stream: NodeJS.WriteStream, text: string): void {

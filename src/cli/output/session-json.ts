@@ -16,7 +16,10 @@ export interface StatusCounts {
   total: number;
 }
 
-const time = (ms: number): string => new Date(ms).toISOString().replace(/\.\d+/, '');
+/** RFC 3339, in whole seconds, which is what jq's date functions read. */
+export function timestamp(ms: number): string {
+  return new Date(ms).toISOString().replace(/\.\d+/, '');
+}
 
 export function sessionJson(session: Session): Record<string, unknown> {
   return {
@@ -29,12 +32,13 @@ export function sessionJson(session: Session): Record<string, unknown> {
     status: STATUS_OF_STATE[session.state],
     state: session.state,
     substate: session.failure && SUBSTATE_OF_FAILURE[session.failure.kind],
-    since: time(session.since),
+    since: timestamp(session.since),
     profile: 'default',
-    created_at: time(session.createdAt),
+    created_at: timestamp(session.createdAt),
     archived: session.archivedAt !== undefined,
-    archived_at: session.archivedAt === undefined ? null : time(session.archivedAt),
+    archived_at: session.archivedAt === undefined ? null : timestamp(session.archivedAt),
     [`${session.tool}_session_id`]: session.conversationId,
+    tmux_session: session.tmuxSession,
     question: session.question,
     activity: session.activity,
     preview: session.preview,

@@ -52,6 +52,6 @@ export function countsLine(sessions: Session[]): string {
 }
 
 /** The report of a change to one session, as in `Stopped "api" (ID).` */
-export function changed(action: string, session: Session, fields: object = {}): Report {
-  return done(`${action} "${session.title}" (${session.id}).`, { ...sessionJson(session), ...fields });
+export function changed(action: string, session: Session): Report {
+  return done(`${action} "${session.title}" (${session.id}).`, sessionJson(session));
 }

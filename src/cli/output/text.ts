@@ -17,8 +17,9 @@ export function plain(text: string): string {
   return text.replace(UNSAFE, ' ');
 }
 
+/** The same, but keeping lines and tabs. */
 export function plainLines(text: string): string {
-  return text.split('\n').map(plain).join('\n');
+  return text.replace(UNSAFE, (controls) => controls.replace(/[^\n\t]/g, ''));
 }
 
 /** False for a pipe, and with NO_COLOR or a dumb terminal. */

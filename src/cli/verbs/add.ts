@@ -1,4 +1,4 @@
-import { firstTask, folderRef, taskFlags } from '../inputs.ts';
+import { currentFolder, firstTask, folderRef, taskFlags } from '../inputs.ts';
 import { sessionJson } from '../output/session-json.ts';
 import { done, shortPath } from '../output/text.ts';
 import { verb } from '../verb.ts';
@@ -28,7 +28,7 @@ export const add = verb({
   async run(input, { call }) {
     const session = await call('session.add', {
       path: folderRef(input.path),
-      cwd: input.path === undefined ? process.cwd() : undefined,
+      cwd: input.path === undefined ? currentFolder() : undefined,
       title: input.title,
       group: input.group,
       command: input.cmd,

@@ -1,15 +1,20 @@
 import { DatabaseSync } from 'node:sqlite';
+import { messageOf, MusterError } from '../../shared/errors.ts';
 import { SQLITE_BUSY, sqliteCode } from '../system/sqlite.ts';
 
 /** Takes the engine's lock, which the kernel releases however the process ends. Undefined if another holds it. */
 export function tryLock(path: string): { release(): void } | undefined {
-  const database = new DatabaseSync(path);
+  let database: DatabaseSync | undefined;
   try {
+    database = new DatabaseSync(path);
     database.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
-    return { release: () => database.close() };
+    return { release: () => database?.close() };
   } catch (error) {
-    database.close();
+    database?.close();
     if (sqliteCode(error) === SQLITE_BUSY) return undefined;
-    throw error;
+    throw new MusterError(
+      'STORAGE_FAILED',
+      `Could not lock ${path} (${messageOf(error)}). It holds no data: delete it, and check its folder's permissions.`,
+    );
   }
 }

@@ -51,6 +51,7 @@ export function sessionView(record: SessionRecord, status: Status | undefined): 
     state: hasStarted ? (status?.state ?? 'stopped') : 'idle',
     since: status?.since ?? createdAt,
     terminalId: status?.phase === 'ended' ? undefined : status?.terminalId,
+    tmuxSession: record.launch?.host === 'tmux' ? record.launch.terminalId : undefined,
     question: status?.question && publicQuestion(status.question),
     activity: status?.activity,
     preview: status?.preview,

@@ -4,7 +4,7 @@ import { groupArgument, sessionArgument, sessionRef } from '../../inputs.ts';
 import { sessionJson } from '../../output/session-json.ts';
 import { done } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
-import { findGroup, groupJson } from './common.ts';
+import { groupJson } from './group-json.ts';
 
 export const moveSession = verb({
   name: 'move',
@@ -30,7 +30,7 @@ export const changeGroup = verb({
   },
   examples: ['muster group change api backend', 'muster group change backend/api'],
   async run({ group, destination = '' }, { call }) {
-    const moved = await call('group.move', { group, parent: destination === 'root' ? '' : destination });
+    const moved = await call('group.move', { group, parent: destination });
     return done(`Moved group ${group} to ${moved.path}.`, groupJson(moved));
   },
 });
@@ -50,11 +50,10 @@ export const reorderGroup = verb({
     if (!isOneMove || !/^\d+$/.test(position ?? '0')) {
       throw new MusterError('INVALID_INPUT', 'Give one of --up, --down, or --position with a number from 0.');
     }
-    const groups = await call('group.list', {});
-    const found = findGroup(groups, group);
+    const [found, groups] = await Promise.all([call('group.get', { group }), call('group.list', {})]);
     const parent = parentGroup(found.path);
     const siblings = groups.filter(({ path }) => parentGroup(path) === parent);
-    const from = siblings.indexOf(found);
+    const from = siblings.findIndex(({ path }) => path === found.path);
     const wanted = position === undefined ? from + (up ? -1 : 1) : Number(position);
     const to = Math.max(0, Math.min(wanted, siblings.length - 1));
     const moved = await call('group.move', { group: found.path, parent, position: to });

@@ -3,7 +3,7 @@ import { joinGroup } from '../../../shared/group.ts';
 import { folderRef, groupArgument } from '../../inputs.ts';
 import { count, done } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
-import { groupJson } from './common.ts';
+import { groupJson } from './group-json.ts';
 
 const defaultPathFlag = { value: 'folder', help: 'the folder that its new sessions start in' };
 
@@ -17,8 +17,9 @@ export const createGroup = verb({
     'muster group create api --parent backend --default-path ~/code/api',
   ],
   async run(input, { call }) {
+    const parent = input.parent ? await call('group.get', { group: input.parent }) : undefined;
     const group = await call('group.create', {
-      group: joinGroup(input.parent ?? '', input.group),
+      group: joinGroup(parent?.path ?? '', input.group),
       defaultPath: folderRef(input.defaultPath),
     });
     return done(`Created group ${group.path}.`, groupJson(group));
@@ -35,7 +36,7 @@ export const updateGroup = verb({
     if (clearDefaultPath === (defaultPath !== undefined)) {
       throw new MusterError('INVALID_INPUT', 'Give either --default-path or --clear-default-path.');
     }
-    const updated = await call('group.update', { group, defaultPath: folderRef(defaultPath) || null });
+    const updated = await call('group.update', { group, defaultPath: folderRef(defaultPath) ?? null });
     return done(`Updated group ${updated.path}.`, groupJson(updated));
   },
 });
@@ -56,7 +57,7 @@ export const deleteGroup = verb({
   name: 'delete',
   aliases: ['rm', 'remove'],
   summary: 'Delete a group',
-  details: 'No session is removed. A group that is not empty is refused without --force.',
+  details: 'No session is removed. A group with sessions in or below it is refused without --force.',
   arguments: { group: groupArgument },
   flags: { force: { short: 'f', help: 'move its sessions to the group above, or to the default one' } },
   examples: ['muster group delete backend --force'],

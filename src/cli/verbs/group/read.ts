@@ -6,7 +6,7 @@ import { countsLine, sessionTable } from '../../output/session-text.ts';
 import { fieldTable, table } from '../../output/table.ts';
 import { shortPath } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
-import { findGroup, groupJson } from './common.ts';
+import { groupJson } from './group-json.ts';
 
 const within = (sessions: Session[], { path }: Group): Session[] =>
   sessions.filter(({ group }) => isWithinGroup(group, path));
@@ -69,8 +69,11 @@ export const showGroup = verb({
   quiet: "the sessions' ids",
   examples: ['muster group show backend'],
   async run(input, { call }) {
-    const [groups, sessions] = await Promise.all([call('group.list', {}), call('session.list', {})]);
-    const group = findGroup(groups, input.group);
+    const [group, groups, sessions] = await Promise.all([
+      call('group.get', { group: input.group }),
+      call('group.list', {}),
+      call('session.list', {}),
+    ]);
     const members = within(sessions, group);
     const fields = {
       Group: group.path,

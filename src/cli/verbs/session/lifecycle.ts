@@ -1,18 +1,27 @@
-import { firstTask, sessionArgument, sessionRef, taskFlags } from '../../inputs.ts';
+import { callerEnv, firstTask, sessionArgument, sessionRef, taskFlags } from '../../inputs.ts';
 import { changed } from '../../output/session-text.ts';
 import { verb } from '../../verb.ts';
+import { changeOneOrMany } from './one-or-many.ts';
+
+const freshFlag = { help: "begin a new conversation, in place of resuming the session's own" };
 
 export const start = verb({
   name: 'start',
   summary: 'Start a session',
-  details: 'It runs on after the command returns.',
+  details:
+    "It runs on after the command returns, with your login shell's environment and, on top, the command's own.",
   arguments: { session: sessionArgument },
-  flags: taskFlags,
+  flags: { ...taskFlags, fresh: freshFlag },
   examples: ['muster session start api', 'muster session start api -m "Fix the failing tests"'],
   run: async (input, { call }) =>
     changed(
       'Started',
-      await call('session.start', { session: sessionRef(input.session), ...(await firstTask(input)) }),
+      await call('session.start', {
+        session: sessionRef(input.session),
+        ...(await firstTask(input)),
+        fresh: input.fresh,
+        callerEnv,
+      }),
     ),
 });
 
@@ -29,10 +38,16 @@ export const stop = verb({
 export const restart = verb({
   name: 'restart',
   summary: 'Stop a session if it is running, and start it again',
-  arguments: { session: sessionArgument },
-  examples: ['muster session restart api'],
-  run: async ({ session }, { call }) =>
-    changed('Restarted', await call('session.restart', { session: sessionRef(session) })),
+  arguments: { session: { ...sessionArgument, optional: true } },
+  flags: { all: { help: 'restart every session that is running' }, fresh: freshFlag },
+  examples: ['muster session restart api', 'muster session restart --all'],
+  run: ({ session, all, fresh }, { call }) =>
+    changeOneOrMany(call, {
+      session,
+      many: { flag: '--all', isGiven: all, matches: ({ terminalId }) => terminalId !== undefined },
+      action: 'Restarted',
+      change: (session) => call('session.restart', { session, fresh, callerEnv }),
+    }),
 });
 
 export const archive = verb({

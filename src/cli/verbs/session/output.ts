@@ -1,38 +1,49 @@
-import { MusterError } from '../../../shared/errors.ts';
+import type { Session } from '../../../shared/session.ts';
 import { ownSessionArgument, ownSessionRef } from '../../inputs.ts';
-import { hasColors } from '../../output/text.ts';
-import { verb } from '../../verb.ts';
+import { timestamp } from '../../output/session-json.ts';
+import { hasColors, plainLines } from '../../output/text.ts';
+import { verb, type Report } from '../../verb.ts';
 
 const RESET_COLORS = '\x1b[0m';
 
+function report(
+  role: string,
+  { session, text, at }: { session: Session; text: string; at?: number },
+  shown: string,
+): Report {
+  return {
+    json: () => ({
+      success: true,
+      session_id: session.id,
+      session_title: session.title,
+      tool: session.tool,
+      role,
+      content: text,
+      timestamp: timestamp(at ?? Date.now()),
+    }),
+    text: () => shown,
+    quiet: shown,
+  };
+}
+
 export const output = verb({
   name: 'output',
-  summary: "Print a session's terminal",
-  details: 'For a session that has ended, this is the output that was kept.',
+  summary: "Print a session's last reply, or its terminal",
   arguments: { session: ownSessionArgument },
-  flags: { pane: { help: 'the screen and its scrollback (required)' } },
+  flags: {
+    pane: { help: 'print the screen and its scrollback; for an ended session, what was kept of them' },
+  },
   quiet: 'the text',
-  examples: ['muster session output api --pane', 'muster session output api --pane | tail -20'],
+  examples: ['muster session output api', 'muster session output api --pane | tail -20'],
   async run(input, { call, json }) {
-    if (!input.pane) throw new MusterError('INVALID_INPUT', "Add --pane to print the session's terminal.");
+    const session = ownSessionRef(input.session);
+    if (!input.pane) {
+      const reply = await call('session.lastReply', { session });
+      return report('assistant', reply, plainLines(reply.text));
+    }
+    // A terminal's text holds no control sequence other than these colours.
     const colors = hasColors() && !json;
-    const { session, text } = await call('session.paneText', {
-      session: ownSessionRef(input.session),
-      colors,
-    });
-    const shown = colors && text ? text.trimEnd() + RESET_COLORS : text;
-    return {
-      json: () => ({
-        success: true,
-        session_id: session.id,
-        session_title: session.title,
-        tool: session.tool,
-        role: 'pane',
-        content: text,
-        timestamp: new Date().toISOString(),
-      }),
-      text: () => shown,
-      quiet: shown,
-    };
+    const pane = await call('session.paneText', { session, colors });
+    return report('pane', pane, colors && pane.text ? pane.text.trimEnd() + RESET_COLORS : pane.text);
   },
 });

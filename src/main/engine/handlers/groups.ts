@@ -24,6 +24,8 @@ export function groupHandlers({ registry }: EngineParts): Handlers<Named<'group'
   return {
     'group.list': () => registry.data.groups,
 
+    'group.get': ({ group }) => find(group),
+
     'group.create': ({ group, defaultPath }) => {
       const path = normalizeGroup(group);
       const groups = withGroup(registry.data.groups, path);
