@@ -15,6 +15,13 @@ import { now } from './statuses.ts';
 /** Agents are heavy at start-up, and several that refresh one sign-in at once can spoil it. */
 const RESTORE_GAP_MS = 2000;
 const RETRY_MS = 3000;
+/** Every request waits for the first recovery, so a host that has stalled is left to the retries. */
+const HOST_DEADLINE_MS = 5000;
+
+async function tooSlow(): Promise<never> {
+  await delay(HOST_DEADLINE_MS, undefined, { ref: false });
+  throw new Error('it does not answer');
+}
 
 /** Running an arbitrary command line a second time, unasked, could do harm. */
 const isRestorable = (session: SessionRecord): boolean => session.tool !== shell.name || !session.command;
@@ -67,7 +74,7 @@ export class Recovery {
     let terminals: TerminalInfo[];
     try {
       const isUnused = kind === 'tmux' && !existsSync(paths.tmuxSocket) && onThisHost().length === 0;
-      terminals = isUnused ? [] : await (await hosts.get(kind)).list();
+      terminals = isUnused ? [] : await Promise.race([(await hosts.get(kind)).list(), tooSlow()]);
     } catch (error) {
       if (onThisHost().length === 0) return [];
       problems.report({

@@ -1,8 +1,10 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { type Command, commandLine, replyCount } from './commands.ts';
 import { type ControlEvents, parseControl } from './control-parser.ts';
+import { admit, dismiss, holdWhileAdmitting } from './doorway.ts';
 
 const REPLY_DEADLINE_MS = 15_000;
+const TOO_LATE = 'tmux did not answer in time';
 
 export interface TmuxAddress {
   executable: string;
@@ -29,7 +31,7 @@ function withDeadline<Result>(
   read: (replies: Replies) => Result,
 ): Promise<Result> {
   return new Promise((resolve, reject) => {
-    const deadline = setTimeout(() => reject(new Error('tmux did not answer in time')), REPLY_DEADLINE_MS);
+    const deadline = setTimeout(() => reject(new Error(TOO_LATE)), REPLY_DEADLINE_MS);
     start((outcome) => {
       clearTimeout(deadline);
       if (outcome instanceof Error) reject(outcome);
@@ -41,22 +43,34 @@ function withDeadline<Result>(
 /** A tmux client in control mode. */
 export class ControlClient {
   readonly #child: ChildProcessWithoutNullStreams;
+  readonly #socket: string;
   readonly #requests: Request[] = [];
   readonly #exited: Promise<void>;
   #state: 'attaching' | 'attached' | 'gone' = 'attaching';
+  #isClosing = false;
 
   /** `args` end in the command that attaches the client. */
-  static async attach(address: TmuxAddress, args: string[], events: ClientEvents): Promise<ControlClient> {
-    const client = new ControlClient(address, args, events);
-    try {
-      return await withDeadline(
-        (settle) => client.#requests.push({ count: 1, replies: [], settle }),
-        () => client,
-      );
-    } catch (error) {
-      void client.close();
-      throw error;
-    }
+  static attach(address: TmuxAddress, args: string[], events: ClientEvents): Promise<ControlClient> {
+    return new Promise((resolve, reject) => {
+      let isLate = false;
+      const deadline = setTimeout(() => {
+        isLate = true;
+        reject(new Error(TOO_LATE));
+      }, REPLY_DEADLINE_MS);
+      void admit(address.socket, async () => {
+        if (isLate) return;
+        const client = new ControlClient(address, args, events);
+        // Past the deadline too, since killing a client during its handshake can crash the server as well.
+        const outcome = await new Promise((settle) =>
+          client.#requests.push({ count: 1, replies: [], settle }),
+        );
+        if (outcome instanceof Error || isLate) await client.#kill();
+        if (outcome instanceof Error) throw outcome;
+        resolve(client);
+      })
+        .catch(reject)
+        .finally(() => clearTimeout(deadline));
+    });
   }
 
   private constructor({ executable, socket }: TmuxAddress, args: string[], events: ClientEvents) {
@@ -66,6 +80,8 @@ export class ControlClient {
       cwd: '/',
       detached: true,
     });
+    this.#socket = socket;
+    holdWhileAdmitting(socket, this.#child.stdin);
     let complaint = '';
     const parse = parseControl({
       output: events.output,
@@ -87,7 +103,7 @@ export class ControlClient {
         // The server holds the other end of these, and a stalled one would keep them open.
         this.#child.stdin.destroy();
         this.#child.stdout.destroy();
-        if (wasAttached) events.lost();
+        if (wasAttached && !this.#isClosing) events.lost();
         for (const request of this.#requests.splice(0)) request.settle(new Error(`tmux: ${cause}`));
         resolve();
       };
@@ -120,10 +136,17 @@ export class ControlClient {
   }
 
   /** Detaches once the commands sent so far have run. */
-  async close(): Promise<void> {
-    if (this.#state === 'attached' && this.#requests.length > 0) {
-      await this.run([['display-message', '-p', '']], () => {}).catch(() => {});
-    }
+  close(): Promise<void> {
+    this.#isClosing = true;
+    return dismiss(this.#socket, async () => {
+      if (this.#state === 'attached' && this.#requests.length > 0) {
+        await this.run([['display-message', '-p', '']], () => {}).catch(() => {});
+      }
+      await this.#kill();
+    });
+  }
+
+  async #kill(): Promise<void> {
     this.#state = 'gone';
     this.#child.kill('SIGKILL');
     await this.#exited;

@@ -14,6 +14,7 @@ import type {
 } from '../terminal-host.ts';
 import { type Command, parseScreen, paste, readScreen, sendBytes } from './commands.ts';
 import type { Replies, TmuxAddress } from './control-client.ts';
+import { untilQueuePassed } from './doorway.ts';
 import { PaneViewer } from './pane-viewer.ts';
 import { linkWindow, PaneWatcher } from './pane-watcher.ts';
 import { infoOf, LIST_PANES, type Pane, PANE_FORMAT, parsePane, sessionOf } from './panes.ts';
@@ -91,6 +92,9 @@ class TmuxHost implements TerminalHost {
     if (!this.#connection) await this.#connect(false);
     const terminal = this.#terminals.get(id);
     if (!terminal) return;
+    // Its viewers' clients would otherwise leave with its session, out of turn.
+    for (const viewer of this.#viewersOf(terminal)) viewer.end();
+    await untilQueuePassed(this.#options.socket);
     await this.#connection?.client.run([['kill-window', '-t', terminal.pane]], () => this.#forget(terminal));
   }
 
