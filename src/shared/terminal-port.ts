@@ -28,3 +28,6 @@ export const DRAWN_BATCH_BYTES = 16_384;
 /** Below this, a pane is being laid out or hidden, and its program keeps the size it had. */
 export const MIN_SIZE: PortSize = { cols: 10, rows: 2 };
 export const MAX_SIZE: PortSize = { cols: 2000, rows: 1000 };
+
+/** Ends any unfinished escape sequence and resets the terminal, as a paint expects. */
+export const RESET = '\x18\x1bc';

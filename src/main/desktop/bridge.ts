@@ -4,6 +4,7 @@ import { IPC, type Outcome } from '../../shared/bridge.ts';
 import type { Input, OperationName } from '../../shared/contract.ts';
 import { MusterError, toErrorData } from '../../shared/errors.ts';
 import type { Engine } from '../engine/engine-api.ts';
+import { serveTerminalPorts } from './terminal-port.ts';
 import type { MainWindow } from './window.ts';
 
 /** Connects the page to the engine and to the desktop. The page's requests wait for the engine to start. */
@@ -22,6 +23,8 @@ export async function serveBridge(
       }
     });
   }
+
+  serveTerminalPorts(starting, (event) => window.sent(event));
 
   const connected = starting.then((engine) => {
     engine.subscribe((push) => window.send(push));

@@ -18,6 +18,7 @@ export interface TerminalSpec {
 export interface TerminalExit {
   /** Absent when a signal ended the program, or when the terminal was lost. */
   code?: number;
+  /** tmux learns of it through a shell, so there an exit code of 128 + n also counts as signal n. */
   signal?: number;
   /** The terminal vanished with its host, and its output with it. */
   lost?: boolean;
@@ -25,7 +26,7 @@ export interface TerminalExit {
 
 export interface TerminalInfo {
   id: string;
-  /** The program's process, which leads its own session. */
+  /** The program's own process. */
   pid: number;
   /** Set once it has ended. The terminal keeps its text until `dispose`. */
   exit?: TerminalExit;

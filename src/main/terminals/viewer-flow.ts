@@ -22,7 +22,7 @@ export interface FlowSource {
 /** Decides when a viewer gets the stream, and when a snapshot in its place. */
 export class ViewerFlow {
   readonly #source: FlowSource;
-  readonly #sink: ViewerSink;
+  readonly #sink: Omit<ViewerSink, 'closed'>;
   #streaming = false;
   #closed = false;
   #awaited?: 'screen' | 'history';
@@ -34,7 +34,7 @@ export class ViewerFlow {
   #allowance = BURST_BYTES;
   #allowanceAt = 0;
 
-  constructor(source: FlowSource, sink: ViewerSink) {
+  constructor(source: FlowSource, sink: Omit<ViewerSink, 'closed'>) {
     this.#source = source;
     this.#sink = sink;
   }

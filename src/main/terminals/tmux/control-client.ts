@@ -1,9 +1,9 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { REPLY_DEADLINE_MS } from '../errors.ts';
 import { type Command, commandLine, replyCount } from './commands.ts';
 import { type ControlEvents, parseControl } from './control-parser.ts';
 import { admit, dismiss, holdWhileAdmitting } from './doorway.ts';
 
-const REPLY_DEADLINE_MS = 15_000;
 const TOO_LATE = 'tmux did not answer in time';
 
 export interface TmuxAddress {

@@ -1,11 +1,8 @@
+import { SCREEN_INTERVAL_MS } from '../observing.ts';
 import { scanProgramStatus } from '../program-status.ts';
 import type { Observer } from '../terminal-host.ts';
 import { type Command, parseScreen, readScreen, setStream } from './commands.ts';
 import type { Connection } from './server.ts';
-
-const SCREEN_INTERVAL_MS = 200;
-/** How long a new program's status sequences are kept for an observer that has yet to come. */
-const EARLY_STATUS_MS = 250;
 
 interface Watch {
   observers: Set<Observer>;
@@ -39,20 +36,19 @@ export class PaneWatcher {
     for (const pane of this.#watches.keys()) this.#follow(pane);
   }
 
-  /** For a pane that was linked as it was made. */
-  adopt(pane: string): void {
+  /** For a pane that was linked as it was made. Its status sequences are kept until the returned function is called. */
+  adopt(pane: string): () => void {
     this.#linked.add(pane);
     const watch = this.#watchOf(pane);
     watch.early = [];
-    setTimeout(() => delete watch.early, EARLY_STATUS_MS).unref();
+    return () => delete watch.early;
   }
 
   observe(pane: string, observer: Observer): () => void {
     const watch = this.#watchOf(pane);
     watch.observers.add(observer);
     delete watch.lastScreen;
-    for (const payload of watch.early ?? []) observer.onProgramStatus?.(payload);
-    delete watch.early;
+    if (observer.onProgramStatus) for (const payload of watch.early ?? []) observer.onProgramStatus(payload);
     this.#follow(pane);
     return () => void watch.observers.delete(observer);
   }

@@ -1,12 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import config from '../../../../resources/tmux.conf?raw';
+import paneScript from '../../../../resources/tmux-pane.sh?raw';
 import { connectIfListening } from '../socket.ts';
 import { type ClientEvents, ControlClient, type TmuxAddress } from './control-client.ts';
+
+export interface ServerAddress extends TmuxAddress {
+  runtimeFolder: string;
+}
 
 /** The command client, and the session of its own that it is attached to. */
 export interface Connection {
@@ -37,12 +42,23 @@ export async function restoreSocket({ socket }: TmuxAddress, serverPid: number):
   for (let waits = 0; waits < 20 && !existsSync(socket); waits++) await sleep(RETRY_MS);
 }
 
-async function writeConfig(runtimeFolder: string, { socket }: TmuxAddress): Promise<string> {
-  for (const folder of [runtimeFolder, dirname(socket)])
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-  const file = join(runtimeFolder, 'tmux.conf');
-  await writeFileAtomic(file, config, { fsync: false });
+/** A file is replaced and never rewritten, as the shells of running panes are still reading the old one. */
+async function install(folder: string, name: string, content: string): Promise<string> {
+  const file = join(folder, name);
+  if ((await readFile(file, 'utf8').catch(() => '')) === content) return file;
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await writeFileAtomic(file, content);
   return file;
+}
+
+/** What a pane runs, before the program and its arguments. */
+export async function paneCommand({ executable, socket, runtimeFolder }: ServerAddress): Promise<string[]> {
+  return ['/bin/sh', await install(runtimeFolder, 'tmux-pane.sh', paneScript), executable, socket];
+}
+
+async function startFlags({ socket, runtimeFolder }: ServerAddress): Promise<string[]> {
+  await mkdir(dirname(socket), { recursive: true, mode: 0o700 });
+  return ['-f', await install(runtimeFolder, 'tmux.conf', config)];
 }
 
 async function attach(address: TmuxAddress, flags: string[], events: ClientEvents): Promise<Connection> {
@@ -83,7 +99,7 @@ async function attach(address: TmuxAddress, flags: string[], events: ClientEvent
 
 /** Resolves to nothing when no server runs and `start` is false. */
 export async function connectToServer(
-  address: TmuxAddress & { runtimeFolder: string },
+  address: ServerAddress,
   start: boolean,
   events: ClientEvents,
 ): Promise<Connection | undefined> {
@@ -92,11 +108,7 @@ export async function connectToServer(
     probe?.destroy();
     if (!probe && !start) return undefined;
     try {
-      return await attach(
-        address,
-        probe ? ['-N'] : ['-f', await writeConfig(address.runtimeFolder, address)],
-        events,
-      );
+      return await attach(address, probe ? ['-N'] : await startFlags(address), events);
     } catch (error) {
       if (attempt === ATTEMPTS) throw error;
       await sleep(RETRY_MS);

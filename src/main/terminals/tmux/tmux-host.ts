@@ -1,6 +1,7 @@
-import { messageOf } from '../../../shared/errors.ts';
-import { unknownTerminal } from '../errors.ts';
-import { type Launch, prepareLaunch } from '../launch.ts';
+import { REPLY_DEADLINE_MS, unknownTerminal } from '../errors.ts';
+import { prepareLaunch } from '../launch.ts';
+import { EARLY_STATUS_MS, observeOnceFound } from '../observing.ts';
+import { Roster } from '../roster.ts';
 import type {
   Observer,
   Screen,
@@ -13,93 +14,97 @@ import type {
   ViewerSink,
 } from '../terminal-host.ts';
 import { type Command, parseScreen, paste, readScreen, sendBytes } from './commands.ts';
-import type { Replies, TmuxAddress } from './control-client.ts';
+import type { Replies } from './control-client.ts';
 import { untilQueuePassed } from './doorway.ts';
 import { PaneViewer } from './pane-viewer.ts';
 import { linkWindow, PaneWatcher } from './pane-watcher.ts';
-import { infoOf, LIST_PANES, type Pane, PANE_FORMAT, parsePane, sessionOf } from './panes.ts';
-import { type Connection, connectToServer, restoreSocket, signalServer } from './server.ts';
+import { createPane, LIST_PANES, type Pane, parsePane, sessionOf } from './panes.ts';
+import {
+  type Connection,
+  connectToServer,
+  paneCommand,
+  restoreSocket,
+  type ServerAddress,
+  signalServer,
+} from './server.ts';
 import { joinLines } from './snapshot.ts';
 
-export interface TmuxHostOptions extends TmuxAddress {
-  runtimeFolder: string;
+export interface TmuxHostOptions extends ServerAddress {
   warn(message: string): void;
 }
 
-const RETRY_MS = 1000;
-/** Notices after which a pane may have ended or gone. */
+/** Notices after which a program may have started or ended, or a pane gone. */
 const PANE_NOTICES = /^%((unlinked-)?window-(renamed|close)|subscription-changed)$/;
 /** tmux 3.2 cannot be kept from printing this. */
 const DEAD_PANE_LINE = /^Pane is dead \(.*\)\s*$/;
 
-function createPane({ id, cwd, size, scrollback }: TerminalSpec, { argv, env }: Launch): Command[] {
-  const target = ['-t', sessionOf(id)];
-  const variables = Object.entries(env).flatMap(([name, value]) => ['-e', `${name}=${value}`]);
-  const shape = ['-x', `${size.cols}`, '-y', `${size.rows}`];
-  return [
-    // At its limit tmux drops a tenth of the history.
-    ['set', '-g', 'history-limit', `${Math.ceil(scrollback / 0.9)}`],
-    // `-c` is read as a format, and the value of an option is not.
-    ['set', '-s', '@folder', cwd],
-    ['new-session', '-d', '-s', id, '-n', id, '-c', '#{@folder}', ...shape, ...variables, '--', ...argv],
-    ['set', '-p', ...target, '@terminal', id],
-    ['select-pane', ...target, '-T', ''],
-    // Only for a pane with a pipe does tmux read the last output of a program that has ended.
-    ['pipe-pane', ...target, 'exec cat'],
-  ];
-}
-
 class TmuxHost implements TerminalHost {
   readonly #options: TmuxHostOptions;
-  readonly #terminals = new Map<string, Pane>();
+  readonly #roster: Roster<Pane>;
   readonly #viewers = new Set<PaneViewer>();
-  readonly #exitListeners: ((id: string, exit: TerminalExit) => void)[] = [];
   readonly #watcher = new PaneWatcher();
+  /** The spawns that wait for their program's pid. */
+  readonly #starting = new Map<string, (info: TerminalInfo) => void>();
   #connection?: Connection;
   #connecting?: Promise<void>;
   #lastServerPid?: number;
-  #recheck?: NodeJS.Timeout;
   #closed = false;
 
   constructor(options: TmuxHostOptions) {
     this.#options = options;
+    this.#roster = new Roster({
+      list: () => this.list(),
+      warn: options.warn,
+      onGone: ({ id, pane }) => {
+        this.#watcher.forget(pane);
+        for (const viewer of this.#viewers) if (viewer.terminal.id === id) viewer.end();
+      },
+    });
   }
 
   async list(): Promise<TerminalInfo[]> {
     const connection = this.#connection;
     await (connection ? this.#refresh(connection) : this.#connect(false));
-    return [...this.#terminals.values()].map(infoOf);
+    return this.#roster.infos();
   }
 
   async spawn(spec: TerminalSpec): Promise<TerminalInfo> {
-    const launch = await prepareLaunch(spec);
+    const { argv, env } = await prepareLaunch(spec);
+    const launch = { argv: [...(await paneCommand(this.#options)), ...argv], env };
     while (!this.#connection) await this.#connect(true);
-    const target = sessionOf(spec.id);
+    const { client } = this.#connection;
     const commands = [
-      ...createPane(spec, launch),
-      linkWindow(target, this.#connection),
-      ['display-message', '-p', '-t', target, PANE_FORMAT],
+      ...createPane({ ...spec, ...launch }),
+      linkWindow(sessionOf(spec.id), this.#connection),
     ];
-    return this.#connection.client.run(commands, (replies) => {
-      const terminal = parsePane(replies.at(-1)?.[0] ?? '');
-      this.#terminals.set(terminal.id, terminal);
-      this.#watcher.adopt(terminal.pane);
-      return infoOf(terminal);
+    const started = Promise.withResolvers<TerminalInfo>();
+    const stopKeeping = await client.run(commands, (replies) => {
+      this.#starting.set(spec.id, started.resolve);
+      return this.#watcher.adopt(replies.flat().join(''));
+    });
+    const deadline = setTimeout(
+      () => started.reject(new Error('tmux did not start the program in time')),
+      REPLY_DEADLINE_MS,
+    );
+    return started.promise.finally(() => {
+      clearTimeout(deadline);
+      this.#starting.delete(spec.id);
+      setTimeout(stopKeeping, EARLY_STATUS_MS).unref();
     });
   }
 
   async dispose(id: string): Promise<void> {
     if (!this.#connection) await this.#connect(false);
-    const terminal = this.#terminals.get(id);
+    const terminal = this.#roster.get(id);
     if (!terminal) return;
     // Its viewers' clients would otherwise leave with its session, out of turn.
-    for (const viewer of this.#viewersOf(terminal)) viewer.end();
+    for (const viewer of this.#viewers) if (viewer.terminal.id === id) viewer.end();
     await untilQueuePassed(this.#options.socket);
-    await this.#connection?.client.run([['kill-window', '-t', terminal.pane]], () => this.#forget(terminal));
+    await this.#connection?.client.run([['kill-window', '-t', terminal.pane]], () => this.#roster.remove(id));
   }
 
   onExit(listener: (id: string, exit: TerminalExit) => void): void {
-    this.#exitListeners.push(listener);
+    this.#roster.onExit(listener);
   }
 
   async write(id: string, bytes: Uint8Array): Promise<void> {
@@ -122,18 +127,9 @@ class TmuxHost implements TerminalHost {
   }
 
   observe(id: string, observer: Observer): () => void {
-    const known = this.#terminals.get(id);
-    if (known) return this.#watcher.observe(known.pane, observer);
-    let stop: (() => void) | undefined;
-    let stopped = false;
-    this.#find(id).then(
-      ({ pane }) => (stop = stopped ? undefined : this.#watcher.observe(pane, observer)),
-      (error) => this.#options.warn(`Cannot follow a terminal: ${messageOf(error)}`),
+    return observeOnceFound(this.#find(id), this.#options.warn, ({ pane }) =>
+      this.#watcher.observe(pane, observer),
     );
-    return () => {
-      stopped = true;
-      stop?.();
-    };
   }
 
   async view(id: string, size: TerminalSize, sink: ViewerSink): Promise<Viewer> {
@@ -151,7 +147,7 @@ class TmuxHost implements TerminalHost {
 
   async close(): Promise<void> {
     this.#closed = true;
-    clearTimeout(this.#recheck);
+    this.#roster.close();
     for (const viewer of this.#viewers) viewer.close();
     await this.#connecting?.catch(() => {});
     const connection = this.#connection;
@@ -161,7 +157,7 @@ class TmuxHost implements TerminalHost {
 
   async #find(id: string): Promise<Pane> {
     if (!this.#connection) await this.#connect(false);
-    const terminal = this.#terminals.get(id);
+    const terminal = this.#roster.get(id);
     if (!terminal) throw unknownTerminal(id);
     return terminal;
   }
@@ -188,15 +184,15 @@ class TmuxHost implements TerminalHost {
       output: (pane, output) => this.#watcher.onOutput(pane, output),
       notice: (name, rest) => {
         if (name === '%pause') this.#watcher.onPause(rest);
-        else if (PANE_NOTICES.test(name)) this.#recheckAfter(0);
+        else if (PANE_NOTICES.test(name)) this.#roster.recheck();
       },
       lost: () => {
         this.#use(undefined);
-        this.#recheckAfter(0);
+        this.#roster.recheck();
       },
     });
     this.#lastServerPid = connection?.serverPid;
-    if (!connection) return this.#reconcile([]);
+    if (!connection) return this.#roster.reconcile([]);
     try {
       await this.#refresh(connection);
     } catch (error) {
@@ -206,50 +202,23 @@ class TmuxHost implements TerminalHost {
     this.#use(connection);
   }
 
-  #recheckAfter(delayMs: number): void {
-    if (this.#closed) return;
-    this.#recheck ??= setTimeout(() => {
-      this.#recheck = undefined;
-      this.list().catch((error) => {
-        if (!this.#closed) this.#options.warn(`Cannot ask tmux about its terminals: ${messageOf(error)}`);
-        this.#recheckAfter(RETRY_MS);
-      });
-    }, delayMs);
-  }
-
   #refresh({ client, serverPid }: Connection): Promise<void> {
     return client.run([LIST_PANES], ([lines = []]) => {
       const panes = lines.map(parsePane);
       // A tmux built with utempter can miss the signal that a child has ended.
-      if (panes.some(({ closed, exit }) => closed && !exit)) signalServer(serverPid, 'SIGCHLD');
-      this.#reconcile(panes);
+      if (panes.some(({ unreaped }) => unreaped)) signalServer(serverPid, 'SIGCHLD');
+      this.#roster.reconcile(panes.flatMap((pane) => this.#admit(pane)));
     });
   }
 
-  #reconcile(panes: Pane[]): void {
-    const current = new Map(panes.map((pane) => [pane.id, pane]));
-    const before = [...this.#terminals.values()];
-    for (const [id, pane] of current) this.#terminals.set(id, pane);
-    for (const known of before) {
-      const now = current.get(known.id);
-      if (!now) this.#forget(known);
-      const exit = now ? now.exit : { lost: true };
-      if (known.exit || !exit) continue;
-      // tmux drops the output that it had queued for a pane that ends.
-      for (const viewer of this.#viewersOf(known)) viewer.repaint();
-      this.#watcher.markChanged(known.pane);
-      for (const listener of this.#exitListeners) listener(known.id, exit);
-    }
-  }
-
-  #viewersOf({ id }: Pane): PaneViewer[] {
-    return [...this.#viewers].filter((viewer) => viewer.terminal.id === id);
-  }
-
-  #forget(terminal: Pane): void {
-    this.#terminals.delete(terminal.id);
-    this.#watcher.forget(terminal.pane);
-    for (const viewer of this.#viewersOf(terminal)) viewer.end();
+  /** A terminal that this host spawns joins the roster alive, so that even an instant exit is reported after its start. */
+  #admit(pane: Pane & { started: boolean }): Pane[] {
+    const onStart = this.#starting.get(pane.id);
+    if (!onStart) return [pane];
+    if (!pane.started) return [];
+    onStart({ id: pane.id, pid: pane.pid });
+    if (pane.exit) this.#roster.recheck();
+    return [{ ...pane, exit: undefined }];
   }
 }
 

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { MAX_SIZE, MIN_SIZE, type OpenTerminal, type ToTerminal } from '../../shared/terminal-port.ts';
+import type { Viewer } from './terminal-host.ts';
+
+const size = z.object({
+  cols: z.int().min(MIN_SIZE.cols).max(MAX_SIZE.cols),
+  rows: z.int().min(MIN_SIZE.rows).max(MAX_SIZE.rows),
+});
+
+export const openSchema: z.ZodType<OpenTerminal> = z.object({ terminalId: z.string().max(200), size });
+
+const messageSchema: z.ZodType<ToTerminal> = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('input'), bytes: z.instanceof(Uint8Array) }),
+  z.object({ type: z.literal('paste'), text: z.string() }),
+  z.object({ type: z.literal('resize'), size }),
+  z.object({ type: z.literal('drawn'), byteCount: z.int().nonnegative() }),
+]);
+
+/** Passes a message from the page to its viewer. One that is not well formed is dropped. */
+export function deliver(data: unknown, viewer: Viewer): void {
+  const message = messageSchema.safeParse(data).data;
+  if (message?.type === 'input') viewer.input(message.bytes);
+  else if (message?.type === 'paste') viewer.paste(message.text);
+  else if (message?.type === 'resize') viewer.resize(message.size);
+  else if (message?.type === 'drawn') viewer.acknowledge(message.byteCount);
+}

@@ -1,0 +1,82 @@
+import type { Socket } from 'node:net';
+import type { Screen, TerminalExit, TerminalInfo, TerminalSize, TerminalSpec } from '../terminal-host.ts';
+
+/** An engine also talks to the hosts of earlier versions while they have terminals, so these shapes only grow. */
+export interface Operations {
+  list(input: object): TerminalInfo[];
+  spawn(input: TerminalSpec): TerminalInfo;
+  dispose(input: { id: string }): void;
+  /** The bytes are the frame's body. */
+  write(input: { id: string }): void;
+  paste(input: { id: string; text: string }): void;
+  screen(input: { id: string }): Screen;
+  text(input: { id: string; colors: boolean }): string;
+  /** Says which events the engine wants of a terminal. Each call for screens brings the current one. */
+  observe(input: { id: string; screens: boolean; statuses: boolean }): void;
+  /** The rest are for a connection that serves one viewer. */
+  view(input: { id: string; size: TerminalSize }): void;
+  resize(input: { id: string; size: TerminalSize }): void;
+  acknowledge(input: { byteCount: number }): void;
+}
+
+export type Operation = keyof Operations;
+export type InputOf<Name extends Operation> = Parameters<Operations[Name]>[0];
+
+/** Without a serial number, nothing is answered. */
+export interface Request<Name extends Operation = Operation> {
+  serial?: number;
+  name: Name;
+  input: InputOf<Name>;
+}
+
+export type HostEvent =
+  | { type: 'exit'; id: string; exit: TerminalExit }
+  | { type: 'screen'; id: string; screen: Screen }
+  | { type: 'status'; id: string; payload: string }
+  | { type: 'paint'; size: TerminalSize }
+  | { type: 'output' }
+  | { type: 'closed' };
+
+export type FromHost = HostEvent | { type: 'reply'; serial: number; value?: unknown; error?: string };
+
+/** A frame is the lengths of its two parts, a JSON message, and a body of plain bytes. */
+const LENGTHS_BYTES = 8;
+
+export function sendFrame(
+  socket: Socket,
+  message: Request | FromHost,
+  body: Uint8Array = new Uint8Array(),
+): void {
+  if (!socket.writable) return;
+  const json = Buffer.from(JSON.stringify(message));
+  const lengths = Buffer.allocUnsafe(LENGTHS_BYTES);
+  lengths.writeUInt32BE(json.length, 0);
+  lengths.writeUInt32BE(body.length, 4);
+  socket.write(Buffer.concat([lengths, json, body]));
+}
+
+/** Returns a function that takes a stream of frames in any pieces. */
+export function parseFrames<Message>(
+  onFrame: (message: Message, body: Buffer) => void,
+): (chunk: Buffer) => void {
+  let pieces: Buffer[] = [];
+  let missing = LENGTHS_BYTES;
+  return (chunk) => {
+    pieces.push(chunk);
+    missing -= chunk.length;
+    if (missing > 0) return;
+    let rest = Buffer.concat(pieces);
+    for (;;) {
+      const hasLengths = rest.length >= LENGTHS_BYTES;
+      const jsonEnd = LENGTHS_BYTES + (hasLengths ? rest.readUInt32BE(0) : 0);
+      const end = jsonEnd + (hasLengths ? rest.readUInt32BE(4) : 0);
+      [pieces, missing] = [[rest], end - rest.length];
+      if (missing > 0) return;
+      onFrame(
+        JSON.parse(rest.toString('utf8', LENGTHS_BYTES, jsonEnd)) as Message,
+        rest.subarray(jsonEnd, end),
+      );
+      rest = rest.subarray(end);
+    }
+  };
+}

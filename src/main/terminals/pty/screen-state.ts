@@ -1,0 +1,104 @@
+import { SerializeAddon } from '@xterm/addon-serialize';
+import { Terminal } from '@xterm/headless';
+import { applyUnicodeWidths } from '../../../shared/unicode-widths.ts';
+import type { Screen, TerminalSize } from '../terminal-host.ts';
+import { colouredRow } from './coloured-row.ts';
+import { unfinishedTail } from './unfinished.ts';
+
+const CSI = '\x1b[';
+
+/** What xterm.js knows and does not publish. The contract tests cover each. */
+interface Internals {
+  /** Parsing at once keeps the state level with the stream, so that a snapshot falls exactly between two reads. */
+  writeSync(data: Uint8Array): void;
+  buffer: { scrollTop: number; scrollBottom: number };
+  coreService: { isCursorHidden: boolean };
+  coreMouseService: { activeEncoding: string };
+}
+
+/** What a program's output adds up to. */
+export class ScreenState {
+  readonly #terminal: Terminal;
+  readonly #internals: Internals;
+  readonly #serializer = new SerializeAddon();
+  #title = '';
+  #unfinished = '';
+
+  /** `answer` gets the replies to the program's queries. */
+  constructor(size: TerminalSize, scrollback: number, answer: (reply: string) => void) {
+    this.#terminal = new Terminal({ ...size, scrollback, allowProposedApi: true, logLevel: 'off' });
+    this.#internals = (this.#terminal as unknown as { _core: Internals })._core;
+    applyUnicodeWidths(this.#terminal);
+    this.#terminal.loadAddon(this.#serializer);
+    this.#terminal.onTitleChange((title) => (this.#title = title));
+    this.#terminal.onData(answer);
+  }
+
+  get size(): TerminalSize {
+    return { cols: this.#terminal.cols, rows: this.#terminal.rows };
+  }
+
+  get bracketsPaste(): boolean {
+    return this.#terminal.modes.bracketedPasteMode;
+  }
+
+  write(output: Buffer): void {
+    this.#internals.writeSync(output);
+    this.#unfinished = unfinishedTail(this.#unfinished + output.toString('latin1'));
+  }
+
+  resize({ cols, rows }: TerminalSize): void {
+    this.#terminal.resize(cols, rows);
+  }
+
+  screen(): Screen {
+    const buffer = this.#terminal.buffer.active;
+    const lines = Array.from({ length: this.#terminal.rows }, (_, row) =>
+      buffer
+        .getLine(buffer.baseY + row)!
+        .translateToString(true)
+        .trimEnd(),
+    );
+    return { lines, title: this.#title, cursor: { row: buffer.cursorY, col: buffer.cursorX } };
+  }
+
+  text(colors: boolean): string {
+    const { normal, active } = this.#terminal.buffer;
+    const lines: string[] = [];
+    const cell = active.getNullCell();
+    // The alternate screen has no history of its own, and takes the place of the normal screen.
+    for (let index = 0; index < normal.length; index++) {
+      const row =
+        index < normal.baseY ? normal.getLine(index)! : active.getLine(active.baseY + index - normal.baseY)!;
+      const text = colors ? colouredRow(row, cell) : row.translateToString(true);
+      lines.push(row.isWrapped ? (lines.pop() ?? '') + text : text);
+    }
+    return lines
+      .map((line) => line.trimEnd())
+      .join('\n')
+      .trimEnd();
+  }
+
+  snapshot(withHistory: boolean): Buffer {
+    const { buffer, coreService, coreMouseService } = this.#internals;
+    const { originMode } = this.#terminal.modes;
+    const { cursorX, cursorY } = this.#terminal.buffer.active;
+    const hasRegion = buffer.scrollTop > 0 || buffer.scrollBottom < this.#terminal.rows - 1;
+    const cursorRow = cursorY - (originMode ? buffer.scrollTop : 0);
+    const text = [
+      this.#serializer.serialize(withHistory ? {} : { scrollback: 0 }),
+      hasRegion ? `${CSI}${buffer.scrollTop + 1};${buffer.scrollBottom + 1}r` : '',
+      // Both a scroll region and origin mode send the cursor home.
+      hasRegion || originMode || cursorX < this.#terminal.cols
+        ? `${CSI}${cursorRow + 1};${cursorX + 1}H`
+        : '',
+      coreService.isCursorHidden ? `${CSI}?25l` : `${CSI}?25h`,
+      coreMouseService.activeEncoding === 'SGR' ? `${CSI}?1006h` : '',
+    ].join('');
+    return Buffer.concat([Buffer.from(text), Buffer.from(this.#unfinished, 'latin1')]);
+  }
+
+  dispose(): void {
+    this.#terminal.dispose();
+  }
+}

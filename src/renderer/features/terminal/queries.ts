@@ -1,0 +1,25 @@
+import type { IFunctionIdentifier, Terminal } from '@xterm/xterm';
+
+/** Device attributes, status and cursor position, modes, version. */
+const CSI_QUERIES: IFunctionIdentifier[] = [
+  { final: 'c' },
+  { prefix: '>', final: 'c' },
+  { final: 'n' },
+  { prefix: '?', final: 'n' },
+  { intermediates: '$', final: 'p' },
+  { prefix: '?', intermediates: '$', final: 'p' },
+  { prefix: '>', final: 'q' },
+];
+const COLOUR_COMMANDS = [4, 10, 11, 12];
+
+/** The host answers a program's queries, whether or not anyone views it. A second answer would arrive as typing. */
+export function ignoreQueries({ parser }: Terminal): void {
+  for (const query of CSI_QUERIES) parser.registerCsiHandler(query, () => true);
+  parser.registerDcsHandler({ intermediates: '$', final: 'q' }, () => true);
+  for (const command of COLOUR_COMMANDS) parser.registerOscHandler(command, (data) => data.includes('?'));
+}
+
+/** xterm.js also reports the focus each time a paint turns focus reports on. */
+export function isUnpromptedFocusReport(data: string): boolean {
+  return (data === '\x1b[I' || data === '\x1b[O') && !(window.event instanceof FocusEvent);
+}
