@@ -74,7 +74,9 @@ export class Recovery {
     let terminals: TerminalInfo[];
     try {
       const isUnused = kind === 'tmux' && !existsSync(paths.tmuxSocket) && onThisHost().length === 0;
-      terminals = isUnused ? [] : await Promise.race([(await hosts.get(kind)).list(), tooSlow()]);
+      terminals = isUnused
+        ? []
+        : await Promise.race([hosts.get(kind).then((host) => host.list()), tooSlow()]);
     } catch (error) {
       if (onThisHost().length === 0) return [];
       problems.report({
