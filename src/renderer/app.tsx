@@ -1,0 +1,49 @@
+import { Component, type ReactNode } from 'react';
+import { messageOf } from '../shared/errors.ts';
+import { TabBar } from './features/layout/tab-bar.tsx';
+import { OverlayHost } from './features/overlays/overlay-host.tsx';
+import { Toasts } from './features/overlays/toasts.tsx';
+import { PaneGrid } from './features/panes/pane-grid.tsx';
+import { Sidebar } from './features/sidebar/sidebar.tsx';
+import { ProblemBanners } from './features/workspace/problem-banners.tsx';
+import { StatusBar } from './features/workspace/status-bar.tsx';
+import { Button } from './ui/button.tsx';
+import { Notice } from './ui/notice.tsx';
+
+export function Broken({ error }: { error: unknown }): ReactNode {
+  return (
+    <Notice
+      title="The window ran into a problem"
+      text={`Your sessions are not affected. ${messageOf(error)}`}
+    >
+      <Button variant="primary" onClick={() => location.reload()}>
+        Reload the window
+      </Button>
+    </Notice>
+  );
+}
+
+export class App extends Component<object, { error?: unknown }> {
+  override state: { error?: unknown } = {};
+
+  static getDerivedStateFromError(error: unknown): { error: unknown } {
+    return { error };
+  }
+
+  override render(): ReactNode {
+    if (this.state.error) return <Broken error={this.state.error} />;
+    return (
+      <div className="flex h-full">
+        <Sidebar />
+        <main className="flex min-w-0 flex-1 flex-col">
+          <TabBar />
+          <ProblemBanners />
+          <PaneGrid />
+          <StatusBar />
+        </main>
+        <OverlayHost />
+        <Toasts />
+      </div>
+    );
+  }
+}

@@ -1,0 +1,36 @@
+import { call, desktop } from './bridge.ts';
+import { invoke, listenForShortcuts, nativeMenu } from './features/commands/run.ts';
+import { COMMANDS } from './features/commands/table.ts';
+import { focusedSessionId, restoreLayout, showSession, useLayout } from './features/layout/store.ts';
+import { attempt } from './features/overlays/toast-store.ts';
+import { sessionKey } from './features/sidebar/rows.ts';
+import { setCursor } from './features/sidebar/store.ts';
+import { followWorkspace } from './features/workspace/follow.ts';
+import { getSession, setWorkspace } from './features/workspace/store.ts';
+
+/** The shell and the sidebar's cursor follow the session in the focused pane. */
+function followFocus(): void {
+  let known: string | null | undefined;
+  function report(): void {
+    const sessionId = focusedSessionId(useLayout.getState());
+    if (sessionId === known) return;
+    known = sessionId;
+    if (sessionId) setCursor(sessionKey(sessionId));
+    attempt(desktop('focusSession', { sessionId }));
+  }
+  report();
+  useLayout.subscribe(report);
+}
+
+/** Fills the stores from the engine and joins the window to the desktop shell. */
+export async function connect(): Promise<void> {
+  await followWorkspace(window.muster.subscribe, () => call('workspace.get', {}), setWorkspace);
+  restoreLayout();
+  followFocus();
+  listenForShortcuts();
+  window.muster.subscribe((push) => {
+    if (push.type === 'reveal' && getSession(push.sessionId)) showSession(push.sessionId);
+    if (push.type === 'command') invoke(COMMANDS.find(({ id }) => id === push.id));
+  });
+  attempt(desktop('ready', { menu: nativeMenu() }));
+}

@@ -1,0 +1,34 @@
+import type { LucideIcon } from 'lucide-react';
+import type { MenuEntry } from '../../../shared/bridge.ts';
+
+/** What a command acts on: the thing that was right-clicked, or else the one with the keyboard. */
+export interface Target {
+  sessionId?: string;
+  group?: string;
+  paneId?: string;
+  tabId?: string;
+}
+
+export interface Command {
+  id: string;
+  label: string;
+  /** The label in a context menu, where the target goes without saying. */
+  short?: string;
+  icon?: LucideIcon;
+  /** Its native menu, and its heading in the palette and the help sheet. */
+  menu: MenuEntry['menu'];
+  /** In Electron's accelerator syntax. */
+  keys?: { mac: string; other: string };
+  /** Left out of the palette and the native menu. */
+  unlisted?: boolean;
+  /** Left out of the native menu only. */
+  notInMenuBar?: boolean;
+  danger?: boolean;
+  /** What it would do to the target, or nothing where it does not apply. */
+  action(target: Target): (() => void) | undefined;
+}
+
+/** Cmd on macOS and Ctrl+Shift elsewhere, since plain Ctrl belongs to the agent. */
+export function shortcut(key: string, mac = key): Command['keys'] {
+  return { mac: `Cmd+${mac}`, other: `Ctrl+Shift+${key}` };
+}

@@ -1,0 +1,70 @@
+import { clsx } from 'clsx';
+import { DropdownMenu as Radix } from 'radix-ui';
+import { Fragment, type ReactNode } from 'react';
+import { closeOverlay, type MenuName, type OverlayProps } from '../overlays/store.ts';
+import { Shortcut } from './command-button.tsx';
+import { commandById, type CommandId } from './table.ts';
+
+const SESSION_SECTIONS: CommandId[][] = [
+  ['session.start', 'session.restart', 'session.stop'],
+  ['session.rename', 'session.move', 'session.copyPath'],
+  ['session.archive', 'session.unarchive', 'session.remove'],
+];
+
+const MENUS: Record<MenuName, CommandId[][]> = {
+  session: [['session.openRight', 'session.openBelow', 'session.openInTab'], ...SESSION_SECTIONS],
+  pane: [['pane.splitRight', 'pane.splitDown', 'pane.zoom', 'pane.close'], ...SESSION_SECTIONS],
+  group: [['session.new', 'group.newInside'], ['group.rename', 'group.move'], ['group.delete']],
+  tab: [['tab.new', 'tab.rename', 'tab.close']],
+  sidebar: [['session.new', 'group.new'], ['sidebar.toggle']],
+};
+
+export function ContextMenu({ menu, target, x, y }: OverlayProps<'menu'>): ReactNode {
+  const sections = MENUS[menu]
+    .map((ids) => ids.filter((id) => commandById(id).action(target)))
+    .filter((ids) => ids.length > 0);
+
+  function item(id: CommandId): ReactNode {
+    const { icon: Icon, short, label, danger, action } = commandById(id);
+    return (
+      <Radix.Item
+        key={id}
+        className={clsx(
+          'flex h-7 items-center gap-2.5 rounded-sm px-2 outline-none data-highlighted:bg-selected',
+          danger && 'text-failed',
+        )}
+        onSelect={(event) => {
+          // Radix would close the menu afterwards, and with it a dialog that the command opens.
+          event.preventDefault();
+          closeOverlay();
+          action(target)?.();
+        }}
+      >
+        {Icon && <Icon className={clsx(!danger && 'text-faint')} />}
+        {short ?? label}
+        <Shortcut id={id} />
+      </Radix.Item>
+    );
+  }
+
+  return (
+    <Radix.Root open modal={false} onOpenChange={closeOverlay}>
+      <Radix.Trigger aria-label="Actions" tabIndex={-1} className="fixed" style={{ left: x, top: y }} />
+      <Radix.Content
+        loop
+        align="start"
+        sideOffset={2}
+        collisionPadding={8}
+        className="popup z-40 max-h-(--radix-dropdown-menu-content-available-height) min-w-52 overflow-y-auto p-1"
+        onCloseAutoFocus={(event) => event.preventDefault()}
+      >
+        {sections.map((ids, index) => (
+          <Fragment key={ids[0]}>
+            {index > 0 && <Radix.Separator className="-mx-1 my-1 border-t border-line-strong/60" />}
+            {ids.map(item)}
+          </Fragment>
+        ))}
+      </Radix.Content>
+    </Radix.Root>
+  );
+}

@@ -1,0 +1,82 @@
+import { Folder } from 'lucide-react';
+import type { KeyboardEvent, ReactNode } from 'react';
+import { desktop } from '../../bridge.ts';
+import { Button } from '../../ui/button.tsx';
+import { attempt } from '../overlays/toast-store.ts';
+import { shortPath, useWorkspace } from '../workspace/store.ts';
+
+const MAX_RECENT = 5;
+
+/** The folders of the newest sessions. */
+export function recentFolders(): string[] {
+  const newest = useWorkspace.getState().sessions.toSorted((a, b) => b.createdAt - a.createdAt);
+  return [...new Set(newest.map(({ path }) => path))].slice(0, MAX_RECENT).map(shortPath);
+}
+
+interface FolderFieldProps {
+  id: string;
+  value: string;
+  onChange(path: string): void;
+}
+
+export function FolderField({ id, value, onChange }: FolderFieldProps): ReactNode {
+  const recent = recentFolders();
+
+  async function browse(): Promise<void> {
+    const defaultPath = value.replace(/^~/, () => useWorkspace.getState().userHome) || undefined;
+    const path = await desktop('pickFolder', { defaultPath });
+    if (path) onChange(shortPath(path));
+  }
+
+  function stepThroughRecent(event: KeyboardEvent): void {
+    const index = recent.indexOf(value);
+    const next = {
+      ArrowDown: recent[(index + 1) % recent.length],
+      ArrowUp: recent.at(Math.max(index, 0) - 1),
+    }[event.key];
+    if (!next) return;
+    event.preventDefault();
+    onChange(next);
+  }
+
+  return (
+    <>
+      <div className="flex gap-1.5">
+        <input
+          id={id}
+          autoFocus
+          value={value}
+          placeholder="~/projects/my-app"
+          spellCheck={false}
+          className="field"
+          onFocus={(event) => event.target.select()}
+          onChange={(event) => onChange(event.target.value)}
+          onKeyDown={stepThroughRecent}
+        />
+        <Button className="h-8" onClick={() => attempt(browse())}>
+          Browse…
+        </Button>
+      </div>
+      {recent.length > 0 && (
+        <div className="mt-1.5 flex items-center gap-0.5 text-sm text-faint">
+          <span className="mr-1 shrink-0">Recent ↑↓</span>
+          {recent.map((path) => (
+            <button
+              key={path}
+              type="button"
+              tabIndex={-1}
+              title={path}
+              aria-pressed={path === value}
+              className="flex h-6 min-w-0 items-center gap-1 rounded-sm px-1.5 text-muted hover:bg-hover aria-pressed:bg-selected aria-pressed:text-ink"
+              onMouseDown={(event) => event.preventDefault()}
+              onClick={() => onChange(path)}
+            >
+              <Folder className="size-3" />
+              <span className="truncate">{path.split('/').at(-1) || path}</span>
+            </button>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}

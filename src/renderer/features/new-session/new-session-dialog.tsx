@@ -1,0 +1,156 @@
+import { ChevronDown, CircleAlert } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useId } from 'react';
+import { DEFAULT_GROUP } from '../../../shared/group.ts';
+import { isMac } from '../../bridge.ts';
+import { Button } from '../../ui/button.tsx';
+import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
+import { closeOverlay, type OverlayProps } from '../overlays/store.ts';
+import { groupTrail } from '../sidebar/rows.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import { AgentPicker, OWN_COMMAND } from './agent-picker.tsx';
+import { FolderField } from './folder-field.tsx';
+import { useDraft } from './use-draft.ts';
+
+const LABEL = 'mb-1.5 block text-sm font-medium text-muted';
+
+function Field({ label, children }: { label: string; children(id: string): ReactNode }): ReactNode {
+  const id = useId();
+  return (
+    <div className="relative min-w-0">
+      <label htmlFor={id} className={LABEL}>
+        {label}
+      </label>
+      {children(id)}
+    </div>
+  );
+}
+
+export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
+  const { draft, tools, tool, takesTask, error, busy, change, submit } = useDraft(near);
+  const groups = useWorkspace((state) => state.groups);
+  const paths = new Set([DEFAULT_GROUP, ...groups.map(({ path }) => path)]);
+
+  function submitFromAnywhere(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    void submit();
+  }
+
+  return (
+    <Dialog title="New session" sticky={Boolean(draft.task)} className="w-140" onClose={closeOverlay}>
+      <form
+        className="flex min-h-0 flex-col"
+        onKeyDown={submitFromAnywhere}
+        onSubmit={(event) => {
+          event.preventDefault();
+          void submit();
+        }}
+      >
+        <div className="flex flex-col gap-4 overflow-y-auto px-5 pb-5">
+          <div>
+            <span className={LABEL}>Agent</span>
+            {tools ? (
+              <AgentPicker tools={tools} value={draft.agent} onChange={(agent) => change({ agent })} />
+            ) : (
+              <p className="py-1.5 text-faint">Looking for installed agents…</p>
+            )}
+            {tool && !tool.executable && (
+              <p className="mt-2 rounded-md bg-blocked/10 px-2.5 py-2 text-sm wrap-anywhere select-text">
+                {tool.label} is not installed. {tool.installHint}
+              </p>
+            )}
+            {draft.agent === OWN_COMMAND && (
+              <input
+                aria-label="Command line"
+                value={draft.command}
+                placeholder="npm run dev"
+                spellCheck={false}
+                className="field mt-2 font-mono text-sm/5"
+                onChange={(event) => change({ command: event.target.value })}
+              />
+            )}
+          </div>
+          <Field label="Folder">
+            {(id) => <FolderField id={id} value={draft.path} onChange={(path) => change({ path })} />}
+          </Field>
+          <div className="grid grid-cols-2 gap-3">
+            <Field label="Title">
+              {(id) => (
+                <input
+                  id={id}
+                  value={draft.title}
+                  maxLength={200}
+                  placeholder="Named after the folder"
+                  spellCheck={false}
+                  className="field"
+                  onChange={(event) => change({ title: event.target.value })}
+                />
+              )}
+            </Field>
+            <Field label="Group">
+              {(id) => (
+                <>
+                  <select
+                    id={id}
+                    value={draft.group}
+                    className="field appearance-none truncate pr-8"
+                    onChange={(event) => change({ group: event.target.value })}
+                  >
+                    {[...paths].map((path) => (
+                      <option key={path} value={path}>
+                        {groupTrail(path)}
+                      </option>
+                    ))}
+                  </select>
+                  <ChevronDown className="pointer-events-none absolute right-2.5 bottom-[9px] text-faint" />
+                </>
+              )}
+            </Field>
+          </div>
+          {takesTask && (
+            <Field label="Task">
+              {(id) => (
+                <>
+                  <textarea
+                    id={id}
+                    value={draft.task}
+                    placeholder="Optional. What should the agent do first?"
+                    className="field block field-sizing-content max-h-48 min-h-18 resize-none"
+                    onChange={(event) => change({ task: event.target.value })}
+                  />
+                  <label className="mt-2 flex w-fit items-center gap-2 text-sm text-muted">
+                    <input
+                      type="checkbox"
+                      checked={draft.assertDone}
+                      className="accent-accent"
+                      onChange={(event) => change({ assertDone: event.target.checked })}
+                    />
+                    Ask for the DONE line, to be notified with a summary
+                  </label>
+                </>
+              )}
+            </Field>
+          )}
+        </div>
+        {error && (
+          <p
+            role="alert"
+            className="flex shrink-0 gap-2 border-t bg-failed/8 px-5 py-2.5 text-sm wrap-anywhere select-text"
+          >
+            <CircleAlert className="mt-px text-failed" />
+            {error}
+          </p>
+        )}
+        <DialogFooter>
+          <span className="mr-auto text-xs text-faint">
+            {isMac ? '⌘↩' : 'Ctrl+Enter'} starts it from any field
+          </span>
+          <Button onClick={closeOverlay}>Cancel</Button>
+          <Button type="submit" variant="primary" aria-busy={busy} className="w-28 aria-busy:opacity-60">
+            {busy ? 'Starting…' : 'Start session'}
+          </Button>
+        </DialogFooter>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,43 @@
+import { create } from 'zustand';
+import { useOverlay } from './store.ts';
+
+type Area = 'panes' | 'sidebar' | 'tabs';
+
+/** A name that is being edited in place. The id of a new group is its parent's path. */
+export interface Edit {
+  kind: 'session' | 'pane' | 'group' | 'new-group' | 'tab';
+  id: string;
+}
+
+interface KeyboardState {
+  /** Where the keyboard goes whenever no dialog, menu or edit has it. */
+  area: Area;
+  requests: number;
+  edit: Edit | null;
+}
+
+export const useKeyboard = create<KeyboardState>(() => ({ area: 'panes', requests: 1, edit: null }));
+
+export function giveKeyboardTo(area: Area): void {
+  useKeyboard.setState(({ requests }) => ({ area, requests: requests + 1 }));
+}
+
+/** Records where the user has put the focus, without moving it. */
+export function noteKeyboardIn(area: Area): void {
+  const state = useKeyboard.getState();
+  if (state.area !== area && !state.edit) useKeyboard.setState({ area });
+}
+
+/** Zero while the area must leave the focus alone, and a new number each time that it should take it. */
+export function useKeyboardTurn(area: Area): number {
+  const covered = useOverlay(Boolean);
+  return useKeyboard((state) => (state.area === area && !state.edit && !covered ? state.requests : 0));
+}
+
+export function setEdit(edit: Edit | null): void {
+  useKeyboard.setState({ edit });
+}
+
+export function useIsEditing(kind: Edit['kind'], id: string): boolean {
+  return useKeyboard(({ edit }) => edit?.kind === kind && edit.id === id);
+}

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import { ContextMenu } from '../commands/context-menu.tsx';
+import { Palette } from '../commands/palette.tsx';
+import { ShortcutsSheet } from '../commands/shortcuts-sheet.tsx';
+import { NewSessionDialog } from '../new-session/new-session-dialog.tsx';
+import { GroupPicker } from '../sidebar/group-picker.tsx';
+import { ConfirmDialog } from './confirm-dialog.tsx';
+import { useOverlay } from './store.ts';
+
+export function OverlayView(): ReactNode {
+  const overlay = useOverlay();
+  switch (overlay?.kind) {
+    case 'palette':
+      return <Palette {...overlay} />;
+    case 'shortcuts':
+      return <ShortcutsSheet />;
+    case 'new-session':
+      return <NewSessionDialog {...overlay} />;
+    case 'pick-group':
+      return <GroupPicker {...overlay} />;
+    case 'confirm':
+      return <ConfirmDialog {...overlay} />;
+    case 'menu':
+      return <ContextMenu key={`${overlay.x} ${overlay.y}`} {...overlay} />;
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,32 @@
+import { create } from 'zustand';
+import type { Target } from '../commands/command.ts';
+
+export interface Confirmation {
+  title: string;
+  text: string;
+  action: string;
+  onConfirm(): void;
+}
+
+export type MenuName = 'session' | 'pane' | 'group' | 'tab' | 'sidebar';
+
+/** What lies over the window. There is one at a time. */
+export type Overlay =
+  | { kind: 'palette'; sessionsOnly?: boolean }
+  | { kind: 'shortcuts' }
+  | { kind: 'new-session'; group?: string; path?: string }
+  | { kind: 'pick-group'; title: string; groups: string[]; onPick(group: string): void }
+  | ({ kind: 'confirm' } & Confirmation)
+  | { kind: 'menu'; menu: MenuName; target: Target; x: number; y: number };
+
+export type OverlayProps<Kind extends Overlay['kind']> = Extract<Overlay, { kind: Kind }>;
+
+export const useOverlay = create<Overlay | null>(() => null);
+
+export function openOverlay(overlay: Overlay): void {
+  useOverlay.setState(overlay, true);
+}
+
+export function closeOverlay(): void {
+  useOverlay.setState(null, true);
+}

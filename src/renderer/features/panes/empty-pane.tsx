@@ -1,0 +1,70 @@
+import type { KeyboardEvent, ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { Notice } from '../../ui/notice.tsx';
+import { Shortcut } from '../commands/command-button.tsx';
+import { runCommand } from '../commands/run.ts';
+import { commandById, type CommandId } from '../commands/table.ts';
+import { allPanes } from '../layout/operations.ts';
+import { showSession, useLayout } from '../layout/store.ts';
+import { SessionLine } from '../sessions/session-line.tsx';
+import { isArchived, useWorkspace } from '../workspace/store.ts';
+
+const MAX_SUGGESTIONS = 5;
+const ROW =
+  'flex h-8 w-full items-center gap-2.5 rounded-md px-2.5 text-left outline-none hover:bg-hover focus:bg-selected';
+
+function CommandRow({ id, first }: { id: CommandId; first?: boolean }): ReactNode {
+  const { icon: Icon, label } = commandById(id);
+  return (
+    <button type="button" data-autofocus={first} className={ROW} onClick={() => runCommand(id)}>
+      {Icon && <Icon className="text-faint" />}
+      <span className="truncate">{label}</span>
+      <span className="contents @max-xs:hidden">
+        <Shortcut id={id} />
+      </span>
+    </button>
+  );
+}
+
+function moveFocus(event: KeyboardEvent): void {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const rows = [...event.currentTarget.querySelectorAll('button')];
+  rows.at((rows.findIndex((row) => row === event.target) + step) % rows.length)?.focus();
+}
+
+export function EmptyPane(): ReactNode {
+  const shown = useLayout(useShallow((layout) => allPanes(layout).map((pane) => pane.sessionId)));
+  const isFirstRun = useWorkspace(({ sessions }) => sessions.length === 0);
+  const suggestions = useWorkspace(
+    useShallow(({ sessions }) =>
+      sessions
+        .filter((session) => !isArchived(session) && !shown.includes(session.id))
+        .slice(0, MAX_SUGGESTIONS),
+    ),
+  );
+  return (
+    <Notice
+      title={isFirstRun ? 'Start your first agent' : 'Choose a session'}
+      text={
+        isFirstRun
+          ? 'Pick an agent and a project folder. Sessions keep running when you quit, and Muster tells you when one needs you.'
+          : 'Start a new one, or drag one here from the sidebar.'
+      }
+    >
+      <div className="w-full" onKeyDown={moveFocus}>
+        <CommandRow id="session.new" first />
+        {(isFirstRun ? (['app.palette', 'app.shortcuts'] as const) : (['pane.pick'] as const)).map((id) => (
+          <CommandRow key={id} id={id} />
+        ))}
+        {suggestions.length > 0 && <hr className="mx-2.5 my-2" />}
+        {suggestions.map((session) => (
+          <button key={session.id} type="button" className={ROW} onClick={() => showSession(session.id)}>
+            <SessionLine session={session} />
+          </button>
+        ))}
+      </div>
+    </Notice>
+  );
+}

@@ -1,0 +1,95 @@
+import { clsx } from 'clsx';
+import { Ellipsis, Minimize2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Session } from '../../../shared/session.ts';
+import { IconButton } from '../../ui/button.tsx';
+import { CommandButton, commandHint } from '../commands/command-button.tsx';
+import { openMenu, runCommand } from '../commands/run.ts';
+import { focusPane } from '../layout/operations.ts';
+import { navigate } from '../layout/store.ts';
+import { useIsEditing } from '../overlays/keyboard.ts';
+import { startDrag } from '../sessions/drag.ts';
+import { StateIcon } from '../sessions/state-icon.tsx';
+import { TitleInput } from '../sessions/title-input.tsx';
+import { shortPath } from '../workspace/store.ts';
+import type { PaneProps } from './pane-view.tsx';
+
+export function PaneHeader({
+  pane,
+  number,
+  focused,
+  zoomed,
+  session,
+}: PaneProps & { session?: Session }): ReactNode {
+  const editing = useIsEditing('pane', pane.id);
+  const target = { paneId: pane.id, sessionId: session?.id };
+  return (
+    <div
+      data-pane-header
+      draggable={Boolean(session) && !editing}
+      className={clsx(
+        'flex h-8 shrink-0 items-center gap-2 border-b pr-1.5 pl-3 text-sm',
+        focused && number && !zoomed && 'shadow-[inset_0_2px_0_var(--color-accent)]',
+      )}
+      onDragStart={(event) => session && startDrag(event, { kind: 'session', id: session.id }, session.title)}
+      onClick={() => navigate((layout) => focusPane(layout, pane.id))}
+      onContextMenu={(event) => openMenu(event, 'pane', target)}
+    >
+      <div
+        className="flex h-full min-w-0 flex-1 items-center gap-2"
+        onDoubleClick={() => runCommand('pane.zoom', target)}
+      >
+        {session && <StateIcon state={session.state} completion={session.completion} />}
+        {session && editing ? (
+          <TitleInput session={session} />
+        ) : (
+          <h2 className={clsx('truncate font-medium', !focused && 'text-muted')}>
+            {session?.title ?? 'Empty pane'}
+          </h2>
+        )}
+        {session && !editing && (
+          <>
+            <span className="max-w-24 shrink-0 truncate text-faint @max-2xs:hidden">{session.tool}</span>
+            <span
+              title={session.path}
+              className="min-w-12 flex-1 truncate text-left text-faint [direction:rtl] @max-sm:hidden"
+            >
+              <bdi>{shortPath(session.path)}</bdi>
+            </span>
+          </>
+        )}
+      </div>
+      <div
+        className={clsx(
+          'flex items-center',
+          !focused && 'opacity-0 group-hover/pane:opacity-100 focus-within:opacity-100',
+        )}
+      >
+        <CommandButton id="pane.splitRight" target={target} className="@max-md:hidden" />
+        <CommandButton id="pane.splitDown" target={target} className="@max-md:hidden" />
+        {number && !zoomed && <CommandButton id="pane.zoom" target={target} className="@max-md:hidden" />}
+        {zoomed && (
+          <button
+            type="button"
+            title={commandHint('pane.zoom')}
+            className="mx-1 flex h-5 items-center gap-1.5 rounded-sm bg-accent/15 px-1.5 text-xs font-medium"
+            onClick={() => runCommand('pane.zoom', target)}
+          >
+            <Minimize2 className="size-3" /> Zoomed
+          </button>
+        )}
+        <IconButton
+          icon={Ellipsis}
+          label="Pane actions"
+          onClick={(event) => openMenu(event, 'pane', target)}
+        />
+        <CommandButton id="pane.close" target={target} />
+      </div>
+      {number && (
+        <span title={`Pane ${number}`} className="-ml-1 w-4 text-center text-xs text-faint tabular-nums">
+          {number}
+        </span>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,118 @@
+import { FolderInput, FolderPlus, ListTree, PanelLeft, Pencil, Trash2 } from 'lucide-react';
+import { DEFAULT_GROUP, groupLabel, isWithinGroup, parentGroup } from '../../../shared/group.ts';
+import { call } from '../../bridge.ts';
+import { type Command, shortcut } from '../commands/command.ts';
+import { changeSidebar } from '../layout/operations.ts';
+import { changeLayout, navigate } from '../layout/store.ts';
+import { giveKeyboardTo, setEdit, useKeyboard } from '../overlays/keyboard.ts';
+import { openOverlay } from '../overlays/store.ts';
+import { attempt } from '../overlays/toast-store.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import { canNest } from './moves.ts';
+
+/** An action on the target's group, unless that is the default one, which stays as it is. */
+function onOwnGroup(act: (group: string) => void): Command['action'] {
+  return ({ group }) => (group && group !== DEFAULT_GROUP ? () => act(group) : undefined);
+}
+
+function showSidebar(): void {
+  changeLayout((layout) => changeSidebar(layout, { visible: true }));
+}
+
+function nameNewGroup(parent: string): void {
+  showSidebar();
+  if (parent) attempt(call('group.update', { group: parent, collapsed: false }));
+  setEdit({ kind: 'new-group', id: parent });
+}
+
+function move(group: string): void {
+  const parents = ['', ...useWorkspace.getState().groups.map(({ path }) => path)];
+  openOverlay({
+    kind: 'pick-group',
+    title: 'Move group into…',
+    groups: parents.filter((parent) => canNest(group, parent) && parent !== parentGroup(group)),
+    onPick: (parent) => attempt(call('group.move', { group, parent })),
+  });
+}
+
+function remove(group: string): void {
+  const { sessions, groups } = useWorkspace.getState();
+  const isEmpty =
+    !sessions.some((session) => isWithinGroup(session.group, group)) &&
+    !groups.some(({ path }) => parentGroup(path) === group);
+  const onConfirm = (): void => attempt(call('group.delete', { group, force: !isEmpty }));
+  if (isEmpty) return onConfirm();
+  openOverlay({
+    kind: 'confirm',
+    title: 'Delete this group?',
+    text: `“${groupLabel(group)}” and any groups in it will be deleted. Their sessions are kept, and move to “${groupLabel(parentGroup(group) || DEFAULT_GROUP)}”.`,
+    action: 'Delete group',
+    onConfirm,
+  });
+}
+
+export const sidebarCommands = [
+  {
+    id: 'group.new',
+    label: 'New group',
+    icon: FolderPlus,
+    menu: 'File',
+    keys: shortcut('G', 'Shift+N'),
+    action: () => () => nameNewGroup(''),
+  },
+  {
+    id: 'group.newInside',
+    label: 'New group inside',
+    icon: FolderPlus,
+    menu: 'Session',
+    notInMenuBar: true,
+    action: ({ group }) => (group ? () => nameNewGroup(group) : undefined),
+  },
+  {
+    id: 'group.rename',
+    label: 'Rename group',
+    short: 'Rename',
+    icon: Pencil,
+    menu: 'Session',
+    notInMenuBar: true,
+    action: onOwnGroup((id) => setEdit({ kind: 'group', id })),
+  },
+  {
+    id: 'group.move',
+    label: 'Move group into…',
+    short: 'Move into…',
+    icon: FolderInput,
+    menu: 'Session',
+    notInMenuBar: true,
+    action: onOwnGroup(move),
+  },
+  {
+    id: 'group.delete',
+    label: 'Delete group',
+    short: 'Delete',
+    icon: Trash2,
+    menu: 'Session',
+    notInMenuBar: true,
+    danger: true,
+    action: onOwnGroup(remove),
+  },
+  {
+    id: 'sidebar.toggle',
+    label: 'Show or hide the sidebar',
+    icon: PanelLeft,
+    menu: 'View',
+    keys: shortcut('B'),
+    action: () => () => navigate((layout) => changeSidebar(layout, { visible: !layout.sidebar.visible })),
+  },
+  {
+    id: 'sidebar.focus',
+    label: 'Focus the session list',
+    icon: ListTree,
+    menu: 'View',
+    keys: shortcut('L'),
+    action: () => () => {
+      showSidebar();
+      giveKeyboardTo(useKeyboard.getState().area === 'sidebar' ? 'panes' : 'sidebar');
+    },
+  },
+] as const satisfies Command[];

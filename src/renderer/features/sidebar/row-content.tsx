@@ -1,0 +1,143 @@
+import { clsx } from 'clsx';
+import { ChevronDown, ChevronRight, Ellipsis } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { groupLabel, isWithinGroup, joinGroup } from '../../../shared/group.ts';
+import { needsUser, type Session, statusLine } from '../../../shared/session.ts';
+import { call } from '../../bridge.ts';
+import { IconButton } from '../../ui/button.tsx';
+import { InlineInput } from '../../ui/inline-input.tsx';
+import { CommandButton } from '../commands/command-button.tsx';
+import { openMenu } from '../commands/run.ts';
+import { setEdit } from '../overlays/keyboard.ts';
+import { attempt } from '../overlays/toast-store.ts';
+import { Age } from '../sessions/age.tsx';
+import { StateCounts, useCounts } from '../sessions/state-counts.tsx';
+import { StateIcon } from '../sessions/state-icon.tsx';
+import { stateLabel } from '../sessions/states.ts';
+import { TitleInput } from '../sessions/title-input.tsx';
+import { groupKey } from './rows.ts';
+import { setCursor } from './store.ts';
+
+const LINE_COLORS: Partial<Record<Session['state'], string>> = {
+  blocked: 'text-blocked',
+  finished: 'text-muted',
+  failed: 'text-failed',
+};
+
+export function SessionContent({ session, editing }: { session: Session; editing: boolean }): ReactNode {
+  const line = statusLine(session) || stateLabel(session);
+  return (
+    <div className="grid min-w-0 flex-1 grid-cols-[auto_minmax(0,1fr)] items-center gap-x-2">
+      <StateIcon state={session.state} completion={session.completion} />
+      <div className="flex items-baseline gap-1.5">
+        {editing ? (
+          <TitleInput session={session} />
+        ) : (
+          <>
+            <span
+              title={session.title}
+              className={clsx(
+                'truncate',
+                needsUser(session) && 'font-semibold',
+                session.state === 'stopped' && 'text-faint',
+              )}
+            >
+              {session.title}
+            </span>
+            <span className="max-w-16 shrink-0 truncate text-xs text-faint">{session.tool}</span>
+            <span className="ml-auto shrink-0 pl-1 text-xs text-faint tabular-nums">
+              <Age since={session.since} />
+            </span>
+          </>
+        )}
+      </div>
+      <span
+        data-status-line
+        title={line}
+        className={clsx('col-start-2 truncate text-sm', LINE_COLORS[session.state] ?? 'text-faint')}
+      >
+        {line}
+      </span>
+    </div>
+  );
+}
+
+function Chevron({ open }: { open: boolean }): ReactNode {
+  return open ? <ChevronDown className="text-faint" /> : <ChevronRight className="text-faint" />;
+}
+
+function GroupNameInput({
+  initial,
+  save,
+}: {
+  initial: string;
+  save(name: string): Promise<{ path: string }>;
+}): ReactNode {
+  function finish(name: string | undefined): void {
+    setEdit(null);
+    if (name) attempt(save(name).then(({ path }) => setCursor(groupKey(path))));
+  }
+  return <InlineInput label="Group name" initial={initial} onDone={finish} />;
+}
+
+export function GroupContent({
+  path,
+  open,
+  editing,
+}: {
+  path: string;
+  open: boolean;
+  editing: boolean;
+}): ReactNode {
+  const counts = useCounts((session) => isWithinGroup(session.group, path));
+  const target = { group: path };
+  return (
+    <>
+      <Chevron open={open} />
+      {editing ? (
+        <GroupNameInput
+          initial={groupLabel(path)}
+          save={(name) => call('group.rename', { group: path, name })}
+        />
+      ) : (
+        <>
+          <span className="truncate">{groupLabel(path)}</span>
+          {(!open || counts.total === 0) && (
+            <span className="text-xs font-normal text-faint tabular-nums">{counts.total || 'empty'}</span>
+          )}
+          <span className="ml-auto group-hover:hidden">
+            <StateCounts counts={counts} />
+          </span>
+          <span className="-mr-1.5 ml-auto hidden group-hover:flex">
+            <CommandButton id="session.new" target={target} tabIndex={-1} />
+            <IconButton
+              icon={Ellipsis}
+              label="Group actions"
+              tabIndex={-1}
+              onClick={(event) => openMenu(event, 'group', target)}
+            />
+          </span>
+        </>
+      )}
+    </>
+  );
+}
+
+export function NewGroupContent({ parent }: { parent: string }): ReactNode {
+  return (
+    <>
+      <Chevron open={false} />
+      <GroupNameInput initial="" save={(name) => call('group.create', { group: joinGroup(parent, name) })} />
+    </>
+  );
+}
+
+export function ArchiveContent({ open, count }: { open: boolean; count: number }): ReactNode {
+  return (
+    <>
+      <Chevron open={open} />
+      <span className="text-faint">Archived</span>
+      <span className="text-xs font-normal text-faint tabular-nums">{count}</span>
+    </>
+  );
+}

@@ -1,0 +1,106 @@
+import { clsx } from 'clsx';
+import { type DragEvent, memo, type MouseEvent, type ReactNode } from 'react';
+import { groupLabel } from '../../../shared/group.ts';
+import { openMenu, runCommand } from '../commands/run.ts';
+import { focusedSessionId, useLayout } from '../layout/store.ts';
+import { useIsEditing } from '../overlays/keyboard.ts';
+import { useOverlay } from '../overlays/store.ts';
+import { startDrag } from '../sessions/drag.ts';
+import { useSession } from '../workspace/store.ts';
+import type { Place } from './moves.ts';
+import { ArchiveContent, GroupContent, NewGroupContent, SessionContent } from './row-content.tsx';
+import type { Row } from './rows.ts';
+import { activateRow, setCursor } from './store.ts';
+
+const INDENT_PIXELS = 12;
+/** Deeper rows are indented no further, so that their text keeps some room. */
+const MAX_INDENT_LEVELS = 6;
+
+export const rowHeight = (row: Row | undefined): number => (row?.kind === 'session' ? 46 : 30);
+export const rowElementId = (key: string): string => `row-${encodeURIComponent(key)}`;
+
+interface RowViewProps {
+  row: Row;
+  top: number;
+  hasCursor: boolean;
+  /** Where a drop would land, relative to this row. */
+  drop: Place | undefined;
+}
+
+export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowViewProps): ReactNode {
+  const session = useSession(row.kind === 'session' ? row.id : null);
+  const group = row.kind === 'group' ? row.path : undefined;
+  const selected = useLayout((layout) => focusedSessionId(layout) === session?.id);
+  const editing = useIsEditing(session ? 'session' : 'group', session?.id ?? group ?? '');
+  const hasMenu = useOverlay((overlay) => hasCursor && overlay?.kind === 'menu' && overlay.menu === row.kind);
+  const target = { sessionId: session?.id, group };
+  const label =
+    session?.title ?? (group ? groupLabel(group) : row.kind === 'archive' ? 'Archived' : 'New group');
+  const indent = 8 + Math.min(row.depth, MAX_INDENT_LEVELS) * INDENT_PIXELS;
+
+  function onClick(event: MouseEvent): void {
+    if (session && (event.ctrlKey || event.metaKey)) runCommand('session.openRight', target);
+    else activateRow(row);
+  }
+
+  function onContextMenu(event: MouseEvent): void {
+    if (row.kind !== 'session' && row.kind !== 'group') return;
+    setCursor(row.key);
+    openMenu(event, row.kind, target);
+  }
+
+  function onDragStart(event: DragEvent): void {
+    // The cursor's row stays in the page while the list scrolls, as a drag's source must.
+    setCursor(row.key);
+    if (session) startDrag(event, { kind: 'session', id: session.id }, label);
+    if (group) startDrag(event, { kind: 'group', path: group }, label);
+  }
+
+  return (
+    <div
+      id={rowElementId(row.key)}
+      role="treeitem"
+      aria-label={label}
+      aria-description={session && `${session.state}, ${session.tool}`}
+      aria-level={row.depth + 1}
+      aria-selected={selected}
+      aria-expanded={'open' in row ? row.open : undefined}
+      data-row={row.kind}
+      data-session-id={session?.id}
+      data-state={session?.state}
+      data-group={group}
+      data-in-group={session?.group}
+      data-drop={drop}
+      draggable={Boolean(session ?? group) && !editing}
+      style={{ top, height: rowHeight(row) - 1, paddingLeft: indent }}
+      className={clsx(
+        'group absolute inset-x-1.5 flex items-center gap-1.5 rounded-md pr-2 -outline-offset-1 outline-accent',
+        !session && 'text-sm font-medium text-muted',
+        drop === 'into' ? 'bg-accent/15' : selected ? 'bg-selected' : 'hover:bg-hover',
+        (drop === 'into' || hasMenu) && 'outline-[1.5px]',
+        hasCursor && 'group-focus-visible/tree:outline-[1.5px]',
+      )}
+      onClick={onClick}
+      onDoubleClick={() => session && runCommand('session.rename', target)}
+      onContextMenu={onContextMenu}
+      onDragStart={onDragStart}
+    >
+      {session && <SessionContent session={session} editing={editing} />}
+      {row.kind === 'group' && <GroupContent path={row.path} open={row.open} editing={editing} />}
+      {row.kind === 'new-group' && <NewGroupContent parent={row.parent} />}
+      {row.kind === 'archive' && <ArchiveContent open={row.open} count={row.count} />}
+      {drop && drop !== 'into' && <DropLine left={indent} top={drop === 'before' ? 0 : rowHeight(row)} />}
+    </div>
+  );
+});
+
+export function DropLine({ left, top }: { left: number; top: number }): ReactNode {
+  return (
+    <div
+      style={{ left, top }}
+      className="pointer-events-none absolute right-1 z-10 -mt-px h-0.5 rounded-full bg-accent"
+    >
+      <div className="-mt-0.5 -ml-1 size-1.5 rounded-full bg-accent" />
+    </div>
+  );
+}

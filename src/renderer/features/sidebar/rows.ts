@@ -1,0 +1,60 @@
+import { type Group, groupLabel, isWithinGroup } from '../../../shared/group.ts';
+import type { Placement } from '../workspace/store.ts';
+
+export type Row = { key: string; depth: number } & (
+  | { kind: 'group'; path: string; open: boolean }
+  | ({ kind: 'session' } & Placement)
+  | { kind: 'archive'; open: boolean; count: number }
+  | { kind: 'new-group'; parent: string }
+);
+
+export const ARCHIVE_KEY = 'archive';
+export const sessionKey = (id: string): string => `session:${id}`;
+export const groupKey = (path: string): string => `group:${path}`;
+
+export interface Outline {
+  groups: Group[];
+  placements: Placement[];
+  archiveOpen: boolean;
+  /** Set while the user names a new group; '' is the top level. */
+  newGroupIn?: string;
+}
+
+function sessionRows(placements: Placement[], depth: number): Row[] {
+  return placements.map((placement) => ({
+    kind: 'session',
+    key: sessionKey(placement.id),
+    depth,
+    ...placement,
+  }));
+}
+
+/** The visible rows from top to bottom: each group, its sessions, its subgroups, and last the archive. */
+export function buildRows({ groups, placements, archiveOpen, newGroupIn }: Outline): Row[] {
+  const byGroup = Map.groupBy(placements, ({ group, archived }) => (archived ? null : group));
+  const newGroup = (parent: string, depth: number): Row[] =>
+    parent === newGroupIn ? [{ kind: 'new-group', key: 'new-group', depth, parent }] : [];
+  const rows: Row[] = [];
+  let closed: string | undefined;
+  for (const { path, collapsed } of groups) {
+    if (closed !== undefined && isWithinGroup(path, closed)) continue;
+    const depth = path.split('/').length - 1;
+    rows.push(
+      { kind: 'group', key: groupKey(path), depth, path, open: !collapsed },
+      ...newGroup(path, depth + 1),
+    );
+    if (collapsed) closed = path;
+    else rows.push(...sessionRows(byGroup.get(path) ?? [], depth + 1));
+  }
+  rows.push(...newGroup('', 0));
+  const archived = byGroup.get(null);
+  if (archived)
+    rows.push({ kind: 'archive', key: ARCHIVE_KEY, depth: 0, open: archiveOpen, count: archived.length });
+  return archived && archiveOpen ? [...rows, ...sessionRows(archived, 1)] : rows;
+}
+
+/** A group with those above it, as in "backend / api". */
+export function groupTrail(path: string): string {
+  const [top = '', ...below] = path.split('/');
+  return [groupLabel(top), ...below].join(' / ');
+}

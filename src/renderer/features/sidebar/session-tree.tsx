@@ -1,0 +1,114 @@
+import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/react-virtual';
+import { type DragEvent, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react';
+import { openMenu } from '../commands/run.ts';
+import { noteKeyboardIn, useKeyboard, useKeyboardTurn } from '../overlays/keyboard.ts';
+import { type Dragged, dropTarget, useDragged } from '../sessions/drag.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import { type Move, planDrop } from './moves.ts';
+import { DropLine, rowElementId, rowHeight, RowView } from './row-view.tsx';
+import { buildRows, type Row } from './rows.ts';
+import { performMove, useSidebar } from './store.ts';
+import { onTreeKey } from './tree-keys.ts';
+
+/** Room below the last row, to drop a group at the top level. */
+const END_PIXELS = 28;
+
+function useRows(): Row[] {
+  const groups = useWorkspace((state) => state.groups);
+  const placements = useWorkspace((state) => state.placements);
+  const archiveOpen = useSidebar((state) => state.archiveOpen);
+  const newGroupIn = useKeyboard(({ edit }) => (edit?.kind === 'new-group' ? edit.id : undefined));
+  return useMemo(
+    () => buildRows({ groups, placements, archiveOpen, newGroupIn }),
+    [groups, placements, archiveOpen, newGroupIn],
+  );
+}
+
+export function SessionTree(): ReactNode {
+  const tree = useRef<HTMLDivElement>(null);
+  const rows = useRows();
+  const cursor = useSidebar((state) => state.cursor);
+  const naming = rows.findIndex((row) => row.kind === 'new-group');
+  const cursorIndex = naming >= 0 ? naming : rows.findIndex((row) => row.key === cursor);
+  const cursorKey = rows[cursorIndex]?.key;
+  const dragging = useDragged(Boolean);
+  const [hovered, setHovered] = useState<Move>();
+  const drop = dragging ? hovered : undefined;
+  const turn = useKeyboardTurn('sidebar');
+
+  // oxlint-disable-next-line react/incompatible-library -- the React Compiler is not in use
+  const list = useVirtualizer({
+    count: rows.length,
+    overscan: 6,
+    paddingStart: 2,
+    paddingEnd: END_PIXELS,
+    getScrollElement: () => tree.current,
+    estimateSize: (index) => rowHeight(rows[index]),
+    getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
+    // The cursor's row is always in the page: it may be the active descendant, hold an input or be dragged.
+    rangeExtractor: useCallback(
+      (range: Range) =>
+        [...new Set([...defaultRangeExtractor(range), Math.max(cursorIndex, 0)])].sort((a, b) => a - b),
+      [cursorIndex],
+    ),
+  });
+  const items = list.getVirtualItems();
+
+  useEffect(() => {
+    if (turn) tree.current?.focus();
+  }, [turn]);
+  useEffect(() => {
+    if (cursorKey) document.getElementById(rowElementId(cursorKey))?.scrollIntoView({ block: 'nearest' });
+  }, [cursorKey]);
+
+  function plan(dragged: Dragged, { currentTarget, clientY }: DragEvent): Move | undefined {
+    const y = clientY - currentTarget.getBoundingClientRect().top + currentTarget.scrollTop;
+    const item = items.find(({ end }) => y < end);
+    return planDrop(
+      useWorkspace.getState(),
+      dragged,
+      item && rows[item.index],
+      item ? (y - item.start) / item.size : 0,
+    );
+  }
+
+  function preview(move: Move | undefined): void {
+    setHovered((old) => (old?.key === move?.key && old?.place === move?.place ? old : move));
+  }
+
+  return (
+    <div
+      ref={tree}
+      role="tree"
+      aria-label="Sessions"
+      aria-activedescendant={cursorKey && rowElementId(cursorKey)}
+      tabIndex={0}
+      className="group/tree min-h-0 flex-1 overflow-x-hidden overflow-y-auto outline-none"
+      onFocus={({ target }) => target.matches(':focus-visible') && noteKeyboardIn('sidebar')}
+      onKeyDown={(event) => {
+        noteKeyboardIn('sidebar');
+        onTreeKey(event, rows, cursorIndex);
+      }}
+      onContextMenu={(event) => openMenu(event, 'sidebar', {})}
+      {...dropTarget(plan, preview, performMove)}
+    >
+      <div className="relative" style={{ height: list.getTotalSize() }}>
+        {items.map(({ index, start }) => {
+          const row = rows[index];
+          return (
+            row && (
+              <RowView
+                key={row.key}
+                row={row}
+                top={start}
+                hasCursor={index === cursorIndex}
+                drop={drop?.key === row.key ? drop.place : undefined}
+              />
+            )
+          );
+        })}
+        {drop?.key === '' && <DropLine left={14} top={list.getTotalSize() - END_PIXELS} />}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import { create } from 'zustand';
+import { call } from '../../bridge.ts';
+import type { Target } from '../commands/command.ts';
+import { showSession } from '../layout/store.ts';
+import { attempt } from '../overlays/toast-store.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import type { Move } from './moves.ts';
+import { groupKey, type Row, sessionKey } from './rows.ts';
+
+interface SidebarState {
+  /** The key of the row that the keyboard is on. */
+  cursor?: string;
+  archiveOpen: boolean;
+}
+
+export const useSidebar = create<SidebarState>(() => ({ archiveOpen: false }));
+
+export function setCursor(cursor: string | undefined): void {
+  useSidebar.setState({ cursor });
+}
+
+export function cursorTarget(): Target {
+  const { cursor } = useSidebar.getState();
+  const { sessions, groups } = useWorkspace.getState();
+  return {
+    sessionId: sessions.find(({ id }) => sessionKey(id) === cursor)?.id,
+    group: groups.find(({ path }) => groupKey(path) === cursor)?.path,
+  };
+}
+
+/** Opens a session, or folds or unfolds a section. */
+export function activateRow(row: Row): void {
+  setCursor(row.key);
+  if (row.kind === 'session') showSession(row.id);
+  if (row.kind === 'archive') useSidebar.setState({ archiveOpen: !row.open });
+  if (row.kind === 'group') attempt(call('group.update', { group: row.path, collapsed: row.open }));
+}
+
+export function performMove(move: Move): void {
+  attempt('session' in move ? call('session.move', move.session) : call('group.move', move.group));
+}

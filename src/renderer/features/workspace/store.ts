@@ -1,0 +1,71 @@
+import { create } from 'zustand';
+import type { Session } from '../../../shared/session.ts';
+import type { Workspace } from '../../../shared/workspace.ts';
+
+/** Where a session stands in the sidebar. */
+export interface Placement {
+  id: string;
+  group: string;
+  archived: boolean;
+}
+
+interface WorkspaceState extends Workspace {
+  byId: Map<string, Session>;
+  /** Keeps its identity while sessions only change state, so that lists need not render again. */
+  placements: Placement[];
+}
+
+/** The engine's workspace. It is filled before anything renders. */
+export const useWorkspace = create<WorkspaceState>(() => ({
+  sessions: [],
+  groups: [],
+  layout: null,
+  settings: {
+    theme: 'system',
+    defaultTool: '',
+    desktopNotifications: true,
+    terminal: { fontSize: 13, scrollback: 0 },
+  },
+  problems: [],
+  userHome: '',
+  byId: new Map(),
+  placements: [],
+}));
+
+export function isArchived(session: Session): boolean {
+  return session.archivedAt !== undefined;
+}
+
+export function setWorkspace(workspace: Workspace): void {
+  const before = useWorkspace.getState().placements;
+  const now = workspace.sessions.map((session) => ({
+    id: session.id,
+    group: session.group,
+    archived: isArchived(session),
+  }));
+  const unmoved =
+    now.length === before.length &&
+    now.every(({ id, group, archived }, index) => {
+      const old = before[index];
+      return old?.id === id && old.group === group && old.archived === archived;
+    });
+  useWorkspace.setState({
+    ...workspace,
+    byId: new Map(workspace.sessions.map((session) => [session.id, session])),
+    placements: unmoved ? before : now,
+  });
+}
+
+export function getSession(id: string | null | undefined): Session | undefined {
+  return id ? useWorkspace.getState().byId.get(id) : undefined;
+}
+
+export function useSession(id: string | null): Session | undefined {
+  return useWorkspace((state) => (id ? state.byId.get(id) : undefined));
+}
+
+/** Writes the home folder as `~`. */
+export function shortPath(path: string): string {
+  const home = useWorkspace.getState().userHome;
+  return `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}
