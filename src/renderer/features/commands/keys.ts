@@ -1,24 +1,24 @@
 type KeyPress = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>;
 
-const PUNCTUATION: Record<string, string> = { BracketLeft: '[', BracketRight: ']', Comma: ',', Slash: '/' };
+const UNSHIFTED: Record<string, string> = { '{': '[', '}': ']', '<': ',', '?': '/' };
 const SYMBOLS: Record<string, string> = { Left: '←', Right: '→', Up: '↑', Down: '↓' };
 const MAC_SYMBOLS: Record<string, string> = { ...SYMBOLS, Cmd: '⌘', Alt: '⌥', Shift: '⇧', Enter: '↩' };
 
-/**
- * A key press as an accelerator. Latin letters follow the keyboard layout. Other keys go by their place,
- * since Shift changes what they type, and so do the letters of other scripts.
- */
+/** Letters and brackets follow the keyboard layout. Digits and the letters of other scripts go by their place. */
+function keyName({ key, code }: KeyPress): string {
+  if (code.startsWith('Digit')) return code.slice('Digit'.length);
+  if (/^[!-~]$/.test(key)) return UNSHIFTED[key] ?? key.toUpperCase();
+  return code.replace(/^(Key|Arrow)/, '');
+}
+
 export function acceleratorOf(press: KeyPress): string {
-  const key = /^[a-z]$/i.test(press.key)
-    ? press.key.toUpperCase()
-    : (PUNCTUATION[press.code] ?? press.code.replace(/^(Key|Digit|Arrow)/, ''));
   const modifiers = [
     press.metaKey && 'Cmd',
     press.ctrlKey && 'Ctrl',
     press.altKey && 'Alt',
     press.shiftKey && 'Shift',
   ];
-  return [...modifiers.filter(Boolean), key].join('+');
+  return [...modifiers.filter(Boolean), keyName(press)].join('+');
 }
 
 export function formatAccelerator(accelerator: string, mac: boolean): string {

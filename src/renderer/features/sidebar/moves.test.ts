@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { planDrop, planStep } from './moves.ts';
+import { buildRows } from './rows.ts';
+
+const outline = {
+  groups: ['my-sessions', 'api', 'api/auth', 'api-docs', 'web'].map((path) => ({ path, collapsed: false })),
+  placements: [
+    { id: 'a', group: 'api', archived: false },
+    { id: 'old', group: 'api', archived: true },
+    { id: 'b', group: 'api', archived: false },
+    { id: 'c', group: 'api/auth', archived: false },
+  ],
+  archiveOpen: true,
+};
+const names = (rows) => rows.map((row) => row.id ?? row.path ?? row.kind);
+const row = (name) => buildRows(outline).find((other) => (other.id ?? other.path) === name);
+const dropSession = (id, on, height) => planDrop(outline, { kind: 'session', id }, row(on), height)?.session;
+const dropGroup = (path, on, height) => planDrop(outline, { kind: 'group', path }, row(on), height)?.group;
+
+test('a collapsed group hides what is in it, and nothing with a like name', () => {
+  const groups = outline.groups.map(({ path }) => ({ path, collapsed: path === 'api' }));
+  expect(names(buildRows(outline)).join(' ')).toBe('my-sessions api a b api/auth c api-docs web archive old');
+  expect(names(buildRows({ ...outline, groups, archiveOpen: false })).join(' ')).toBe(
+    'my-sessions api api-docs web archive',
+  );
+});
+
+test('a session lands in a group, or beside another session', () => {
+  expect(dropSession('a', 'web', 0.1)).toEqual({ session: 'a', group: 'web' });
+  expect(dropSession('c', 'a', 0.2)).toEqual({ session: 'c', group: 'api', before: 'a' });
+  expect(dropSession('c', 'a', 0.8)).toEqual({ session: 'c', group: 'api', before: 'b' });
+  expect(dropSession('b', 'a', 0.8)).toEqual({ session: 'b', group: 'api' });
+  expect([dropSession('a', 'a', 0.5), dropSession('a', 'old', 0.5)]).toEqual([undefined, undefined]);
+});
+
+test('a group lands beside another at its edges, and in it in the middle', () => {
+  expect(dropGroup('web', 'api', 0.1)).toEqual({ group: 'web', parent: '', position: 1 });
+  expect(dropGroup('api', 'web', 0.9)).toEqual({ group: 'api', parent: '', position: 3 });
+  expect(dropGroup('web', 'api', 0.9)).toEqual({ group: 'web', parent: 'api' });
+  expect(dropGroup('api/auth', 'below the last row', 0)).toEqual({ group: 'api/auth', parent: '' });
+});
+
+test('a group never lands in itself, and the default group stays at the top level', () => {
+  const refused = [
+    dropGroup('api', 'api/auth', 0.5),
+    dropGroup('api', 'api/auth', 0.1),
+    dropGroup('api', 'a', 0.5),
+    dropGroup('my-sessions', 'web', 0.5),
+  ];
+  expect(refused.filter(Boolean)).toEqual([]);
+});
+
+test('a step by keyboard stays among siblings', () => {
+  expect(planStep(outline, row('b'), -1).session).toEqual({ session: 'b', group: 'api', before: 'a' });
+  expect(planStep(outline, row('api'), 1).group).toEqual({ group: 'api', parent: '', position: 2 });
+  expect([planStep(outline, row('b'), 1), planStep(outline, row('api/auth'), -1)]).toEqual([
+    undefined,
+    undefined,
+  ]);
+});
