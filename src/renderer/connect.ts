@@ -2,6 +2,7 @@ import { call, desktop } from './bridge.ts';
 import { invoke, listenForShortcuts, nativeMenu } from './features/commands/run.ts';
 import { COMMANDS } from './features/commands/table.ts';
 import { focusedSessionId, restoreLayout, showSession, useLayout } from './features/layout/store.ts';
+import { catchStrayFocus } from './features/overlays/keyboard.ts';
 import { attempt } from './features/overlays/toast-store.ts';
 import { sessionKey } from './features/sidebar/rows.ts';
 import { setCursor } from './features/sidebar/store.ts';
@@ -28,6 +29,7 @@ export async function connect(): Promise<void> {
   restoreLayout();
   followFocus();
   listenForShortcuts();
+  catchStrayFocus();
   window.muster.subscribe((push) => {
     if (push.type === 'reveal' && getSession(push.sessionId)) showSession(push.sessionId);
     if (push.type === 'command') invoke(COMMANDS.find(({ id }) => id === push.id));
