@@ -4,6 +4,7 @@ import { COMMANDS } from './features/commands/table.ts';
 import { focusedSessionId, restoreLayout, showSession, useLayout } from './features/layout/store.ts';
 import { catchStrayFocus } from './features/overlays/keyboard.ts';
 import { attempt } from './features/overlays/toast-store.ts';
+import { watchDrags } from './features/sessions/drag.ts';
 import { sessionKey } from './features/sidebar/rows.ts';
 import { setCursor } from './features/sidebar/store.ts';
 import { followWorkspace } from './features/workspace/follow.ts';
@@ -30,6 +31,7 @@ export async function connect(): Promise<void> {
   followFocus();
   listenForShortcuts();
   catchStrayFocus();
+  watchDrags();
   window.muster.subscribe((push) => {
     if (push.type === 'reveal' && getSession(push.sessionId)) showSession(push.sessionId);
     if (push.type === 'command') invoke(COMMANDS.find(({ id }) => id === push.id));

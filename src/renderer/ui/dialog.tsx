@@ -8,22 +8,21 @@ interface DialogProps {
   title: string;
   /** Leaves out the title bar; the title then only names the dialog. */
   bare?: boolean;
-  /** Keeps it open on a click outside, where that would lose what was typed. */
-  sticky?: boolean;
+
   className: string;
   onClose(): void;
   children: ReactNode;
 }
 
 /** A modal dialog. Its first control takes the focus, or the one marked `autoFocus`. */
-export function Dialog({ title, bare, sticky, className, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, bare, className, onClose, children }: DialogProps): ReactNode {
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
       <Radix.Content
         aria-describedby={undefined}
         onCloseAutoFocus={(event) => event.preventDefault()}
-        onInteractOutside={(event) => sticky && event.preventDefault()}
+
         className={clsx(
           'popup fixed inset-x-0 top-[11vh] z-40 mx-auto flex max-h-[84vh] max-w-[calc(100vw-32px)] flex-col overflow-hidden',
           className,

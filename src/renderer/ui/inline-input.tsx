@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 
 interface InlineInputProps {
   label: string;
@@ -16,6 +16,10 @@ export function InlineInput({ label, initial, onDone }: InlineInputProps): React
     done.current = true;
     onDone(value.trim() === initial ? undefined : value.trim());
   }
+
+  // What is being renamed may be removed meanwhile.
+  const cancel = useEffectEvent(() => finish(initial));
+  useEffect(() => () => cancel(), []);
 
   function onKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
     event.stopPropagation();

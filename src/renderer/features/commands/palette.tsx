@@ -7,7 +7,7 @@ import { navigate, showSession } from '../layout/store.ts';
 import { closeOverlay, type OverlayProps } from '../overlays/store.ts';
 import { SessionLine } from '../sessions/session-line.tsx';
 import { byRelevance } from '../sessions/states.ts';
-import { shortPath, useWorkspace } from '../workspace/store.ts';
+import { getSession, shortPath, useWorkspace } from '../workspace/store.ts';
 import { Keys } from './command-button.tsx';
 import { currentTarget, shortcutLabel } from './run.ts';
 import { COMMANDS } from './table.ts';
@@ -46,7 +46,7 @@ function sessionChoice(session: Session, open: (sessionId: string) => void): Cho
     content: <SessionLine session={session} />,
     pick() {
       closeOverlay();
-      open(session.id);
+      if (getSession(session.id)) open(session.id);
     },
   };
 }

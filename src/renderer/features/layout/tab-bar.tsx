@@ -51,8 +51,9 @@ const TabItem = memo(function TabItem({ tab, active }: { tab: Tab; active: boole
       tabIndex={active ? 0 : -1}
       data-tab-id={tab.id}
       className={clsx(
-        'group flex h-7 max-w-60 min-w-28 items-center gap-1.5 rounded-md pr-1 pl-2.5 text-sm font-medium focus-visible:-outline-offset-1',
+        'group flex h-7 max-w-64 shrink-0 items-center gap-1.5 rounded-md pr-1 pl-2.5 text-sm font-medium focus-visible:-outline-offset-1',
         active ? 'bg-selected' : 'text-muted hover:bg-hover',
+        editing && 'w-40',
       )}
       onClick={select}
       onDoubleClick={() => runCommand('tab.rename', target)}

@@ -26,7 +26,7 @@ function Field({ label, children }: { label: string; children(id: string): React
 }
 
 export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
-  const { draft, tools, tool, takesTask, error, busy, change, submit } = useDraft(near);
+  const { draft, tools, tool, takesTask, error, busy, change, submit, discard } = useDraft(near);
   const groups = useWorkspace((state) => state.groups);
   const paths = new Set([DEFAULT_GROUP, ...groups.map(({ path }) => path)]);
 
@@ -37,7 +37,7 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
   }
 
   return (
-    <Dialog title="New session" sticky={Boolean(draft.task)} className="w-140" onClose={closeOverlay}>
+    <Dialog title="New session" className="w-140" onClose={closeOverlay}>
       <form
         className="flex min-h-0 flex-col"
         onKeyDown={submitFromAnywhere}
@@ -56,7 +56,14 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
             )}
             {tool && !tool.executable && (
               <p className="mt-2 rounded-md bg-blocked/10 px-2.5 py-2 text-sm wrap-anywhere select-text">
-                {tool.label} is not installed. {tool.installHint}
+                {tool.label} is not installed.{' '}
+                {tool.installHint ? (
+                  <>
+                    Install it with: <code className="mt-1 block select-all">{tool.installHint}</code>
+                  </>
+                ) : (
+                  'Check its command in config.toml.'
+                )}
               </p>
             )}
             {draft.agent === OWN_COMMAND && (
@@ -145,7 +152,7 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
           <span className="mr-auto text-xs text-faint">
             {isMac ? '⌘↩' : 'Ctrl+Enter'} starts it from any field
           </span>
-          <Button onClick={closeOverlay}>Cancel</Button>
+          <Button onClick={discard}>Cancel</Button>
           <Button type="submit" variant="primary" aria-busy={busy} className="w-28 aria-busy:opacity-60">
             {busy ? 'Starting…' : 'Start session'}
           </Button>

@@ -29,15 +29,23 @@ interface DraftState {
   busy: boolean;
   change(fields: Partial<Draft>): void;
   submit(): Promise<void>;
+  discard(): void;
 }
 
 /** The agent of the last session that this window started. */
 let lastAgent: string | undefined;
+/** A form with a task in it outlasts Esc or a stray click, until it is sent or cancelled. */
+let unsent: Partial<Draft> = {};
+
+function discard(): void {
+  unsent = {};
+  if (useOverlay.getState()?.kind === 'new-session') closeOverlay();
+}
 
 /** The new-session form. A field that the user has not touched follows from the others. */
 export function useDraft(near: OverlayProps<'new-session'>): DraftState {
   const { settings, groups } = useWorkspace.getState();
-  const [touched, setTouched] = useState<Partial<Draft>>({});
+  const [touched, setTouched] = useState(unsent);
   const [tools, setTools] = useState<Tool[]>();
   const [error, setError] = useState<string>();
   const [busy, setBusy] = useState(false);
@@ -66,7 +74,9 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
   const takesTask = tool?.takesTask ?? !isCommand;
 
   function change(fields: Partial<Draft>): void {
-    setTouched({ ...touched, ...fields });
+    const next = { ...touched, ...fields };
+    unsent = next.task ? { ...next, path: next.path ?? draft.path } : {};
+    setTouched(next);
     setError(undefined);
   }
 
@@ -82,7 +92,7 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
       const title = draft.title.trim() || undefined;
       const session = await call('session.add', { path, command, title, group, ...task, start: true });
       lastAgent = command;
-      if (useOverlay.getState()?.kind === 'new-session') closeOverlay();
+      discard();
       showSession(session.id);
     } catch (failure) {
       setError(messageOf(failure));
@@ -90,5 +100,5 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
     }
   }
 
-  return { draft, tools, tool, takesTask, error, busy, change, submit };
+  return { draft, tools, tool, takesTask, error, busy, change, submit, discard };
 }

@@ -42,11 +42,12 @@ export function useIsEditing(kind: Edit['kind'], id: string): boolean {
   return useKeyboard(({ edit }) => edit?.kind === kind && edit.id === id);
 }
 
-/** A click on something that takes no keys, such as the status bar, must not leave typing with nowhere to go. */
+/** A click or drag on something that takes no keys, such as the status bar, must not leave typing with nowhere to go. */
 export function catchStrayFocus(): void {
-  window.addEventListener('click', ({ target }) => {
+  function check({ target }: Event): void {
     const onText = target instanceof Element && target.closest('.select-text');
     const stray = document.activeElement?.matches('body, [role=tree]');
     if (stray && !onText) giveKeyboardTo('panes');
-  });
+  }
+  for (const type of ['click', 'drop', 'dragend']) window.addEventListener(type, check);
 }

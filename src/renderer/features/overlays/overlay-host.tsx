@@ -10,6 +10,8 @@ export function OverlayHost(): ReactNode {
   const [loaded, setLoaded] = useState<{ OverlayView: ComponentType }>();
   useEffect(() => {
     if (loaded) return;
+    // What is typed for a dialog that is still loading must not reach an agent.
+    if (wanted && document.activeElement instanceof HTMLElement) document.activeElement.blur();
     const load = (): void => attempt(import('./overlay-view.tsx').then(setLoaded));
     const timer = setTimeout(load, wanted ? 0 : PRELOAD_AFTER_MILLISECONDS);
     return () => clearTimeout(timer);

@@ -59,12 +59,7 @@ export function PaneHeader({
           </>
         )}
       </div>
-      <div
-        className={clsx(
-          'flex items-center',
-          !focused && 'opacity-0 group-hover/pane:opacity-100 focus-within:opacity-100',
-        )}
-      >
+      <div className={clsx('items-center', focused ? 'flex' : 'hidden group-hover/pane:flex')}>
         <CommandButton id="pane.splitRight" target={target} className="@max-md:hidden" />
         <CommandButton id="pane.splitDown" target={target} className="@max-md:hidden" />
         {number && !zoomed && <CommandButton id="pane.zoom" target={target} className="@max-md:hidden" />}

@@ -6,10 +6,16 @@ export type Dragged = { kind: 'session'; id: string } | { kind: 'group'; path: s
 /** What is being dragged. Drop targets need it before the drop, when the browser still hides its data. */
 export const useDragged = create<Dragged | null>(() => null);
 
-const endDrag = (): void => useDragged.setState(null, true);
-// A source that the drop takes out of the page gets no dragend.
-window.addEventListener('drop', endDrag);
-window.addEventListener('dragend', endDrag);
+/** Follows the window's own drags from start to end. */
+export function watchDrags(): void {
+  // The browser judges a drop by an earlier place of the pointer. Allowing all places lets a quick drop count.
+  for (const type of ['dragenter', 'dragover']) {
+    window.addEventListener(type, (event) => useDragged.getState() && event.preventDefault());
+  }
+  // A source that the drop takes out of the page gets no dragend.
+  for (const type of ['drop', 'dragend'])
+    window.addEventListener(type, () => useDragged.setState(null, true));
+}
 
 export function startDrag(event: DragEvent, dragged: Dragged, label: string): void {
   // A private type, so that a terminal or another program never takes the drop as text.
@@ -40,9 +46,7 @@ export function dropTarget<Plan>(
 ): DropHandlers {
   function planFor(event: DragEvent): Plan | undefined {
     const dragged = useDragged.getState();
-    const planned = dragged ? plan(dragged, event) : undefined;
-    if (planned !== undefined) event.preventDefault();
-    return planned;
+    return dragged ? plan(dragged, event) : undefined;
   }
   const hover = (event: DragEvent): void => preview(planFor(event));
   return {

@@ -15,17 +15,18 @@ import { StateCounts, useCounts } from '../sessions/state-counts.tsx';
 import { StateIcon } from '../sessions/state-icon.tsx';
 import { stateLabel } from '../sessions/states.ts';
 import { TitleInput } from '../sessions/title-input.tsx';
+import { shortPath } from '../workspace/store.ts';
 import { groupKey } from './rows.ts';
 import { setCursor } from './store.ts';
 
 const LINE_COLORS: Partial<Record<Session['state'], string>> = {
-  blocked: 'text-blocked',
+  blocked: 'text-blocked-ink',
   finished: 'text-muted',
   failed: 'text-failed',
 };
 
 export function SessionContent({ session, editing }: { session: Session; editing: boolean }): ReactNode {
-  const line = statusLine(session) || stateLabel(session);
+  const line = statusLine(session) || `${stateLabel(session)} · ${shortPath(session.path)}`;
   return (
     <div className="grid min-w-0 flex-1 grid-cols-[auto_minmax(0,1fr)] items-center gap-x-2">
       <StateIcon state={session.state} completion={session.completion} />

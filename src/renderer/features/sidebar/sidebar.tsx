@@ -27,8 +27,8 @@ function NeedsYou(): ReactNode {
       {total > 0 && (
         <span
           className={clsx(
-            'ml-auto min-w-5 rounded-full px-1.5 py-px text-xs font-semibold text-terminal tabular-nums',
-            blocked ? 'bg-blocked' : 'bg-finished',
+            'ml-auto min-w-5 rounded-full px-1.5 py-px text-xs font-semibold tabular-nums',
+            blocked ? 'bg-blocked/20 text-blocked-ink' : 'bg-finished/15 text-finished',
           )}
         >
           {total}

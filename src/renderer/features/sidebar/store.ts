@@ -5,7 +5,7 @@ import { showSession } from '../layout/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import type { Move } from './moves.ts';
-import { groupKey, type Row, sessionKey } from './rows.ts';
+import { buildRows, type Row } from './rows.ts';
 
 interface SidebarState {
   /** The key of the row that the keyboard is on. */
@@ -19,13 +19,12 @@ export function setCursor(cursor: string | undefined): void {
   useSidebar.setState({ cursor });
 }
 
+/** What the cursor is on, unless that is folded away. */
 export function cursorTarget(): Target {
-  const { cursor } = useSidebar.getState();
-  const { sessions, groups } = useWorkspace.getState();
-  return {
-    sessionId: sessions.find(({ id }) => sessionKey(id) === cursor)?.id,
-    group: groups.find(({ path }) => groupKey(path) === cursor)?.path,
-  };
+  const { cursor, archiveOpen } = useSidebar.getState();
+  const row = buildRows({ ...useWorkspace.getState(), archiveOpen }).find(({ key }) => key === cursor);
+  if (row?.kind === 'session') return { sessionId: row.id };
+  return row?.kind === 'group' ? { group: row.path } : {};
 }
 
 /** Opens a session, or folds or unfolds a section. */
