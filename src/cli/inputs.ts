@@ -1,4 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
+import type { Input } from '../shared/contract.ts';
 import { MusterError } from '../shared/errors.ts';
 import type { ArgumentSpec, Flags, FlagValues } from './verb.ts';
 
@@ -64,4 +65,31 @@ export async function firstTask({
   }
   const { readMessage } = await import('./message-file.ts');
   return { task: await readMessage(messageFile), assertDone };
+}
+
+export const launchFlags = {
+  model: { value: 'model', help: "the agent's model" },
+  extraArg: { value: 'arg', repeatable: true, help: 'one more argument for the agent; repeatable' },
+  wrapper: { value: 'line', help: 'a command line to run it in, with {command} in its place' },
+  env: { value: 'name=value', repeatable: true, help: 'a variable for this session; repeatable' },
+  envFile: { value: 'file', help: 'a file of NAME=VALUE lines, read at each start' },
+  resumeSession: { value: 'id', help: "resume one of the agent's existing conversations" },
+} satisfies Flags;
+
+function variable(assignment: string): [string, string] {
+  const [, name, value] = /^([A-Za-z_]\w*)=(.*)$/s.exec(assignment) ?? [];
+  if (name === undefined || value === undefined)
+    throw new MusterError('INVALID_INPUT', '--env takes NAME=VALUE.');
+  return [name, value];
+}
+
+export function launchSettings(flags: FlagValues<typeof launchFlags>): Input<'session.add'> {
+  return {
+    model: flags.model,
+    extraArgs: flags.extraArg,
+    wrapper: flags.wrapper,
+    env: flags.env && Object.fromEntries(flags.env.map(variable)),
+    envFile: folderRef(flags.envFile),
+    conversationId: flags.resumeSession,
+  };
 }

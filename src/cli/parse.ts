@@ -33,8 +33,10 @@ function addVerb(parent: Command, verb: Verb, choose: (invocation: Invocation) =
     .description([`${verb.summary}.`, verb.details].filter(Boolean).join(' '))
     .addHelpText('after', () => examples(verb.examples));
   for (const { syntax, help } of argumentTerms(verb)) command.argument(syntax, help);
-  for (const { syntax, help } of flagTerms({ ...verb.flags, ...outputFlags(verb) }))
-    command.option(syntax, help);
+  for (const { syntax, help, repeatable } of flagTerms({ ...verb.flags, ...outputFlags(verb) })) {
+    if (repeatable) command.option(syntax, help, (value, earlier: string[] = []) => [...earlier, value]);
+    else command.option(syntax, help);
+  }
   command.action(() => {
     const names = Object.keys(verb.arguments ?? {});
     const positional = Object.fromEntries(names.map((name, index) => [name, command.processedArgs[index]]));

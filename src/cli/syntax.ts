@@ -5,20 +5,25 @@ import type { ArgumentSpec, Flags, Verb } from './verb.ts';
 export interface Term {
   syntax: string;
   help: string;
+  repeatable?: true;
 }
 
 const kebab = (name: string): string => name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 
 export function argumentTerms(verb: Verb): Term[] {
-  return Object.entries<ArgumentSpec>(verb.arguments ?? {}).map(([name, { help, optional }]) => ({
-    syntax: optional ? `[${name}]` : `<${name}>`,
-    help,
-  }));
+  return Object.entries<ArgumentSpec>(verb.arguments ?? {}).map(([name, { help, optional, variadic }]) => {
+    const shown = variadic ? `${name}...` : name;
+    return { syntax: optional ? `[${shown}]` : `<${shown}>`, help };
+  });
 }
 
 export function flagTerms(flags: Flags = {}): Term[] {
-  return Object.entries(flags).flatMap(([name, { help, short, value, negated }]) => [
-    { syntax: `${short ? `-${short}, ` : ''}--${kebab(name)}${value ? ` <${value}>` : ''}`, help },
+  return Object.entries(flags).flatMap(([name, { help, short, value, negated, repeatable }]) => [
+    {
+      syntax: `${short ? `-${short}, ` : ''}--${kebab(name)}${value ? ` <${value}>` : ''}`,
+      help,
+      repeatable,
+    },
     ...(negated ? [{ syntax: `--no-${kebab(name)}`, help: negated }] : []),
   ]);
 }

@@ -8,7 +8,9 @@ import { list } from './verbs/list.ts';
 import { remove } from './verbs/remove.ts';
 import { rename } from './verbs/rename.ts';
 import { serve } from './verbs/serve.ts';
-import { archive, restart, start, stop, unarchive } from './verbs/session/lifecycle.ts';
+import { answer, approve, deny, press } from './verbs/session/answer.ts';
+import { explain } from './verbs/session/explain.ts';
+import { archive, fork, restart, start, stop, unarchive } from './verbs/session/lifecycle.ts';
 import { output } from './verbs/session/output.ts';
 import { show } from './verbs/session/show.ts';
 import { shutdown } from './verbs/shutdown.ts';
@@ -24,7 +26,22 @@ export const commandTable: (Verb | Family)[] = [
   {
     name: 'session',
     summary: 'Start, stop and inspect sessions',
-    verbs: [start, stop, restart, show, output, archive, unarchive, remove],
+    verbs: [
+      start,
+      stop,
+      restart,
+      fork,
+      show,
+      output,
+      explain,
+      approve,
+      deny,
+      answer,
+      press,
+      archive,
+      unarchive,
+      remove,
+    ],
   },
   {
     name: 'group',

@@ -4,6 +4,8 @@ import type { Call } from '../shared/contract.ts';
 export interface ArgumentSpec {
   help: string;
   optional?: true;
+  /** The last argument may take all that are left. */
+  variadic?: true;
 }
 
 export interface FlagSpec {
@@ -11,6 +13,8 @@ export interface FlagSpec {
   short?: string;
   /** The value's name in the help. A flag without one is a switch. */
   value?: string;
+  /** It may be given several times. */
+  repeatable?: true;
   /** The help for a switch's `--no-` form. */
   negated?: string;
 }
@@ -20,10 +24,18 @@ export type Arguments = Record<string, ArgumentSpec>;
 export type Flags = Record<string, FlagSpec>;
 
 export type FlagValues<Specs extends Flags> = {
-  [Name in keyof Specs]?: Specs[Name] extends { value: string } ? string : boolean;
+  [Name in keyof Specs]?: Specs[Name] extends { repeatable: true }
+    ? string[]
+    : Specs[Name] extends { value: string }
+      ? string
+      : boolean;
 };
 type ArgumentValues<Specs extends Arguments> = {
-  [Name in keyof Specs]: Specs[Name] extends { optional: true } ? string | undefined : string;
+  [Name in keyof Specs]: Specs[Name] extends { variadic: true }
+    ? string[]
+    : Specs[Name] extends { optional: true }
+      ? string | undefined
+      : string;
 };
 
 /** What a verb has to say, in each of its forms. */
@@ -47,7 +59,7 @@ export interface Context {
   tell(message: string): void;
 }
 
-export type Input = Record<string, string | boolean | undefined>;
+export type Input = Record<string, string | string[] | boolean | undefined>;
 
 export interface Verb<A extends Arguments = Arguments, F extends Flags = Flags, Values = Input> {
   name: string;

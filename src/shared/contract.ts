@@ -145,7 +145,11 @@ export const contract = {
   ),
   /** Pastes text and then presses keys, whatever the session's state. */
   'session.press': returns<Session>()(
-    z.object({ session, paste: text.max(1_000_000).optional(), keys: z.string().max(1000) }),
+    z.object({
+      session,
+      paste: text.max(1_000_000).optional(),
+      keys: z.array(z.string().max(1000)).max(100),
+    }),
   ),
   /** The latest signals, oldest first, each with the state that it led to. */
   'session.explain': returns<{ session: Session; decidedBy: string; steps: SignalStep[] }>()(

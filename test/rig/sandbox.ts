@@ -116,7 +116,7 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
       if (found.state === state) return found;
       if (Date.now() < deadline) continue;
       const screen = await client.call('session.paneText', { session }).then(({ text }) => text, String);
-      throw new Error(`${session} is not ${state}: ${JSON.stringify(found)}\n${screen.trim().slice(-3000)}`);
+      throw new Error(`${session} is not ${state}: ${JSON.stringify(found)}\n${screen.trim().slice(-1200)}`);
     }
   }
 

@@ -1,4 +1,4 @@
-import { currentFolder, firstTask, folderRef, taskFlags } from '../inputs.ts';
+import { currentFolder, firstTask, folderRef, launchFlags, launchSettings, taskFlags } from '../inputs.ts';
 import { sessionJson } from '../output/session-json.ts';
 import { done, shortPath } from '../output/text.ts';
 import { verb } from '../verb.ts';
@@ -18,6 +18,7 @@ export const add = verb({
     group: { short: 'g', value: 'group', help: 'its group, created if need be' },
     cmd: { short: 'c', value: 'command', help: 'a tool, such as claude or shell, or a whole command line' },
     ...taskFlags,
+    ...launchFlags,
   },
   quiet: 'the new id',
   examples: [
@@ -32,6 +33,7 @@ export const add = verb({
       title: input.title,
       group: input.group,
       command: input.cmd,
+      ...launchSettings(input),
       ...(await firstTask(input)),
     });
     const message =

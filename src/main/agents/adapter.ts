@@ -37,6 +37,8 @@ export type InputStep = { keys: string } | { paste: string };
 export interface Dialogs {
   /** The options that say yes: this once, and from now on. */
   approves: { once: RegExp; always?: RegExp };
+  /** How long a new dialog ignores keys, so that typing meant for the prompt does not answer it. */
+  deafForMs?: number;
   choose(dialog: AskedQuestion, option: number): InputStep[];
   deny(dialog: AskedQuestion): InputStep[];
   /** Answers in the user's own words. Undefined where the dialog has no place for them. */

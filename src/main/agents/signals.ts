@@ -36,6 +36,8 @@ export type Signal =
   /** A prompt was accepted. */
   | { kind: 'prompted'; text?: string }
   | { kind: 'activity'; text?: string }
+  /** The agent may begin a turn by itself as soon as this one ends, to take in a result. */
+  | { kind: 'follow-up' }
   | { kind: 'asked'; question: AskedQuestion }
   /** Without an outcome, it is looked up in the transcript and on the screen; `fallback` stands in if that fails. */
   | { kind: 'ended'; outcome?: Outcome; fallback?: Outcome; backgroundWork?: boolean }

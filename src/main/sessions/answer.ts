@@ -8,6 +8,7 @@ import type { Statuses } from './statuses.ts';
 
 /** An agent can report a dialog a moment before it draws it. */
 const DRAW_WAIT = { tries: 40, everyMs: 50 };
+const MAX_DRAW_MS = DRAW_WAIT.tries * DRAW_WAIT.everyMs;
 const TAKEN_WITHIN_MS = 10_000;
 
 function listOptions({ options = [] }: AskedQuestion): string {
@@ -70,6 +71,16 @@ export async function answerQuestion(
   let dialog: AskedQuestion | undefined;
   for (let attempt = 0; !dialog && attempt < DRAW_WAIT.tries && isAsked(); attempt++) {
     if (attempt > 0) await delay(DRAW_WAIT.everyMs);
+    dialog = (await monitor.readScreen())?.question;
+  }
+  const deafFor = adapter.dialogs?.deafForMs ?? 0;
+  // When it was drawn is known only roughly, so a dialog that may be new is given the whole time.
+  if (
+    dialog &&
+    deafFor > 0 &&
+    Date.now() - (statuses.get(sessionId)?.question?.askedAt ?? 0) < deafFor + MAX_DRAW_MS
+  ) {
+    await delay(deafFor);
     dialog = (await monitor.readScreen())?.question;
   }
   if (!isAsked()) {

@@ -3,11 +3,11 @@ import type { SignalSource } from '../../shared/session.ts';
 import type { Adapter, InputStep } from '../agents/adapter.ts';
 import { parseProgramStatus, type ProgramStatus } from '../agents/program-status.ts';
 import type { Outcome, Reading, Signal } from '../agents/signals.ts';
-import { lastOutcome } from '../agents/transcript/last-turn.ts';
 import type { Launch } from '../registry/records.ts';
 import type { TerminalHost } from '../terminals/terminal-host.ts';
 import { noteConversation } from './conversation.ts';
 import { sessionIdOf } from './launch-plan.ts';
+import { lookUpOutcome } from './outcome-lookup.ts';
 import { ScreenWatch } from './screen-watch.ts';
 import type { Services } from './services.ts';
 import type { SpooledHook } from './spool.ts';
@@ -18,8 +18,8 @@ import { TypedText } from './typed-text.ts';
 const QUESTION_GRACE_MS = 1000;
 /** Keys that arrive together can be read as a paste, or act on a dialog that is not yet redrawn. */
 const BETWEEN_KEYS_MS = 100;
-/** A transcript can trail the end of its turn. */
-const TRANSCRIPT_LAG = { tries: 20, everyMs: 40 };
+/** An agent that is about to begin a turn by itself is idle for an instant first. */
+const FOLLOW_UP_MS = 1000;
 
 /** Gathers the signals of one running program and applies them in order. */
 export class Monitor {
@@ -38,6 +38,8 @@ export class Monitor {
   /** Enter was pressed at the prompt. A turn may then be over before any screen shows it as busy. */
   #mayBeInTurn = false;
   #graceTimer: NodeJS.Timeout | undefined;
+  #heldIdle: NodeJS.Timeout | undefined;
+  #reportCount = 0;
 
   constructor(services: Services, launch: Launch, adapter: Adapter, host: TerminalHost) {
     this.sessionId = sessionIdOf(launch.terminalId);
@@ -58,7 +60,7 @@ export class Monitor {
   /** Begins to follow the program, once it runs. Hooks are taken before that. */
   follow(pid: number, usesStatus: boolean): void {
     const { adapter, host, launch } = this;
-    const report = (signals: Signal[]): void => this.#afterHooks(() => this.#applySignals('status', signals));
+    const report = (signals: Signal[]): void => this.#report(signals);
     if (usesStatus && adapter.readProgramStatus) {
       let previous: ProgramStatus | undefined;
       const onProgramStatus = (payload: string): void => {
@@ -128,6 +130,7 @@ export class Monitor {
     for (const stop of this.#stops.splice(0)) stop();
     this.#screen.close();
     clearTimeout(this.#graceTimer);
+    clearTimeout(this.#heldIdle);
     this.#services.spool.drain();
     await this.#queue;
   }
@@ -153,83 +156,73 @@ export class Monitor {
     this.#enqueue(job).catch(() => {});
   }
 
+  #report(signals: Signal[]): void {
+    const phase = signals.findLast((signal) => signal.kind === 'phase')?.phase;
+    if (phase) clearTimeout(this.#heldIdle);
+    const report = ++this.#reportCount;
+    this.#afterHooks(() => {
+      if (phase !== 'idle' || !this.#status?.expectsFollowUp) return this.#applySignals('status', signals);
+      if (report < this.#reportCount) return;
+      this.#heldIdle = setTimeout(
+        () => this.#afterHooks(() => this.#applySignals('status', signals)),
+        FOLLOW_UP_MS,
+      );
+    });
+  }
+
   async #applySignals(source: SignalSource, signals: Signal[], hook?: SpooledHook): Promise<void> {
+    const { registry } = this.#services;
+    const { inTurn, hasHooks } = this.#status ?? {};
     const facts: Fact[] = [];
     for (const signal of signals) {
-      noteConversation(this.#services.registry, this.sessionId, signal);
-      const { inTurn, hasHooks } = this.#status ?? {};
-      const hasEnd = facts.some((fact) => fact.kind === 'ended');
-      if (signal.kind === 'ended' && source !== 'hook' && !inTurn) continue;
-      if (signal.kind === 'ended' && !signal.outcome) {
-        facts.push({
-          ...signal,
-          outcome: (await this.#lookUpOutcome(TRANSCRIPT_LAG.tries)) ?? signal.fallback,
-        });
+      if (signal.kind === 'conversation') noteConversation(registry, this.sessionId, signal);
+      if (signal.kind === 'ended') {
+        if (source === 'hook' || inTurn)
+          facts.push({ ...signal, outcome: signal.outcome ?? (await this.#lookUp(true)) ?? signal.fallback });
         continue;
       }
       // With hooks, a turn that goes idle without one was interrupted. Without them, only the transcript can tell.
-      if (
-        signal.kind === 'phase' &&
-        signal.phase === 'idle' &&
-        inTurn &&
-        !hasEnd &&
-        !hasHooks &&
-        this.adapter.conversations
-      ) {
-        facts.push(...ended(await this.#lookUpOutcome(TRANSCRIPT_LAG.tries)));
-      }
+      const isUntoldEnd =
+        signal.kind === 'phase' && signal.phase === 'idle' && inTurn && !hasHooks && facts.length === 0;
+      if (isUntoldEnd && this.adapter.conversations) facts.push(...ended(await this.#lookUp(true)));
       facts.push(signal);
     }
-    // The spool's file may go only once what it said about the conversation is stored.
     this.#apply(source, facts, hook);
-    if (hook && signals.some(({ kind }) => kind === 'conversation'))
-      await this.#services.registry.saved().catch(() => {});
+    // The spool's file may go only once the conversation that it named is stored.
+    if (hook && signals.some(({ kind }) => kind === 'conversation')) await registry.saved().catch(() => {});
   }
 
   async #applyReading(reading: Reading): Promise<void> {
     const status = this.#status;
     if (!status || (reading.isGuess && !this.#mayBeInTurn && status.phase !== 'waiting')) return;
-    if (reading.isGuess && status.question?.kind === 'startup') return;
     if (this.#mayBeInTurn && this.#typed.isStillAt(reading.promptLine)) return;
-    const facts: Fact[] = [{ kind: 'screen', reading }];
-    const wasSubmitted = this.#mayBeInTurn && !status.hasHooks;
-    if (reading.phase === 'idle' && !status.reportsPhase && (status.inTurn || wasSubmitted)) {
-      const found = await this.#lookUpOutcome(status.inTurn && !reading.outcome ? TRANSCRIPT_LAG.tries : 1);
-      const outcome = found ?? (status.inTurn ? reading.outcome : undefined);
-      // A tool without a transcript was seen to work on a message, even if its reply cannot be made out.
-      const isSilentEnd = status.inTurn && !this.adapter.conversations && this.#typed.submitted !== '';
-      facts.unshift(...ended(outcome ?? (isSilentEnd ? { kind: 'reply', text: '' } : undefined)));
-      if (facts.length > 1 && !status.inTurn) facts.unshift({ kind: 'prompted' });
+    const facts: Fact[] = [];
+    if (reading.phase === 'idle' && !status.reportsPhase && status.inTurn) {
+      const isTold = !!reading.outcome || this.#typed.wasInterrupted;
+      // It was seen to work on a message, so it has replied, even if the reply cannot be made out.
+      const unread = !status.hasHooks && !isTold && /^[^/]/.test(this.#typed.submitted);
+      const outcome = (await this.#lookUp(!isTold)) ?? reading.outcome;
+      facts.push(...ended(outcome ?? (unread ? { kind: 'reply', text: '' } : undefined)));
+    } else if (reading.phase === 'idle' && !status.reportsPhase && this.#mayBeInTurn && !status.hasHooks) {
+      const outcome = await this.#lookUp(!!this.adapter.conversations && /^[^/]/.test(this.#typed.submitted));
+      if (outcome) facts.push({ kind: 'prompted' }, ...ended(outcome));
     }
-    if (facts.length > 1 || reading.phase !== 'idle' || !this.adapter.conversations)
-      this.#mayBeInTurn = false;
-    for (const fact of facts)
-      if (fact.kind === 'ended') noteConversation(this.#services.registry, this.sessionId, fact);
-    if (facts.length > 1 || reading.phase !== status.phase || reading.phase === 'waiting')
-      this.#apply('screen', facts);
+    if (facts.length > 0 || reading.phase !== 'idle') this.#mayBeInTurn = false;
+    if (facts.length > 0 || reading.phase !== status.phase || reading.phase === 'waiting') {
+      this.#apply('screen', [...facts, { kind: 'screen', reading }]);
+    }
   }
 
-  async #lookUpOutcome(tries: number): Promise<Outcome | undefined> {
-    const { adapter, host, launch } = this;
-    if (adapter.replyInText) {
-      const text = adapter.replyInText(
-        await host.text(launch.terminalId, { colors: false }),
-        this.#typed.submitted,
-      );
-      return text === undefined ? undefined : { kind: 'reply', text };
-    }
-    const conversation = this.#services.registry.session(this.sessionId)?.conversation;
-    for (let attempt = 0; conversation && attempt < tries; attempt++) {
-      if (attempt > 0) await delay(TRANSCRIPT_LAG.everyMs);
-      const transcript = await adapter.conversations?.open(conversation);
-      const outcome = transcript && (await lastOutcome(transcript, this.#status?.settledAt ?? 0));
-      if (outcome) return outcome;
-    }
-    return undefined;
+  #lookUp(waits: boolean): Promise<Outcome | undefined> {
+    return lookUpOutcome(this.#services, this, { typed: this.#typed.submitted, waits });
   }
 
   #apply(source: SignalSource, facts: Fact[], hook?: SpooledHook): void {
     if (this.#status?.terminalId !== this.launch.terminalId) return;
+    for (const fact of facts) {
+      if (fact.kind === 'prompted' || fact.kind === 'ended')
+        noteConversation(this.#services.registry, this.sessionId, fact);
+    }
     const at = hook?.at ?? Date.now();
     this.#services.statuses.apply(
       this.sessionId,

@@ -18,7 +18,10 @@ export function withQuestion(status: Status, question: AskedQuestion): Status {
   const current = status.question;
   if (current && question.isVague) return status;
   if (current?.isVague)
-    return { ...status, question: { ...question, id: current.id, isAnnounced: current.isAnnounced } };
+    return {
+      ...status,
+      question: { ...question, id: current.id, isAnnounced: current.isAnnounced, askedAt: current.askedAt },
+    };
   const questionCount = status.questionCount + 1;
   const id = `${status.terminalId?.slice(-4)}-${questionCount}`;
   return { ...status, questionCount, question: { ...question, id, isAnnounced: false } };

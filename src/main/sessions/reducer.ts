@@ -121,6 +121,7 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
     case 'prompted': {
       const cleared = {
         ...status,
+        expectsFollowUp: false,
         failure: undefined,
         completion: undefined,
         owed: undefined,
@@ -134,6 +135,8 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
         endedBy: undefined,
       };
     }
+    case 'follow-up':
+      return { ...status, expectsFollowUp: true };
     case 'activity':
       return { ...inferred('busy'), activity: fact.text ? oneLine(fact.text) : status.activity };
     case 'asked':
@@ -184,6 +187,9 @@ export function reduce(
   if (status.owed && (status.phase === 'idle' || status.phase === 'ended')) {
     announcements.push(status.owed);
     status = { ...status, owed: undefined };
+  }
+  if (status.question && status.question.id !== before.question?.id) {
+    status = { ...status, question: { ...status.question, askedAt: at } };
   }
   const { question } = status;
   if (question && !question.isAnnounced && (!question.isVague || fact.kind === 'grace-over')) {

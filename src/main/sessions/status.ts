@@ -45,12 +45,13 @@ export interface Status {
   hasHooks: boolean;
   /** A turn is under way and has no outcome yet. */
   inTurn: boolean;
+  expectsFollowUp?: boolean;
   /** What told of the last turn's end, until the next turn begins. */
   endedBy?: SignalSource;
   /** When the last turn ended, or the program started. An outcome in the transcript counts only if it is later. */
   settledAt: number;
 
-  question?: AskedQuestion & { id: string; isAnnounced: boolean };
+  question?: AskedQuestion & { id: string; isAnnounced: boolean; askedAt?: number };
   /** What hooks said is being asked in this turn. Several dialogs can be queued. */
   asked: AskedQuestion[];
   questionCount: number;

@@ -9,6 +9,8 @@ const BACKSPACE = '\x7f';
 export class TypedText {
   /** The message that was last submitted at the prompt. */
   submitted = '';
+  /** Whether Esc or Ctrl+C was pressed since then. */
+  wasInterrupted = false;
   draft = '';
 
   addText(text: string): void {
@@ -27,8 +29,10 @@ export class TypedText {
     for (const [key] of Buffer.from(bytes).toString().matchAll(KEY)) {
       if (key === '\r' && isAtPrompt) {
         this.submitted = this.draft;
+        this.wasInterrupted = false;
         submits = true;
       }
+      if (key === '\x1b' || key === '\x03') this.wasInterrupted = true;
       if (ENDS_DRAFT.has(key)) this.draft = '';
       else if (key === BACKSPACE) this.draft = this.draft.slice(0, -1);
       else if (key === '\n' || key >= ' ') this.addText(key);

@@ -50,6 +50,31 @@ export const restart = verb({
     }),
 });
 
+export const fork = verb({
+  name: 'fork',
+  summary: "Start a new session with this one's conversation and settings",
+  details: 'The two conversations then go their own ways.',
+  arguments: { session: sessionArgument },
+  flags: {
+    title: { short: 't', value: 'title', help: "the new session's name" },
+    group: { short: 'g', value: 'group', help: "its group; by default the parent's" },
+  },
+  quiet: 'the new id',
+  examples: ['muster session fork api -t "api, other approach"'],
+  async run({ session, title, group }, { call }) {
+    const forked = await call('session.fork', {
+      session: sessionRef(session),
+      title,
+      group,
+      callerEnv,
+    });
+    return {
+      ...changed('Forked as', forked, { new_id: forked.id, parent_id: forked.forkedFrom }),
+      quiet: forked.id,
+    };
+  },
+});
+
 export const archive = verb({
   name: 'archive',
   summary: 'Stop a session and hide it from the lists',

@@ -6,9 +6,8 @@ import { fieldTable } from '../../output/table.ts';
 import { shortPath } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
 
-/** agent-deck scripts read these keys from every session. Muster's have no wrapper or parent, and keep their titles. */
+/** agent-deck scripts read these keys from every session. Muster's have no parent, and keep their titles. */
 const FIXED_KEYS = {
-  wrapper: '',
   parent_session_id: '',
   parent_project_path: '',
   no_transition_notify: false,
@@ -22,12 +21,15 @@ function describe(session: Session): string {
     Id: session.id,
     State: stateCell(session),
     Asks: question?.summary,
+    Options: question?.options?.map((label, index) => `${index + 1}. ${label}`).join('  '),
+    Request: question?.id,
     Doing: session.activity,
     Done: completion && `${completion.status}: ${completion.summary}`,
     Said: session.preview,
     Cause: session.failure?.message,
     Tool: session.tool,
     Command: session.command,
+    Model: session.model,
     Path: shortPath(session.path),
     Group: session.group,
     Conversation: session.conversationId,
@@ -43,7 +45,13 @@ export const show = verb({
   async run(input, { call }) {
     const session = await call('session.get', { session: ownSessionRef(input.session) });
     return {
-      json: () => ({ ...sessionJson(session), ...FIXED_KEYS }),
+      json: () => ({
+        ...sessionJson(session),
+        ...FIXED_KEYS,
+        wrapper: session.wrapper ?? '',
+        can_fork: session.canFork,
+        can_restart: true,
+      }),
       text: () => describe(session),
       quiet: session.id,
     };

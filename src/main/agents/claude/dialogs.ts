@@ -5,6 +5,7 @@ const OWN_WORDS = /^Type something/;
 
 export const dialogs: Dialogs = {
   approves: { once: /^Yes\b/, always: /^Yes, (and )?(always|don.t ask|allow all)/ },
+  deafForMs: 500,
   // A digit picks at once, but start-up dialogs have none.
   choose: ({ kind, selected = 0 }, option) =>
     kind === 'permission' || kind === 'question'

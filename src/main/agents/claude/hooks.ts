@@ -10,6 +10,7 @@ export const HOOK_EVENTS = [
   'PreToolUse',
   'PermissionRequest',
   'PostToolUse',
+  'SubagentStop',
   'Stop',
   'StopFailure',
 ] as const;
@@ -23,6 +24,7 @@ const payloadSchema = z.object({
   tool_input: z.unknown().optional(),
   last_assistant_message: z.string().nullish(),
   background_tasks: z.array(z.unknown()).default([]),
+  agent_type: z.string().optional(),
   error: z.string().optional(),
 });
 
@@ -58,6 +60,9 @@ export function readHook(payload: unknown): Signal[] {
       return [{ kind: 'activity' }];
     case 'PermissionRequest':
       return [{ kind: 'asked', question: questionOf(hook.tool_name, hook.tool_input) }];
+    case 'SubagentStop':
+      // Compaction runs as a sub-agent with no type.
+      return hook.agent_type ? [{ kind: 'follow-up' }] : [];
     case 'Stop':
       // The transcript lags this hook, so the reply is taken from the payload.
       return [

@@ -7,7 +7,7 @@ import { oneLine, withoutBlanks } from '../text.ts';
 const RULE = /^─{8,}/;
 const INPUT = /^[❯>!](\s|$)/;
 const CURSOR = /^\s*❯ /;
-const SPINNER = /^[·✢✳✶✻✽*] \S.*…/;
+const SPINNER = /^[·✢✳✶✻✽*] (\S.*…|Waiting for \d+ background)/;
 const TURN_FOOTNOTE = /^[·✢✳✶✻✽*] /;
 const DIALOG_FOOTER = /esc to (cancel|close|exit|go back)|enter to (confirm|select|continue)/i;
 const STARTUP_DIALOG =
@@ -51,12 +51,12 @@ function readOutcome(above: string[]): Outcome | undefined {
   const last = lines
     .slice(
       Math.max(
-        lines.findLastIndex((line) => /^\s*[●⏺⎿❯]/.test(line)),
+        lines.findLastIndex((line) => /^\s*[●⏺⎿∷❯]/.test(line)),
         0,
       ),
     )
     .join(' ');
-  const text = last.replace(/^\s*[●⏺⎿]\s*/, '');
+  const text = last.replace(/^\s*[●⏺⎿∷]\s*/, '');
   if (text.startsWith('Interrupted')) return { kind: 'interrupted' };
   const isError = /^(API Error|Please run \/login|Not logged in|Invalid API key|You've hit your)/.test(text);
   return isError ? { kind: 'error', failure: failureOf(text) } : undefined;

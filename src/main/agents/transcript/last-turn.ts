@@ -27,3 +27,8 @@ export async function lastOutcome(transcript: Transcript, after: number): Promis
   }
   return undefined;
 }
+
+export async function lastPrompt(transcript: Transcript): Promise<string | undefined> {
+  for await (const entry of transcript.newestFirst()) if (entry.kind === 'user') return entry.text;
+  return undefined;
+}

@@ -48,7 +48,7 @@ export function sessionInput({
     'session.press': ({ session, paste, keys }, request) =>
       withMonitor(session, async (monitor) => {
         await refuseAgents(request, 'press keys in a session');
-        await monitor.send([...(paste ? [{ paste }] : []), ...(keys ? [{ keys }] : [])]);
+        await monitor.send([...(paste ? [{ paste }] : []), ...keys.map((key) => ({ keys: key }))]);
         return view(monitor.sessionId);
       }),
   };

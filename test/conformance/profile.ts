@@ -1,0 +1,33 @@
+import type { AgentName } from '../rig/agents/index.ts';
+import type { Subject } from './subject.ts';
+
+/** Which of an agent's signals Muster may use. */
+export const MODES = {
+  'all signals': '',
+  'hooks and screen': 'status_enabled = false',
+  'screen rules alone': 'hooks_enabled = false\nstatus_enabled = false',
+};
+
+export type Mode = keyof typeof MODES;
+
+/** What a user of one agent does differently. */
+export interface Profile {
+  agent: AgentName;
+  label: string;
+  /** The keys that stop a turn. */
+  interrupt: string[];
+  /** The keys that empty the input box, where an interrupted prompt returns to it. */
+  clearDraft?: string[];
+  /** Begins a new conversation, and resolves when the screen shows it. */
+  clear(agent: Subject): Promise<void>;
+  compactCommand: string;
+  /** What the screen shows once compaction is over. */
+  compacted: RegExp;
+  exitCommand: string;
+  /** Whether the turn goes on after a denial, with the model being told. */
+  continuesAfterDenial?: boolean;
+  /** Makes a folder one that the agent asks trust for. */
+  prepareUntrusted?(folder: string): void;
+  /** Scenarios that the agent has nothing like, with the reason. */
+  lacks?: Record<string, string>;
+}
