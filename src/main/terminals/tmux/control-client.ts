@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { REPLY_DEADLINE_MS } from '../errors.ts';
 import { type Command, commandLine, replyCount } from './commands.ts';
 import { type ControlEvents, parseControl } from './control-parser.ts';
-import { admit, dismiss, holdWhileAdmitting } from './doorway.ts';
+import { admit, dismiss, registerClient } from './doorway.ts';
 
 const TOO_LATE = 'tmux did not answer in time';
 
@@ -81,7 +81,7 @@ export class ControlClient {
       detached: true,
     });
     this.#socket = socket;
-    holdWhileAdmitting(socket, this.#child.stdin);
+    registerClient(socket, this.#child);
     let complaint = '';
     const parse = parseControl({
       output: events.output,

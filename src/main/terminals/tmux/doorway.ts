@@ -1,4 +1,4 @@
-import type { Writable } from 'node:stream';
+import type { ChildProcessWithoutNullStreams as Client } from 'node:child_process';
 import { Serial } from '../../system/serial.ts';
 
 // A tmux server crashes, and every program in it ends, if it has a notice for its control clients while one of
@@ -6,18 +6,22 @@ import { Serial } from '../../system/serial.ts';
 // So clients come and go one at a time, and commands wait for the few milliseconds that an arrival takes.
 
 const turns = new Serial();
-/** Each client's command stream, with its server's socket. */
-const streams = new Map<Writable, string>();
+/** The clients that this process runs, each with its server's socket. */
+const clients = new Map<Client, string>();
 
-export function holdWhileAdmitting(socket: string, commands: Writable): void {
-  streams.set(commands, socket);
-  commands.once('close', () => streams.delete(commands));
+export function registerClient(socket: string, client: Client): void {
+  clients.set(client, socket);
+  client.stdin.once('close', () => clients.delete(client));
+}
+
+export function ownClients(socket: string): Client[] {
+  return [...clients.keys()].filter((client) => clients.get(client) === socket);
 }
 
 /** `arrive` starts a client, and settles when its handshake is over. */
 export function admit(socket: string, arrive: () => Promise<void>): Promise<void> {
   return turns.run(socket, async () => {
-    const held = [...streams.keys()].filter((stream) => streams.get(stream) === socket);
+    const held = ownClients(socket).map(({ stdin }) => stdin);
     for (const stream of held) stream.cork();
     try {
       await arrive();

@@ -8,6 +8,8 @@ import config from '../../../../resources/tmux.conf?raw';
 import paneScript from '../../../../resources/tmux-pane.sh?raw';
 import { connectIfListening } from '../socket.ts';
 import { type ClientEvents, ControlClient, type TmuxAddress } from './control-client.ts';
+import { signalProcess } from './signal.ts';
+import { endStrayClients } from './stray-clients.ts';
 
 export interface ServerAddress extends TmuxAddress {
   runtimeFolder: string;
@@ -27,18 +29,10 @@ const RETRY_MS = 100;
 /** Changes when any pane's pty closes. tmux checks it once a second. */
 const CLOSED_PANES = 'closed::#{S:#{W:#{P:#{?pane_dead,#{pane_id},}}}}';
 
-export function signalServer(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal);
-  } catch {
-    // It has ended, which its client reports.
-  }
-}
-
 /** A server whose socket was deleted runs on, and makes a new one when asked. */
 export async function restoreSocket({ socket }: TmuxAddress, serverPid: number): Promise<void> {
   if (existsSync(socket) || !existsSync(dirname(socket))) return;
-  signalServer(serverPid, 'SIGUSR1');
+  signalProcess(serverPid, 'SIGUSR1');
   for (let waits = 0; waits < 20 && !existsSync(socket); waits++) await sleep(RETRY_MS);
 }
 
@@ -65,25 +59,12 @@ async function attach(address: TmuxAddress, flags: string[], events: ClientEvent
   const name = `_engine-${randomUUID()}`;
   const client = await ControlClient.attach(
     address,
-    // The session goes when its client does, even in a crash, and the server goes with its last session.
-    [
-      ...flags,
-      'new-session',
-      '-s',
-      name,
-      '-f',
-      'pause-after=5',
-      '--',
-      '/usr/bin/env',
-      'cat',
-      ';',
-      'set',
-      'destroy-unattached',
-      'on',
-    ],
+    // tmux.conf ends the session when its client goes, even in a crash, and the server goes with its last session.
+    [...flags, 'new-session', '-s', name, '-f', 'pause-after=5', '--', '/usr/bin/env', 'cat'],
     events,
   );
   try {
+    await endStrayClients(address, client);
     return await client.run(
       [
         ['display-message', '-p', '#{pid}'],

@@ -25,8 +25,8 @@ import {
   paneCommand,
   restoreSocket,
   type ServerAddress,
-  signalServer,
 } from './server.ts';
+import { signalProcess } from './signal.ts';
 import { joinLines } from './snapshot.ts';
 
 export interface TmuxHostOptions extends ServerAddress {
@@ -206,7 +206,7 @@ class TmuxHost implements TerminalHost {
     return client.run([LIST_PANES], ([lines = []]) => {
       const panes = lines.map(parsePane);
       // A tmux built with utempter can miss the signal that a child has ended.
-      if (panes.some(({ unreaped }) => unreaped)) signalServer(serverPid, 'SIGCHLD');
+      if (panes.some(({ unreaped }) => unreaped)) signalProcess(serverPid, 'SIGCHLD');
       this.#roster.reconcile(panes.flatMap((pane) => this.#admit(pane)));
     });
   }
