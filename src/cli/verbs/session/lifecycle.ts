@@ -1,4 +1,5 @@
 import { callerEnv, firstTask, sessionArgument, sessionRef, taskFlags } from '../../inputs.ts';
+import { sessionJson } from '../../output/session-json.ts';
 import { changed } from '../../output/session-text.ts';
 import { verb } from '../../verb.ts';
 import { changeOneOrMany } from './one-or-many.ts';
@@ -69,7 +70,13 @@ export const fork = verb({
       callerEnv,
     });
     return {
-      ...changed('Forked as', forked, { new_id: forked.id, parent_id: forked.forkedFrom }),
+      ...changed('Forked as', forked),
+      json: () => ({
+        success: true,
+        ...sessionJson(forked),
+        new_id: forked.id,
+        parent_id: forked.forkedFrom,
+      }),
       quiet: forked.id,
     };
   },
