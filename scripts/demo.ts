@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../src/shared/errors.ts';
 import { createSandbox, type Sandbox } from '../test/rig/sandbox.ts';
@@ -34,14 +35,18 @@ async function runApp(sandbox: Sandbox, signal: AbortSignal): Promise<void> {
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const app = spawn(process.execPath, [join(import.meta.dirname, '..'), ...flags], {
     env: { XAUTHORITY: join(homedir(), '.Xauthority'), ...Object.fromEntries(desktop), ...sandbox.env },
-    stdio: ['ignore', 'inherit', 'inherit'],
+    stdio: ['ignore', 'ignore', 'pipe'],
     // Asked to quit, it would hand its sessions to a new engine, in a race with the clean-up.
     detached: true,
   });
+  // Chromium complains a lot, which matters only if the app fails.
+  let lastWords = '';
+  app.stderr.on('data', (text) => (lastWords = (lastWords + text).slice(-2000)));
   signal.addEventListener('abort', () => app.kill('SIGKILL'));
   console.log(`The demo is open, in ${sandbox.home}. Quit the app or press Ctrl+C to end it.`);
   const [code, killedBy] = await once(app, 'exit');
-  if (code !== 0) throw new Error(`The app ended with ${killedBy ?? `exit code ${code}`}.`);
+  app.stderr.destroy();
+  if (code !== 0) throw new Error(`The app ended with ${killedBy ?? `exit code ${code}`}:\n${lastWords}`);
 }
 
 const command = new Command('npm run demo --')
@@ -64,11 +69,14 @@ try {
   await seedDemo(sandbox, { sessions: command.opts().sessions, signal: ending.signal });
   await runApp(sandbox, ending.signal);
 } catch (error) {
+  // Ctrl+C also ends a git that is running, whose failure is seen before the signal is.
+  await pause(100);
   if (!ending.signal.aborted) {
     console.error(`The demo failed. ${messageOf(error)}`);
     process.exitCode = 1;
   }
 } finally {
-  await sandbox.dispose();
+  // A second Ctrl+C can end the first attempt.
+  await sandbox.dispose().catch(sandbox.dispose);
   console.log('The demo has ended, and its folder is deleted.');
 }
