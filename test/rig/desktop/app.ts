@@ -91,7 +91,8 @@ export async function launchApp(
     page = await electron.firstWindow();
     errors = await collectErrors(page);
     await until('the window', hasFocus);
-    await page.waitForLoadState();
+    // Playwright misses the load event of a page that was loading while it attached.
+    await until('the page', () => page.evaluate('!!window.muster && document.readyState === "complete"'));
   } catch (cause) {
     child.kill('SIGKILL');
     throw new Error(`The app did not open:\n${stderr}`, { cause });
