@@ -25,7 +25,7 @@ export const SCENES: Scene[] = [
     repo: 'api',
     group: 'backend/auth',
     state: 'working',
-    task: 'Users are signed out after an hour. Find out why and fix it.',
+    task: 'Users keep getting signed out. Fix it.',
     steps: [
       { say: 'I will start with how a session is renewed.' },
       toolUse('Search', '"refreshToken" in src/', 'src/auth/session.ts:4', 'src/auth/token.ts:3'),
@@ -140,7 +140,7 @@ export const SCENES: Scene[] = [
     group: 'platform',
     state: 'failed',
     task: 'Plan the upgrade of the staging database.',
-    steps: [toolUse('Run', 'terraform plan', '✗ Error: the state is locked by another run'), { exit: 1 }],
+    steps: [toolUse('Run', 'terraform plan', 'Refreshing state…', 'The state is locked'), { exit: 1 }],
   },
   { title: 'code review', repo: 'api', group: 'backend', state: 'idle' },
   {

@@ -38,6 +38,7 @@ beforeAll(async () => {
   const tools = [
     standInConfig({ name: 'patterns', log }),
     standInConfig({ name: 'status', log, programStatus: true, patterns: false }),
+    standInConfig({ name: 'both', programStatus: true }),
     standInConfig({ name: 'slow', log, args: ['--start-after', file('booted')] }),
     `[tools.sluggish]\ncommand = "sluggish"\nprompt_patterns = ["ready>"]`,
   ];
@@ -185,6 +186,20 @@ test('OSC 7501 tells a permission from a question, and gives the cause of an err
   expect(asking.question).toMatchObject({ kind: 'permission', summary: 'Run git push' });
   const failing = await sandbox.untilState(await launch('status', 'error The model is overloaded'), 'failed');
   expect(failing.failure?.message).toBe('The model is overloaded');
+});
+
+test('a question that OSC 7501 and a pattern both find is one question', async () => {
+  const session = await launch('both', 'ask git push');
+  const { question } = await sandbox.untilState(session, 'blocked');
+  await restartEngine();
+  // A whole turn of another session gives the screen rules time to have their say.
+  await sandbox.untilState(await launch('patterns', 'say Hello'), 'finished');
+  expect((await sandbox.call('session.get', { session })).question).toMatchObject({
+    id: question?.id,
+    kind: 'permission',
+    summary: 'Run git push',
+  });
+  await expect.poll(() => kindsOf(session)).toEqual(['blocked']);
 });
 
 test('a first task from the command waits for a slow prompt', async () => {

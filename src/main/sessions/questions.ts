@@ -45,6 +45,7 @@ export function withAskedQuestion(status: Status, question: AskedQuestion): Stat
 /** The screen knows which dialog is up and what its options are; a hook knows its whole text. */
 export function withQuestionOnScreen(status: Status, onScreen: AskedQuestion): Status {
   const current = status.question;
+  if (current?.isReported && status.reportsPhase) return status;
   if (onScreen.isVague) return withQuestion(status, onScreen);
   const withOptions = (question: AskedQuestion): AskedQuestion => ({
     ...question,

@@ -96,7 +96,9 @@ function readProgramStatus({ state, kind, message }: ProgramStatus): Signal[] {
         kind: kind === 'permission' ? kind : 'question',
         summary,
         detail: message,
+        marker: message,
         isVague: !message,
+        isReported: Boolean(message),
       } as const;
       return [{ kind: 'phase', phase: 'waiting', question }];
     }
