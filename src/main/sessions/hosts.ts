@@ -1,11 +1,13 @@
 import { delimiter } from 'node:path';
 import which from 'which';
 import type { HomePaths } from '../../client/home.ts';
+import { installRoot } from '../../client/install.ts';
 import { MusterError } from '../../shared/errors.ts';
 import type { Config } from '../config/schema.ts';
 import type { Launch } from '../registry/records.ts';
 import { Listeners } from '../system/listeners.ts';
 import type { Log } from '../system/log.ts';
+import { createPtyHost } from '../terminals/pty/pty-host.ts';
 import type { TerminalExit, TerminalHost } from '../terminals/terminal-host.ts';
 import { createTmuxHost } from '../terminals/tmux/tmux-host.ts';
 import { usableTmuxVersion } from '../terminals/tmux/version.ts';
@@ -61,8 +63,9 @@ export class Hosts {
 
   #create(kind: HostKind, tmux: Tmux | undefined): TerminalHost {
     const common = { runtimeFolder: this.#paths.runtime, warn: (message: string) => this.#log.warn(message) };
-    if (!tmux) throw new MusterError('NOT_INSTALLED', 'The built-in terminal host is not available.');
-    const host = createTmuxHost({ ...common, executable: tmux.executable, socket: this.#paths.tmuxSocket });
+    const host = tmux
+      ? createTmuxHost({ ...common, executable: tmux.executable, socket: this.#paths.tmuxSocket })
+      : createPtyHost({ ...common, socketFolder: this.#paths.sockets, installRoot });
     host.onExit((id, exit) => this.exited.emit(id, exit));
     this.#open.set(kind, host);
     return host;
