@@ -5,6 +5,15 @@ export interface PortSize {
   rows: number;
 }
 
+/** Each as `#rrggbb`. */
+export interface TerminalColours {
+  foreground: string;
+  background: string;
+}
+
+/** The dark theme's, which a host reports until a viewer says otherwise. */
+export const DEFAULT_COLOURS: TerminalColours = { foreground: '#d9dbe1', background: '#101114' };
+
 /** Posted to the window, with the port, to open a terminal. */
 export interface OpenTerminal {
   terminalId: string;
@@ -15,6 +24,7 @@ export type ToTerminal =
   | { type: 'input'; bytes: Uint8Array }
   | { type: 'paste'; text: string }
   | { type: 'resize'; size: PortSize }
+  | { type: 'colours'; colours: TerminalColours }
   | { type: 'drawn'; byteCount: number };
 
 export type FromTerminal =

@@ -25,6 +25,7 @@ export async function viewTerminal(
       monitor.notePaste(text);
     },
     resize: (newSize) => viewer.resize(newSize),
+    setColours: (colours) => viewer.setColours(colours),
     acknowledge: (byteCount) => viewer.acknowledge(byteCount),
     close: () => viewer.close(),
   };

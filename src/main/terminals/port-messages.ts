@@ -7,12 +7,15 @@ const size = z.object({
   rows: z.int().min(MIN_SIZE.rows).max(MAX_SIZE.rows),
 });
 
+const colour = z.string().regex(/^#[0-9a-f]{6}$/);
+
 export const openSchema: z.ZodType<OpenTerminal> = z.object({ terminalId: z.string().max(200), size });
 
 const messageSchema: z.ZodType<ToTerminal> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('input'), bytes: z.instanceof(Uint8Array) }),
   z.object({ type: z.literal('paste'), text: z.string() }),
   z.object({ type: z.literal('resize'), size }),
+  z.object({ type: z.literal('colours'), colours: z.object({ foreground: colour, background: colour }) }),
   z.object({ type: z.literal('drawn'), byteCount: z.int().nonnegative() }),
 ]);
 
@@ -22,5 +25,6 @@ export function deliver(data: unknown, viewer: Viewer): void {
   if (message?.type === 'input') viewer.input(message.bytes);
   else if (message?.type === 'paste') viewer.paste(message.text);
   else if (message?.type === 'resize') viewer.resize(message.size);
+  else if (message?.type === 'colours') viewer.setColours(message.colours);
   else if (message?.type === 'drawn') viewer.acknowledge(message.byteCount);
 }

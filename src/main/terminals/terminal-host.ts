@@ -1,3 +1,5 @@
+import type { TerminalColours } from '../../shared/terminal-port.ts';
+
 export interface TerminalSize {
   cols: number;
   rows: number;
@@ -66,6 +68,8 @@ export interface Viewer {
   /** As the host's `paste`, and in order with `input`. */
   paste(text: string): void;
   resize(size: TerminalSize): void;
+  /** From now on, what the host tells any of its programs that asks for the terminal's colours. */
+  setColours(colours: TerminalColours): void;
   /** Reports bytes as drawn. A viewer that falls behind gets a new `paint` in place of what it missed. */
   acknowledge(byteCount: number): void;
   close(): void;

@@ -12,6 +12,7 @@ import {
   type Request,
   sendFrame,
 } from './protocol.ts';
+import { setColours } from './colour-queries.ts';
 import { PtyTerminal } from './pty-terminal.ts';
 
 type Handlers = { [Name in Operation]: (input: InputOf<Name>, body: Buffer) => ReturnType<Operations[Name]> };
@@ -134,6 +135,7 @@ export function serveConnection(
       flow = showTerminal(find(id), socket, send);
     },
     resize: ({ id, size }) => find(id).resize(size),
+    setColours,
     acknowledge: ({ byteCount }) => flow?.acknowledge(byteCount),
   };
 

@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import type { TerminalColours } from '../../../shared/terminal-port.ts';
 import type { Screen, TerminalExit, TerminalInfo, TerminalSize, TerminalSpec } from '../terminal-host.ts';
 
 /** An engine also talks to the hosts of earlier versions while they have terminals, so these shapes only grow. */
@@ -16,6 +17,7 @@ export interface Operations {
   /** The rest are for a connection that serves one viewer. */
   view(input: { id: string; size: TerminalSize }): void;
   resize(input: { id: string; size: TerminalSize }): void;
+  setColours(input: TerminalColours): void;
   acknowledge(input: { byteCount: number }): void;
 }
 

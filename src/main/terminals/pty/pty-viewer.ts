@@ -26,6 +26,7 @@ export async function openViewer(
     input: (bytes) => client.tell('write', { id }, bytes),
     paste: (text) => client.tell('paste', { id, text }),
     resize: (next) => client.tell('resize', { id, size: next }),
+    setColours: (colours) => client.tell('setColours', colours),
     acknowledge: (byteCount) => client.tell('acknowledge', { byteCount }),
     close() {
       open.delete(viewer);

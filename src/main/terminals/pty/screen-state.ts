@@ -2,6 +2,7 @@ import { SerializeAddon } from '@xterm/addon-serialize';
 import { Terminal } from '@xterm/headless';
 import { applyUnicodeWidths } from '../../../shared/unicode-widths.ts';
 import type { Screen, TerminalSize } from '../terminal-host.ts';
+import { answerColourQueries } from './colour-queries.ts';
 import { colouredRow } from './coloured-row.ts';
 import { unfinishedTail } from './unfinished.ts';
 
@@ -32,6 +33,7 @@ export class ScreenState {
     this.#terminal.loadAddon(this.#serializer);
     this.#terminal.onTitleChange((title) => (this.#title = title));
     this.#terminal.onData(answer);
+    answerColourQueries(this.#terminal, answer);
   }
 
   get size(): TerminalSize {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { TerminalColours } from '../../../shared/terminal-port.ts';
 import { pasteText } from '../paste-text.ts';
 import type { Screen, TerminalSize } from '../terminal-host.ts';
 
@@ -47,6 +48,11 @@ export function paste(pane: string, text: string): Command[] {
 
 export function resize(pane: string, { cols, rows }: TerminalSize): Command {
   return ['resize-window', '-t', pane, '-x', `${cols}`, '-y', `${rows}`];
+}
+
+/** tmux answers colour queries from this style. Without one, it gives no answer or says black on black. */
+export function setColours({ foreground, background }: TerminalColours): Command {
+  return ['set', '-g', 'window-style', `fg=${foreground},bg=${background}`];
 }
 
 /** Stops or restarts a pane's output to the client that sends this. The program runs on either way. */

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { TerminalColours } from '../../../shared/terminal-port.ts';
 import type { TerminalSize, Viewer, ViewerSink } from '../terminal-host.ts';
 import { ViewerFlow } from '../viewer-flow.ts';
-import { type Command, paste, resize, sendBytes, setStream } from './commands.ts';
-import { ControlClient, type TmuxAddress } from './control-client.ts';
-import { type Pane, sessionOf } from './panes.ts';
+import { type Command, paste, resize, sendBytes, setColours, setStream } from './commands.ts';
+import type { Pane } from './panes.ts';
 import { buildSnapshot, readSnapshot, type Snapshot } from './snapshot.ts';
+import type { Lease, ViewerClients } from './viewer-clients.ts';
 
 const REATTACH_MS = 250;
 
@@ -15,11 +16,11 @@ function continuesCharacter(output: Buffer): boolean {
 /** Shows one pane through a control client of its own, so that no other pane's output delays its keys. */
 export class PaneViewer implements Viewer {
   readonly terminal: Pane;
-  readonly #address: TmuxAddress;
+  readonly #clients: ViewerClients;
   readonly #sink: ViewerSink;
   readonly #flow: ViewerFlow;
   readonly #onClose: () => void;
-  #client?: ControlClient;
+  #lease?: Lease;
   /** What was typed while the client was being replaced. */
   #unsent: Command[] = [];
   #size: TerminalSize;
@@ -29,20 +30,20 @@ export class PaneViewer implements Viewer {
   #closed = false;
 
   constructor(
-    address: TmuxAddress,
+    clients: ViewerClients,
     terminal: Pane,
     size: TerminalSize,
     sink: ViewerSink,
     onClose: () => void,
   ) {
-    this.#address = address;
+    this.#clients = clients;
     this.terminal = terminal;
     this.#size = size;
     this.#sink = sink;
     this.#onClose = onClose;
     this.#flow = new ViewerFlow(
       {
-        pause: () => this.#client?.send([setStream(terminal.pane, 'pause')]),
+        pause: () => this.#lease?.client.send([setStream(terminal.pane, 'pause')]),
         requestSnapshot: (withHistory) => this.#requestSnapshot(withHistory),
       },
       sink,
@@ -50,14 +51,14 @@ export class PaneViewer implements Viewer {
   }
 
   async attach(): Promise<void> {
-    const args = ['-N', 'attach-session', '-f', 'pause-after=5', '-t', sessionOf(this.terminal.id)];
-    const client = await ControlClient.attach(this.#address, args, {
-      output: (pane, output) => pane === this.terminal.pane && this.#onOutput(output),
+    const lease = await this.#clients.lease(this.terminal, {
+      output: (_pane, output) => this.#onOutput(output),
       notice: (name, rest) => this.#onNotice(name, rest),
       lost: () => void this.#reattach(),
     });
-    if (this.#closed) return client.close();
-    this.#client = client;
+    if (this.#closed) return lease.release();
+    this.#lease = lease;
+    const { client } = lease;
     client.batch(() => {
       client.send([resize(this.terminal.pane, this.#size)]);
       client.send(this.#unsent.splice(0));
@@ -75,7 +76,11 @@ export class PaneViewer implements Viewer {
 
   resize(size: TerminalSize): void {
     this.#size = size;
-    this.#client?.send([resize(this.terminal.pane, size)]);
+    this.#lease?.client.send([resize(this.terminal.pane, size)]);
+  }
+
+  setColours(colours: TerminalColours): void {
+    this.#send([setColours(colours)]);
   }
 
   acknowledge(byteCount: number): void {
@@ -96,19 +101,20 @@ export class PaneViewer implements Viewer {
   close(): void {
     this.#closed = true;
     this.#flow.close();
-    void this.#client?.close();
+    this.#lease?.release();
+    this.#lease = undefined;
     this.#onClose();
   }
 
   #send(commands: Command[]): void {
-    if (this.#client) this.#client.send(commands);
+    if (this.#lease) this.#lease.client.send(commands);
     else this.#unsent = this.#unsent.concat(commands);
   }
 
   /** Tries until the host finds the terminal gone and ends this viewer. */
   async #reattach(): Promise<void> {
-    this.#client = undefined;
-    while (!this.#closed && !this.#client) {
+    this.#lease = undefined;
+    while (!this.#closed && !this.#lease) {
       await sleep(REATTACH_MS);
       if (!this.#closed) await this.attach().catch(() => {});
     }
@@ -118,7 +124,7 @@ export class PaneViewer implements Viewer {
     const { pane } = this.terminal;
     // Pausing first drops what tmux has queued, which the snapshot holds anyway.
     const restart = [setStream(pane, 'pause'), setStream(pane, 'continue')];
-    this.#client?.send([...restart, ...readSnapshot(pane, withHistory)], (replies) => {
+    this.#lease?.client.send([...restart, ...readSnapshot(pane, withHistory)], (replies) => {
       if (replies instanceof Error) return;
       const { bytes, size, atMargin } = buildSnapshot(replies.slice(restart.length));
       this.#paintedSize = size;

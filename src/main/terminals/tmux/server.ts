@@ -6,7 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import config from '../../../../resources/tmux.conf?raw';
 import paneScript from '../../../../resources/tmux-pane.sh?raw';
+import { DEFAULT_COLOURS } from '../../../shared/terminal-port.ts';
 import { connectIfListening } from '../socket.ts';
+import { commandLine, setColours } from './commands.ts';
 import { type ClientEvents, ControlClient, type TmuxAddress } from './control-client.ts';
 import { signalProcess } from './signal.ts';
 import { endStrayClients } from './stray-clients.ts';
@@ -52,7 +54,10 @@ export async function paneCommand({ executable, socket, runtimeFolder }: ServerA
 
 async function startFlags({ socket, runtimeFolder }: ServerAddress): Promise<string[]> {
   await mkdir(dirname(socket), { recursive: true, mode: 0o700 });
-  return ['-f', await install(runtimeFolder, 'tmux.conf', config)];
+  return [
+    '-f',
+    await install(runtimeFolder, 'tmux.conf', `${config}${commandLine([setColours(DEFAULT_COLOURS)])}\n`),
+  ];
 }
 
 async function attach(address: TmuxAddress, flags: string[], events: ClientEvents): Promise<Connection> {

@@ -28,6 +28,7 @@ import {
 } from './server.ts';
 import { signalProcess } from './signal.ts';
 import { joinLines } from './snapshot.ts';
+import { ViewerClients } from './viewer-clients.ts';
 
 export interface TmuxHostOptions extends ServerAddress {
   warn(message: string): void;
@@ -42,6 +43,7 @@ class TmuxHost implements TerminalHost {
   readonly #options: TmuxHostOptions;
   readonly #roster: Roster<Pane>;
   readonly #viewers = new Set<PaneViewer>();
+  readonly #viewerClients: ViewerClients;
   readonly #watcher = new PaneWatcher();
   /** The spawns that wait for their program's pid. */
   readonly #starting = new Map<string, (info: TerminalInfo) => void>();
@@ -52,6 +54,9 @@ class TmuxHost implements TerminalHost {
 
   constructor(options: TmuxHostOptions) {
     this.#options = options;
+    this.#viewerClients = new ViewerClients(options, () =>
+      this.#closed ? undefined : this.#connection?.session,
+    );
     this.#roster = new Roster({
       list: () => this.list(),
       warn: options.warn,
@@ -99,6 +104,7 @@ class TmuxHost implements TerminalHost {
     if (!terminal) return;
     // Its viewers' clients would otherwise leave with its session, out of turn.
     for (const viewer of this.#viewers) if (viewer.terminal.id === id) viewer.end();
+    await this.#viewerClients.settled();
     await untilQueuePassed(this.#options.socket);
     await this.#connection?.client.run([['kill-window', '-t', terminal.pane]], () => this.#roster.remove(id));
   }
@@ -134,7 +140,9 @@ class TmuxHost implements TerminalHost {
 
   async view(id: string, size: TerminalSize, sink: ViewerSink): Promise<Viewer> {
     const terminal = await this.#find(id);
-    const viewer = new PaneViewer(this.#options, terminal, size, sink, () => this.#viewers.delete(viewer));
+    const viewer = new PaneViewer(this.#viewerClients, terminal, size, sink, () =>
+      this.#viewers.delete(viewer),
+    );
     this.#viewers.add(viewer);
     try {
       await viewer.attach();
@@ -149,6 +157,7 @@ class TmuxHost implements TerminalHost {
     this.#closed = true;
     this.#roster.close();
     for (const viewer of this.#viewers) viewer.close();
+    await this.#viewerClients.closeIdle();
     await this.#connecting?.catch(() => {});
     const connection = this.#connection;
     this.#use(undefined);
@@ -188,6 +197,8 @@ class TmuxHost implements TerminalHost {
       },
       lost: () => {
         this.#use(undefined);
+        // They would keep the lost client's session alive.
+        void this.#viewerClients.closeIdle();
         this.#roster.recheck();
       },
     });

@@ -1,4 +1,5 @@
 import type { ITerminalOptions, ITheme } from '@xterm/xterm';
+import { DEFAULT_COLOURS, type TerminalColours } from '../../../shared/terminal-port.ts';
 import type { Settings } from '../../../shared/workspace.ts';
 
 export interface Appearance {
@@ -6,12 +7,13 @@ export interface Appearance {
   dark: boolean;
 }
 
+type Theme = ITheme & TerminalColours;
+
 export const BUNDLED_FONT = '"JetBrains Mono Variable"';
 
 /** xterm.js works out contrast and inverse video from the background, so this repeats `--color-terminal`. */
-const DARK: ITheme = {
-  background: '#101114',
-  foreground: '#d9dbe1',
+const DARK: Theme = {
+  ...DEFAULT_COLOURS,
   cursor: '#d9dbe1',
   cursorAccent: '#101114',
   selectionBackground: '#2f4470',
@@ -34,7 +36,7 @@ const DARK: ITheme = {
   brightWhite: '#f5f6f8',
 };
 
-const LIGHT: ITheme = {
+const LIGHT: Theme = {
   background: '#ffffff',
   foreground: '#22242a',
   cursor: '#22242a',
@@ -59,12 +61,16 @@ const LIGHT: ITheme = {
   brightWhite: '#f5f6f8',
 };
 
+export function themeFor(dark: boolean): Theme {
+  return dark ? DARK : LIGHT;
+}
+
 export function optionsFor({ settings, dark }: Appearance): ITerminalOptions {
   return {
     fontFamily: [settings.fontFamily, BUNDLED_FONT, 'monospace'].filter(Boolean).join(', '),
     fontSize: settings.fontSize,
     scrollback: settings.scrollback,
-    theme: dark ? DARK : LIGHT,
+    theme: themeFor(dark),
     // Most programs pick their colours for a dark background.
     minimumContrastRatio: dark ? 1 : 4.5,
   };

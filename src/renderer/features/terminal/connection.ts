@@ -6,6 +6,7 @@ import {
   type OpenTerminal,
   type PortSize,
   RESET,
+  type TerminalColours,
   type ToTerminal,
 } from '../../../shared/terminal-port.ts';
 import { isUnpromptedFocusReport } from './queries.ts';
@@ -39,6 +40,7 @@ export class Connection {
   /** A paint and what came after it, kept back while the user reads further up. The host stops sending meanwhile. */
   #held: Drawing[] = [];
   #size: PortSize;
+  #background?: string;
   #unreported = 0;
 
   constructor(terminal: Terminal, request: OpenTerminal, events: ConnectionEvents) {
@@ -70,6 +72,12 @@ export class Connection {
     this.#size = size;
     this.#terminal.scrollToBottom();
     this.#post({ type: 'resize', size });
+  }
+
+  setColours({ foreground, background }: TerminalColours): void {
+    if (background === this.#background) return;
+    this.#background = background;
+    this.#post({ type: 'colours', colours: { foreground, background } });
   }
 
   paste(text: string): void {

@@ -3,6 +3,7 @@ import { Terminal } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
 import { MAX_SIZE, MIN_SIZE, type PortSize } from '../../../shared/terminal-port.ts';
 import { applyUnicodeWidths } from '../../../shared/unicode-widths.ts';
+import { desktop, isMac } from '../../bridge.ts';
 import { type Appearance, BUNDLED_FONT, optionsFor } from './appearance.ts';
 import { drawWithGpu, prepareGpu } from './gpu.ts';
 import { followLinks } from './links.ts';
@@ -16,8 +17,8 @@ export const emulatorsReady: Promise<unknown> = Promise.allSettled([
 ]);
 
 export interface EmulatorHandlers {
-  /** The room for cells may have changed. */
-  onRoom?(): void;
+  /** The room for cells, or the look, may have changed. */
+  onChange?(): void;
   onPaste?(text: string): void;
   onOpenLink?(url: string): void;
   /** What to send for Shift+Enter. */
@@ -28,8 +29,7 @@ export interface EmulatorHandlers {
 
 function clipboardKey(event: KeyboardEvent): string | undefined {
   const { metaKey, ctrlKey, shiftKey, altKey, keyCode } = event;
-  const held =
-    window.muster.platform === 'darwin' ? metaKey && !ctrlKey && !shiftKey : ctrlKey && shiftKey && !metaKey;
+  const held = isMac ? metaKey && !ctrlKey && !shiftKey : ctrlKey && shiftKey && !metaKey;
   // Unlike `key`, this is a Latin letter in every keyboard layout.
   return held && !altKey ? String.fromCharCode(keyCode) : undefined;
 }
@@ -40,7 +40,7 @@ export class Emulator {
   #handlers: EmulatorHandlers = {};
   readonly #element = document.createElement('div');
   readonly #fit = new FitAddon();
-  readonly #resizes = new ResizeObserver(() => this.#handlers.onRoom?.());
+  readonly #resizes = new ResizeObserver(() => this.#handlers.onChange?.());
   #stopGpu?: () => void;
 
   constructor(appearance: Appearance) {
@@ -64,7 +64,7 @@ export class Emulator {
   mount(parent: HTMLElement): void {
     parent.append(this.#element);
     if (!this.terminal.element) this.terminal.open(this.#element);
-    this.#stopGpu = drawWithGpu(this.terminal, () => this.#handlers.onRoom?.());
+    this.#stopGpu = drawWithGpu(this.terminal, () => this.#handlers.onChange?.());
     this.#resizes.observe(this.#element);
   }
 
@@ -81,7 +81,7 @@ export class Emulator {
 
   restyle(appearance: Appearance): void {
     this.terminal.options = optionsFor(appearance);
-    this.#handlers.onRoom?.();
+    this.#handlers.onChange?.();
   }
 
   /** The cells that fit, or nothing while the pane has no usable size. */
@@ -113,13 +113,12 @@ export class Emulator {
 
   #copy(): void {
     const text = this.terminal.getSelection();
-    if (text) void window.muster.desktop('writeClipboard', { text });
+    if (text) void desktop('writeClipboard', { text });
   }
 
   async #pasteClipboard(): Promise<void> {
     const { onPaste } = this.#handlers;
-    const outcome = await window.muster.desktop('readClipboard', {});
-    if ('value' in outcome) onPaste?.(outcome.value);
+    onPaste?.(await desktop('readClipboard', {}));
   }
 
   /** Only the host knows whether the program wants its pastes bracketed. */

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { RESET } from '../../../shared/terminal-port.ts';
+import { desktop } from '../../bridge.ts';
 import type { Appearance } from './appearance.ts';
 import { useEmulator } from './use-emulator.ts';
 
@@ -18,8 +19,8 @@ export function EndedTerminal({ text, ...appearance }: Appearance & { text: stri
       if (size) terminal.resize(size.cols, size.rows);
     };
     emulator.handle({
-      onRoom: fit,
-      onOpenLink: (url) => void window.muster.desktop('openLink', { url }),
+      onChange: fit,
+      onOpenLink: (url) => void desktop('openLink', { url }),
       readOnly: true,
     });
     fit();

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import type { Appearance } from './appearance.ts';
+import { type Appearance, themeFor } from './appearance.ts';
 import { Connection } from './connection.ts';
 import { useEmulator } from './use-emulator.ts';
 
@@ -24,13 +24,20 @@ function LiveTerminal({
   const emulator = useEmulator(container, appearance, terminalId);
   const [failure, setFailure] = useState<string>();
   const openLink = useEffectEvent(onOpenLink);
+  const currentTheme = useEffectEvent(() => themeFor(appearance.dark));
   const currentNewlineKey = useEffectEvent(() => newlineKey);
 
   useEffect(() => {
     if (!emulator) return;
     let connection: Connection | undefined;
     let retry: number | undefined;
-    const fit = (): void => {
+    const disconnect = (): void => {
+      connection?.close();
+      connection = undefined;
+    };
+    const update = (): void => {
+      // A window that is closed to the tray, or minimised, is sent nothing.
+      if (document.hidden) return disconnect();
       const size = emulator.room();
       if (!size) return;
       connection ??= new Connection(
@@ -39,26 +46,29 @@ function LiveTerminal({
         { onPainted: () => setFailure(undefined), onClosed },
       );
       connection.resize(size);
+      connection.setColours(currentTheme());
     };
     // A session that has ended takes this view away. If it stays, the host was only out of reach.
     const onClosed = (reason?: string): void => {
       connection?.close();
       retry = window.setTimeout(() => {
         setFailure(reason);
-        connection = undefined;
-        fit();
+        disconnect();
+        update();
       }, RETRY_MS);
     };
     emulator.handle({
-      onRoom: fit,
+      onChange: update,
       onPaste: (text) => connection?.paste(text),
       onOpenLink: (url) => openLink(url),
       newlineKey: () => currentNewlineKey(),
     });
-    fit();
+    document.addEventListener('visibilitychange', update);
+    update();
     return () => {
+      document.removeEventListener('visibilitychange', update);
       clearTimeout(retry);
-      connection?.close();
+      disconnect();
     };
   }, [emulator, terminalId]);
 
