@@ -60,7 +60,10 @@ ${table(
   ['Variable', 'Effect'],
   [
     [code('MUSTER_HOME'), 'The data folder, by default `~/.muster`. Two homes never see each other'],
-    [code('MUSTER_SESSION_ID'), 'Set inside each session, where it is the default for `[session]`'],
+    [
+      code('MUSTER_SESSION_ID'),
+      'Set inside each session, where `session show` and `session output` need no name',
+    ],
     [code('NO_COLOR'), 'Turns colours off. A pipe never gets any'],
   ],
 )}

@@ -1,0 +1,100 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { testSandbox } from '../rig/test-sandbox.ts';
+import { hostConfig, HOSTS, isRunning, launch, titles, untilPaneShows, untilWritten } from './helpers.ts';
+
+/** Starts a tool that runs `DUMP`, and returns the environment that it got. */
+const DUMP =
+  'env > "$MUSTER_SESSION_ID.tmp"; mv "$MUSTER_SESSION_ID.tmp" "$MUSTER_SESSION_ID.env"; sleep 600';
+async function environmentOf(sandbox, title, command = DUMP) {
+  const { id } = await launch(sandbox, title, command);
+  const lines = (await untilWritten(join(sandbox.home, `${id}.env`))).split('\n');
+  return Object.fromEntries(lines.map((line) => line.split(/=(.*)/, 2)));
+}
+
+test('an agent and its node are found where only .zshrc puts them, and a configured path wins', async () => {
+  const sandbox = testSandbox({ env: { SHELL: 'zsh' } });
+  const managed = join(sandbox.home, '.versions', 'bin');
+  mkdirSync(managed, { recursive: true });
+  symlinkSync(process.env.MUSTER_TEST_NODE, join(managed, 'managed-node'));
+  const agent =
+    '#!/usr/bin/env managed-node\nconsole.log("from the version manager"); setInterval(() => {}, 1000);';
+  writeFileSync(join(managed, 'claude'), agent, { mode: 0o755 });
+  writeFileSync(
+    join(sandbox.home, '.zshrc'),
+    'echo "Welcome, A=1"\nread answer\npath=(~/.versions/bin $path)\n',
+  );
+  await launch(sandbox, 'found', 'claude');
+  await untilPaneShows(sandbox, 'found', 'from the version manager');
+
+  sandbox.writeConfig(
+    `[claude]\ncommand = "${sandbox.script('pinned', 'echo from the config; exec sleep 600')}"\n`,
+  );
+  await launch(sandbox, 'pinned', 'claude');
+  await untilPaneShows(sandbox, 'pinned', 'from the config');
+});
+
+test('a startup file that hangs holds up no listing, is killed, and is named in a warning', async () => {
+  const sandbox = testSandbox();
+  writeFileSync(join(sandbox.home, '.profile'), 'trap "" TERM HUP\nsleep 600 &\necho $! >> ~/pid\nwait\n');
+  const started = launch(sandbox, 'api', 'echo started anyway; sleep 600');
+  const pid = await untilWritten(join(sandbox.home, 'pid'));
+  expect(await sandbox.muster(['status', '-q'])).toEqual({ code: 0, stdout: '0\n', stderr: '' });
+  await started;
+  await untilPaneShows(sandbox, 'api', 'started anyway');
+  expect(isRunning(pid)).toBe(false);
+  expect((await sandbox.muster(['list'])).stderr).toMatch(/^Warning: Your shell/);
+});
+
+test.each(HOSTS)(
+  "sessions on %s get their own variables, and none of the app's or another session's",
+  async (host) => {
+    const tool = (name, env) => `[tools.${name}]\ncommand = '${DUMP}'\nenv = { ${env} }\n`;
+    const sandbox = testSandbox({
+      config:
+        hostConfig(host) + tool('a', 'TOKEN = "secret-a"') + tool('b', 'TOKEN = "secret-b"') + tool('c', ''),
+    });
+    const fromLauncher = {
+      CLAUDECODE: '1',
+      MUSTER_SESSION_ID: 'outer-session',
+      NODE_OPTIONS: '--max-old-space-size=999',
+      APPDIR: '/tmp/.mount_muster',
+      LD_LIBRARY_PATH: '/tmp/.mount_muster/usr/lib',
+      TMUX: `${sandbox.root}/outer.sock,1,0`,
+    };
+    await sandbox.muster(['status'], { env: fromLauncher });
+    const seen = [];
+    for (const name of ['a', 'b', 'c']) seen.push(await environmentOf(sandbox, name, name));
+
+    expect(seen.map((env) => env.TOKEN)).toEqual(['secret-a', 'secret-b', undefined]);
+    for (const env of seen) {
+      expect(Object.keys(fromLauncher).filter((name) => env[name] === fromLauncher[name])).toEqual([]);
+      expect(Object.keys(env).filter((name) => /^(ELECTRON|NODE)_/.test(name))).toEqual([]);
+    }
+    expect(execFileSync('ps', ['-axww', '-o', 'command='], { encoding: 'utf8' })).not.toMatch(/secret-[ab]/);
+  },
+);
+
+test('what the starting shell exported reaches that session, and not the next', async () => {
+  const sandbox = testSandbox();
+  const env = { VIRTUAL_ENV: '/work/venv', CLAUDECODE: '1' };
+  await sandbox.muster(['add', '-t', 'mine', '-c', 'echo "[$VIRTUAL_ENV$CLAUDECODE]"; sleep 600'], { env });
+  await sandbox.muster(['session', 'start', 'mine'], { env });
+  await untilPaneShows(sandbox, 'mine', '[/work/venv]');
+  expect(await environmentOf(sandbox, 'next')).not.toHaveProperty('VIRTUAL_ENV');
+});
+
+test.each(HOSTS)(
+  'with no locale set, sessions on %s are found again and their text is intact',
+  async (host) => {
+    const sandbox = testSandbox({ config: hostConfig(host) });
+    delete sandbox.env.LANG;
+    await launch(sandbox, 'größe 日本語', 'echo "✓ größe 日本語"; sleep 600');
+    await sandbox.json('shutdown');
+    expect(await titles(sandbox)).toEqual(['größe 日本語']);
+    await untilPaneShows(sandbox, 'größe 日本語', '✓ größe 日本語');
+    await sandbox.untilState('größe 日本語', 'idle');
+  },
+);
