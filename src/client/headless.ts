@@ -2,10 +2,10 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, MusterError } from '../shared/errors.ts';
+import { MusterError } from '../shared/errors.ts';
 import type { HomePaths } from './home.ts';
 import { installRoot } from './install.ts';
-import { assertOwnFolder } from './reach.ts';
+import { assertOwnFolder, unusableHome } from './reach.ts';
 import { findRuntime } from './runtime.ts';
 
 /** The engine's exit code when a restart would not help. The reason is on its stderr. */
@@ -53,10 +53,9 @@ function makeFolders(paths: HomePaths): void {
   try {
     for (const folder of [paths.logs, paths.sockets]) mkdirSync(folder, { recursive: true, mode: 0o700 });
   } catch (error) {
-    const message = `Cannot use ${paths.root} as Muster's home (${messageOf(error)}). Fix that, or set MUSTER_HOME to another folder.`;
-    throw new MusterError('STORAGE_FAILED', message);
+    throw unusableHome(paths, error);
   }
-  assertOwnFolder(paths.sockets);
+  assertOwnFolder(paths);
 }
 
 /** The engine outlives its starter, so its stderr is a file and not a pipe. */

@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { createConnection, type Socket } from 'node:net';
-import { MusterError } from '../shared/errors.ts';
+import { messageOf, MusterError } from '../shared/errors.ts';
 import type { HomePaths } from './home.ts';
 
 /** Long enough for a cold start on a machine that is swapping. */
@@ -20,13 +20,28 @@ export interface ReachOptions {
   deadlineMs?: number;
 }
 
+export function unusableHome(paths: HomePaths, error: unknown): MusterError {
+  return new MusterError(
+    'STORAGE_FAILED',
+    `Cannot use ${paths.root} as Muster's home (${messageOf(error)}). Fix that, or set MUSTER_HOME to another folder.`,
+  );
+}
+
+function socketFolderOwner(paths: HomePaths): number | undefined {
+  try {
+    return lstatSync(paths.sockets, { throwIfNoEntry: false })?.uid;
+  } catch (error) {
+    throw unusableHome(paths, error);
+  }
+}
+
 /** Whoever owns the folder could stand in for the engine, and would be told every task. */
-export function assertOwnFolder(folder: string): void {
-  const stats = lstatSync(folder, { throwIfNoEntry: false });
-  if (stats && stats.uid !== process.getuid?.()) {
+export function assertOwnFolder(paths: HomePaths): void {
+  const owner = socketFolderOwner(paths);
+  if (owner !== undefined && owner !== process.getuid?.()) {
     throw new MusterError(
       'ENGINE_UNAVAILABLE',
-      `${folder} belongs to another user, so Muster will not use it. Run muster as that user, or set MUSTER_HOME to a folder of your own.`,
+      `${paths.sockets} belongs to another user, so Muster will not use it. Run muster as that user, or set MUSTER_HOME to a folder of your own.`,
     );
   }
 }
@@ -34,7 +49,7 @@ export function assertOwnFolder(folder: string): void {
 /** Resolves to undefined when no engine listens. */
 export function openSocket(paths: HomePaths): Promise<Socket | undefined> {
   return new Promise((resolve, reject) => {
-    assertOwnFolder(paths.sockets);
+    assertOwnFolder(paths);
     const socket = createConnection(paths.engineSocket, () => resolve(socket));
     // A later error is followed by 'close', which the socket's owner handles.
     socket.on('error', ({ code, message }: NodeJS.ErrnoException) => {
