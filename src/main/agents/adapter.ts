@@ -28,6 +28,8 @@ export interface LaunchAdditions {
   conversationId?: string;
   /** Whether `args` holds the task. If not, the task is typed once the prompt is up. */
   passesTask?: boolean;
+  /** The positions in `userArgs` of those that `args` replaces, such as a choice of another conversation. */
+  omittedUserArgs?: number[];
 }
 
 /** Keys to press, or text to paste. The agent gets a moment to draw between two steps. */
@@ -68,6 +70,8 @@ export interface Adapter {
   pauseBeforeEnterMs?: number;
   /** How long a first prompt must stay on screen to count, where it is drawn before the agent listens. */
   startupSettleMs?: number;
+  /** Whether it reports `idle` while some of its dialogs are up, so that the screen is watched for them. */
+  hasUnreportedDialogs?: boolean;
   /** Variables by which this agent marks the programs that it runs. They must not reach other sessions. */
   childVariables?: RegExp;
   conversations?: Conversations;

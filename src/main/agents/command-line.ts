@@ -3,6 +3,7 @@ import { MusterError } from '../../shared/errors.ts';
 import type { Environment } from '../system/environment.ts';
 
 const PLACEHOLDER = '{command}';
+const WRITTEN_WORD = /(?:\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^\s'"\\])+/g;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 
 export interface CommandLine {
@@ -21,6 +22,21 @@ export function inspectCommand(line: string, env: Environment = {}): CommandLine
   if (!words.every((word) => word !== undefined)) return { isSimple: false };
   const start = words.findIndex((word) => !ASSIGNMENT.test(word));
   return start < 0 ? { isSimple: false } : { words: words.slice(start), isSimple: start === 0 };
+}
+
+/** Takes arguments out of a simple command line and the list that follows it. The rest stays as it was written. */
+export function omitArguments(
+  line: string,
+  more: string[],
+  positionsFromEnd: number[],
+): { line: string; more: string[] } {
+  const isKept = (_: string, at: number, all: string[]): boolean =>
+    !positionsFromEnd.includes(all.length - at);
+  if (positionsFromEnd.every((position) => position <= more.length))
+    return { line, more: more.filter(isKept) };
+  const words = line.match(WRITTEN_WORD) ?? [];
+  const kept = words.filter((word, at) => isKept(word, at - more.length, words));
+  return { line: kept.join(' '), more: more.filter(isKept) };
 }
 
 export function wrapCommand(line: string, wrapper: string | undefined): string {

@@ -13,6 +13,8 @@ export interface AskedQuestion extends Question {
   selected?: number;
   /** True when only the kind is known, so that the hook or the screen should fill in the rest. */
   isVague?: boolean;
+  /** The agent reports `idle` while this dialog is up, so only the screen tells when it opens and closes. */
+  isUnreported?: boolean;
   /** It came with the agent's report of its phase, and stands until the next report whatever the screen says. */
   isReported?: boolean;
 }

@@ -3,11 +3,12 @@ import { MusterError } from '../../shared/errors.ts';
 import type { Config } from '../config/schema.ts';
 import type { Adapter } from './adapter.ts';
 import { claude } from './claude/claude.ts';
+import { codex } from './codex/codex.ts';
 import { inspectCommand } from './command-line.ts';
 import { customAdapter } from './custom/custom.ts';
 import { shell } from './shell/shell.ts';
 
-export const AGENTS: Adapter[] = [claude];
+export const AGENTS: Adapter[] = [claude, codex];
 export const BUILT_IN_TOOLS: Adapter[] = [...AGENTS, shell];
 export const DEFAULT_TOOL: string = claude.name;
 

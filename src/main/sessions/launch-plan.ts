@@ -5,7 +5,7 @@ import which from 'which';
 import { version } from '../../client/install.ts';
 import { MusterError } from '../../shared/errors.ts';
 import type { Adapter, ConversationStart } from '../agents/adapter.ts';
-import { inspectCommand, shellArgv, wrapCommand } from '../agents/command-line.ts';
+import { inspectCommand, omitArguments, shellArgv, wrapCommand } from '../agents/command-line.ts';
 import { HOOK_SCRIPT, hookCommand, SPOOL_VARIABLE, TERMINAL_VARIABLE } from '../agents/hook-script.ts';
 import { requireTool } from '../agents/tools.ts';
 import type { Conversation, Launch, SessionRecord } from '../registry/records.ts';
@@ -148,16 +148,17 @@ export async function planLaunch(
   const host = await services.hosts.kindForNewSessions(config);
   await services.hosts.get(host);
 
-  const folder = adapter.conversations?.folder(env);
-  const start = folder ? await conversationStart(session, adapter, folder) : ({ kind: 'new' } as const);
   const extraArgs = layers.flatMap((layer) => layer.extra_args ?? []);
+  const userArgs = [...(inspectCommand(line, env).words?.slice(1) ?? []), ...extraArgs];
+  const folder = adapter.conversations?.folder(env, { userArgs, cwd });
+  const start = folder ? await conversationStart(session, adapter, folder) : ({ kind: 'new' } as const);
   const install = (name: string, content: string): string =>
     installFile(join(services.paths.runtime, name), content);
   const hasHooks = adapter.readHook && optionOf(layers, 'hooks_enabled') !== false;
   const additions = adapter.launch({
     cwd,
     env,
-    userArgs: [...(inspectCommand(line, env).words?.slice(1) ?? []), ...extraArgs],
+    userArgs,
     model: optionOf(layers, 'model'),
     conversation: start,
     task: session.task,
@@ -165,6 +166,8 @@ export async function planLaunch(
     installFile: install,
   });
 
+  const omitted = (additions.omittedUserArgs ?? []).map((position) => userArgs.length - position);
+  const users = omitArguments(line, extraArgs, omitted);
   const terminalId = `${session.id}-${randomBytes(4).toString('hex')}`;
   const conversationId = start.kind === 'resume' ? start.id : additions.conversationId;
   return {
@@ -175,7 +178,7 @@ export async function planLaunch(
         : undefined,
     spec: {
       id: terminalId,
-      argv: shellArgv(line, optionOf(layers, 'wrapper'), [...extraArgs, ...additions.args]),
+      argv: shellArgv(users.line, optionOf(layers, 'wrapper'), [...users.more, ...additions.args]),
       cwd,
       env: {
         ...env,

@@ -151,13 +151,17 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
       return fact.backgroundWork ? next : inferred('idle', next);
     }
     case 'phase': {
+      if (fact.phase === 'idle' && status.question?.isUnreported) return { ...status, reportsPhase: true };
       const next = { ...withPhase(status, fact.phase, at), reportsPhase: true };
       if (fact.phase !== 'waiting') return next;
       const told = status.question ? undefined : status.asked.at(-1);
       return withQuestion(next, told ?? fact.question ?? VAGUE_QUESTION);
     }
     case 'screen': {
-      const next = inferred(fact.reading.phase);
+      const { phase, question } = fact.reading;
+      const opens = status.phase === 'idle' && question?.isUnreported;
+      const closes = phase === 'idle' && status.question?.isUnreported;
+      const next = opens || closes ? withPhase(status, phase, at) : inferred(phase);
       const isAsking = next.phase === 'waiting' && fact.reading.phase === 'waiting';
       return isAsking ? withQuestionOnScreen(next, fact.reading.question ?? VAGUE_QUESTION) : next;
     }

@@ -32,8 +32,9 @@ export class ScreenWatch {
   /** Call after each change of status. An agent that reports its phase is watched only for what a dialog says. */
   update(): void {
     const { adapter, host, terminalId, status } = this.#subject;
-    const isNeeded =
-      !this.#isClosed && adapter.readScreen && (!status()?.reportsPhase || status()?.phase === 'waiting');
+    const mayAsk =
+      status()?.phase === 'waiting' || (status()?.phase === 'idle' && adapter.hasUnreportedDialogs);
+    const isNeeded = !this.#isClosed && adapter.readScreen && (!status()?.reportsPhase || mayAsk);
     if (isNeeded) {
       this.#stopObserving ??= host.observe(terminalId, { onScreen: (screen) => this.#consider(screen) });
       return;

@@ -15,5 +15,6 @@ export interface ProcessReader {
   /** The value of an environment variable in each process that was started with it. */
   variable(pids: number[], name: string): Promise<Map<number, string>>;
   commandLines(pids: number[]): Promise<Map<number, string[]>>;
+  openFiles(pid: number): Promise<string[]>;
   folder(pid: number): Promise<string | undefined>;
 }

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { readlink } from 'node:fs/promises';
+import { readdir, readlink } from 'node:fs/promises';
 import type { ProcessInfo, ProcessReader } from './process-info.ts';
 
 const MS_PER_CLOCK_TICK = 10;
@@ -52,5 +52,12 @@ export const linuxProcesses: ProcessReader = {
   },
   commandLines: async (pids) =>
     new Map(pids.map((pid) => [pid, read(pid, 'cmdline').replace(/\0+$/, '').split('\0')])),
+  async openFiles(pid) {
+    const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+    const targets = descriptors.map((descriptor) =>
+      readlink(`/proc/${pid}/fd/${descriptor}`).catch(() => ''),
+    );
+    return (await Promise.all(targets)).filter((target) => target.startsWith('/'));
+  },
   folder: (pid) => readlink(`/proc/${pid}/cwd`).catch(() => undefined),
 };

@@ -49,6 +49,8 @@ export const macosProcesses: ProcessReader = {
   },
   commandLines: async (pids) =>
     new Map((await ps(pids, 'command=')).map(([pid, rest]) => [pid, rest.split(' ')])),
+  openFiles: async (pid) =>
+    (await output('/usr/sbin/lsof', ['-nP', '-p', String(pid), '-Fn'])).match(/(?<=^n)\/.*/gm) ?? [],
   folder: async (pid) =>
     /^n(.*)$/m.exec(await output('/usr/sbin/lsof', ['-a', '-p', String(pid), '-d', 'cwd', '-Fn']))?.[1],
 };

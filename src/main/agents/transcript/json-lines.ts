@@ -37,9 +37,10 @@ function recordsIn(bytes: Buffer): unknown[] {
 export async function readRecords(
   path: string,
   offset: number,
+  limit = Infinity,
 ): Promise<{ records: unknown[]; offset: number }> {
   for (let length = BATCH_BYTES; length <= MAX_LINE_BYTES; length *= 2) {
-    const bytes = await readBytes(path, offset, length);
+    const bytes = await readBytes(path, offset, Math.min(length, Math.max(limit - offset, 0)));
     const isAtEnd = bytes.length < length;
     let whole = bytes.lastIndexOf(NEWLINE) + 1;
     if (isAtEnd && parseLine(bytes.subarray(whole)) !== undefined) whole = bytes.length;
@@ -49,8 +50,8 @@ export async function readRecords(
 }
 
 /** Whole lines from the end of the file, a block at a time, with the offset at which each block starts. */
-async function* blocksFromEnd(path: string): AsyncGenerator<{ bytes: Buffer; start: number }> {
-  let end = (await stat(path)).size;
+async function* blocksFromEnd(path: string, limit: number): AsyncGenerator<{ bytes: Buffer; start: number }> {
+  let end = Math.min((await stat(path)).size, limit);
   let length = TAIL_BYTES;
   while (end > 0) {
     const position = Math.max(end - length, 0);
@@ -67,29 +68,33 @@ async function* blocksFromEnd(path: string): AsyncGenerator<{ bytes: Buffer; sta
   }
 }
 
-export async function* recordsFromEnd(path: string): AsyncGenerator<unknown> {
-  for await (const { bytes } of blocksFromEnd(path)) yield* recordsIn(bytes).reverse();
+export async function* recordsFromEnd(path: string, limit = Infinity): AsyncGenerator<unknown> {
+  for await (const { bytes } of blocksFromEnd(path, limit)) yield* recordsIn(bytes).reverse();
 }
 
 /** The offset after the last whole record. */
-export async function endOfRecords(path: string): Promise<number> {
-  for await (const { bytes, start } of blocksFromEnd(path)) {
-    return (await readRecords(path, start + bytes.lastIndexOf(NEWLINE) + 1)).offset;
+export async function endOfRecords(path: string, limit = Infinity): Promise<number> {
+  for await (const { bytes, start } of blocksFromEnd(path, limit)) {
+    return (await readRecords(path, start + bytes.lastIndexOf(NEWLINE) + 1, limit)).offset;
   }
   return 0;
 }
 
-/** A transcript with one JSON record a line, each of which can be understood alone. */
-export function jsonLinesTranscript(path: string, entriesOf: (record: unknown) => Entry[]): Transcript {
+/** A transcript with one JSON record a line, each of which can be understood alone. It ends at the byte `limit`. */
+export function jsonLinesTranscript(
+  path: string,
+  entriesOf: (record: unknown) => Entry[],
+  limit = Infinity,
+): Transcript {
   return {
     path,
     async read(cursor = 0) {
-      const { records, offset } = await readRecords(path, cursor);
+      const { records, offset } = await readRecords(path, cursor, limit);
       return { entries: records.flatMap(entriesOf), cursor: offset };
     },
-    end: () => endOfRecords(path),
+    end: () => endOfRecords(path, limit),
     async *newestFirst() {
-      for await (const record of recordsFromEnd(path)) yield* entriesOf(record).reverse();
+      for await (const record of recordsFromEnd(path, limit)) yield* entriesOf(record).reverse();
     },
   };
 }

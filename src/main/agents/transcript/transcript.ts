@@ -33,8 +33,8 @@ export interface AgentProcess {
 export interface Conversations {
   /** The variable that `config_dir` sets. */
   folderVariable?: string;
-  /** The agent's data folder under this environment. */
-  folder(env: Environment): string;
+  /** The agent's data folder under this environment and, where a flag or a project can move it, this launch. */
+  folder(env: Environment, launch?: { userArgs: string[]; cwd: string }): string;
   /** Finds a conversation by its id alone. */
   open(conversation: { id: string; folder: string }): Promise<Transcript | undefined>;
   /** The conversations that changed at or after `since`, without those of sub-agents. */

@@ -1,0 +1,31 @@
+import type { Adapter } from '../adapter.ts';
+import { runsProgram } from '../flags.ts';
+import { runsConversation } from './arguments.ts';
+import { conversations } from './conversations.ts';
+import { dialogs } from './dialogs.ts';
+import { readHook } from './hooks.ts';
+import { launch } from './launch.ts';
+import { readProgramStatus } from './program-status.ts';
+import { readScreen } from './screen.ts';
+
+export const codex: Adapter = {
+  name: 'codex',
+  label: 'Codex',
+  command: () => 'codex',
+  installHint: 'npm install -g @openai/codex',
+  takesTask: true,
+  assertsDone: true,
+  newlineKey: '\x1b[13;2u',
+  childVariables:
+    /^CODEX_(CI|VERSION|(SESSION|THREAD|TOOL_CALL)_ID|PERMISSION_PROFILE|SANDBOX(_NETWORK_DISABLED)?|MANAGED_.*|APPLY_PATCH_.*)$/,
+  conversations,
+  canFork: true,
+  dialogs,
+  isProcess: (argv) => runsProgram(argv, /(^|\/)codex(\.js)?$/) && runsConversation(argv),
+  hasUnreportedDialogs: true,
+  startupSettleMs: 1000,
+  launch,
+  readHook,
+  readProgramStatus,
+  readScreen,
+};

@@ -1,0 +1,108 @@
+import { glob, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { processes } from '../../system/processes.ts';
+import { jsonLinesTranscript, readRecords } from '../transcript/json-lines.ts';
+import { listTranscripts } from '../transcript/list-transcripts.ts';
+import type { Conversations, Transcript } from '../transcript/transcript.ts';
+import { entriesOf } from './rollout.ts';
+
+const metaSchema = z.object({
+  type: z.literal('session_meta'),
+  payload: z.object({
+    id: z.string(),
+    cwd: z.string(),
+    timestamp: z.string(),
+    source: z.unknown().optional(),
+    history_base: z.object({ thread_id: z.string(), end_byte_offset: z.int().nonnegative() }).nullish(),
+  }),
+});
+
+type Meta = z.infer<typeof metaSchema>['payload'];
+
+const metaOf = (record: unknown): Meta | undefined => metaSchema.safeParse(record).data?.payload;
+const readMeta = async (path: string): Promise<Meta | undefined> =>
+  metaOf((await readRecords(path, 0)).records[0]);
+const isSubAgent = ({ source }: Meta): boolean => source instanceof Object && 'subagent' in source;
+
+/** An id begins with its time, and so names the day's folder, unless the time zone has changed since. */
+function likelyDay(id: string): string {
+  const date = new Date(Number.parseInt(id.replace('-', '').slice(0, 12), 16));
+  return [date.getFullYear(), date.getMonth() + 1, date.getDate()]
+    .map((part) => `${part}`.padStart(2, '0'))
+    .join('/');
+}
+
+async function findRollout(folder: string, id: string): Promise<string | undefined> {
+  if (!/^[\w-]+$/.test(id)) return undefined;
+  for (const place of [`sessions/${likelyDay(id)}`, 'sessions/*/*/*', 'archived_sessions']) {
+    const pattern = `${place}/rollout-????-??-??T??-??-??-${id}.jsonl`;
+    for await (const name of glob(pattern, { cwd: folder })) return join(folder, name);
+  }
+  return undefined;
+}
+
+/** One transcript after another. Cursors below `length` belong to the first. */
+function joined(first: Transcript, length: number, second: Transcript): Transcript {
+  return {
+    path: second.path,
+    async read(cursor = 0) {
+      const inherited = cursor < length ? await first.read(cursor) : undefined;
+      if (inherited && inherited.cursor > cursor) return inherited;
+      const own = await second.read(Math.max(cursor - length, 0));
+      return { entries: own.entries, cursor: length + own.cursor };
+    },
+    end: async () => length + (await second.end()),
+    async *newestFirst() {
+      yield* second.newestFirst();
+      yield* first.newestFirst();
+    },
+  };
+}
+
+/** A fork's file holds no history. It names its parent, and how many bytes of the parent's file it inherits. */
+async function openRollout(
+  folder: string,
+  id: string,
+  end = Infinity,
+  descendants: string[] = [],
+): Promise<{ transcript: Transcript; length: number } | undefined> {
+  const path = descendants.includes(id) ? undefined : await findRollout(folder, id);
+  if (!path) return undefined;
+  const own = jsonLinesTranscript(path, entriesOf, end);
+  const base = (await readMeta(path))?.history_base;
+  const parent =
+    base && (await openRollout(folder, base.thread_id, base.end_byte_offset, [...descendants, id]));
+  return parent
+    ? { transcript: joined(parent.transcript, parent.length, own), length: parent.length + end }
+    : { transcript: own, length: end };
+}
+
+/** Codex keeps open the file of each conversation that it has been in. The last one written to is the current one. */
+async function openConversation(pid: number): Promise<string | undefined> {
+  // The `codex` of npm is a launcher, and its child the program.
+  const children = (await processes.list()).filter(({ parentPid }) => parentPid === pid);
+  const files = await Promise.all(
+    [pid, ...children.map((child) => child.pid)].map((one) => processes.openFiles(one)),
+  );
+  const open = [];
+  for (const path of files.flat().filter((file) => /\/rollout-[^/]*\.jsonl$/.test(file))) {
+    const meta = await readMeta(path);
+    if (meta && !isSubAgent(meta)) open.push({ id: meta.id, at: (await stat(path)).mtimeMs });
+  }
+  return open.sort((a, b) => b.at - a.at)[0]?.id;
+}
+
+export const conversations: Conversations = {
+  folderVariable: 'CODEX_HOME',
+  folder: (env) => env.CODEX_HOME || join(env.HOME ?? '', '.codex'),
+  open: async ({ id, folder }) => (await openRollout(folder, id))?.transcript,
+  list: (folder, since) =>
+    listTranscripts(join(folder, 'sessions'), '*/*/*/rollout-*.jsonl', since, (record) => {
+      const meta = metaOf(record);
+      return meta && !isSubAgent(meta)
+        ? { id: meta.id, cwd: meta.cwd, startedAt: Date.parse(meta.timestamp) }
+        : undefined;
+    }),
+  ofProcess: ({ pid }) => openConversation(pid),
+};

@@ -1,0 +1,5 @@
+import { codex } from './profiles/codex.ts';
+import { conformance } from './suite.ts';
+
+conformance(codex, 'all signals');
+conformance(codex, 'screen rules alone');

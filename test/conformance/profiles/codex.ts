@@ -1,0 +1,18 @@
+import { expect } from 'vitest';
+import type { Profile } from '../profile.ts';
+
+export const codex: Profile = {
+  agent: 'codex',
+  label: 'Codex',
+  interrupt: ['\x1b'],
+  async clear(agent) {
+    await agent.type('/clear');
+    await expect.poll(() => agent.screen()).not.toContain('after compaction');
+  },
+  compactCommand: '/compact',
+  compacted: /Context compacted/,
+  exitCommand: '/quit',
+  lacks: {
+    'Background work': 'Its turn ends while a sub-agent runs, and the sub-agent’s end begins no other.',
+  },
+};
