@@ -11,6 +11,7 @@ import {
   launch,
   pane,
   shell,
+  tmux,
   untilPaneShows,
   untilWritten,
 } from './helpers.ts';
@@ -120,7 +121,8 @@ describe.each(HOSTS)('on %s', (host) => {
 
   test('when the terminal host is killed, its sessions say so and can be started again', async () => {
     await launch(sandbox, 'orphan', 'echo $PPID > host; echo up; sleep 600');
-    process.kill(Number(await pidIn('host')), 'SIGKILL');
+    const hostPid = host === 'tmux' ? tmux(sandbox, 'display', '-p', '#{pid}') : await pidIn('host');
+    process.kill(Number(hostPid), 'SIGKILL');
     expect((await untilState('orphan', 'failed')).failure.kind).toBe('lost');
     await json('session', 'start', 'orphan');
     await untilPaneShows(sandbox, 'orphan', 'up');
