@@ -16,5 +16,6 @@ export default defineConfig({
     // A sandboxed preload cannot be an ES module.
     build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
   },
-  renderer: { plugins: [react(), tailwindcss()], build: { minify: true } },
+  // The first bundle holds React and xterm.js, both of which the launch needs.
+  renderer: { plugins: [react(), tailwindcss()], build: { minify: true, chunkSizeWarningLimit: 800 } },
 });
