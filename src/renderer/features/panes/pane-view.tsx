@@ -92,6 +92,7 @@ export const PaneView = memo(function PaneView(props: PaneProps): ReactNode {
             newlineKey={session.newlineKey}
             settings={settings}
             dark={dark}
+            newlineKey={session.newlineKey}
             onOpenLink={openLink}
           />
         )}

@@ -20,6 +20,12 @@ export interface ConnectionEvents {
 
 const encoder = new TextEncoder();
 
+/** The benchmark reads the launch time from this mark. */
+let markFirstPaint = (): void => {
+  markFirstPaint = () => {};
+  requestAnimationFrame(() => performance.mark('usable'));
+};
+
 function sameSize(a: PortSize, b: PortSize): boolean {
   return a.cols === b.cols && a.rows === b.rows;
 }
@@ -110,7 +116,10 @@ export class Connection {
       return terminal.write(bytes, () => this.#report(bytes.length, DRAWN_BATCH_BYTES));
     // Output that is still queued belongs to the old size.
     terminal.write('', () => terminal.resize(drawing.size.cols, drawing.size.rows));
-    terminal.write(afterReset(bytes), () => this.#report(bytes.length, 0));
+    terminal.write(afterReset(bytes), () => {
+      markFirstPaint();
+      this.#report(bytes.length, 0);
+    });
   }
 
   #report(byteCount: number, threshold: number): void {

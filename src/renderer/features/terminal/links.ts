@@ -1,15 +1,14 @@
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { Terminal } from '@xterm/xterm';
 
-const LINK = /(?:https?:\/\/|mailto:)[^\s"'<>`|\\^{}]*[^\s"'<>`|\\^{}:;,.!?()[\]]/i;
 const OPENABLE = /^(?:https?|mailto):/i;
 
-/** Links that are printed, and links that a program marks up (OSC 8). */
+/** Web addresses that are printed, and links that a program marks up (OSC 8). */
 export function followLinks(terminal: Terminal, open: (url: string) => void): void {
   const activate = (event: MouseEvent, url: string): void => {
     if (event.button === 0 && !terminal.hasSelection() && OPENABLE.test(url)) open(url);
   };
-  terminal.loadAddon(new WebLinksAddon(activate, { urlRegex: LINK }));
+  terminal.loadAddon(new WebLinksAddon(activate));
   terminal.options.linkHandler = {
     activate,
     allowNonHttpProtocols: true,

@@ -1,0 +1,49 @@
+// Usage: npm run bench -- [WORKLOAD...] [tmux|pty]
+import { loadavg } from 'node:os';
+import { createBench, type Host, type Workload } from './rig/bench.ts';
+import { formatRows, type Row } from './rig/report.ts';
+import { fleet } from './workloads/fleet.ts';
+import { flood } from './workloads/flood.ts';
+import { hiddenFlood } from './workloads/hidden-flood.ts';
+import { idle } from './workloads/idle.ts';
+import { launch } from './workloads/launch.ts';
+import { switching } from './workloads/switch.ts';
+
+const WORKLOADS: Record<string, Workload> = {
+  launch,
+  idle,
+  flood,
+  fleet,
+  'hidden-flood': hiddenFlood,
+  switch: switching,
+};
+const HOSTS: Host[] = ['tmux', 'pty'];
+
+const words = process.argv.slice(2);
+const known = [...Object.keys(WORKLOADS), ...HOSTS];
+const unknown = words.find((word) => !known.includes(word));
+if (unknown || process.platform !== 'linux') {
+  console.error(
+    unknown ? `There is no "${unknown}". Choose from: ${known.join(', ')}.` : 'The benchmark needs Linux.',
+  );
+  process.exit(2);
+}
+
+function chosen<Name extends string>(names: Name[]): Name[] {
+  const named = names.filter((name) => words.includes(name));
+  return named.length > 0 ? named : names;
+}
+
+const bench = await createBench();
+const rows: (Row & { host: Host })[] = [];
+try {
+  for (const name of chosen(Object.keys(WORKLOADS))) {
+    for (const host of chosen(HOSTS)) {
+      console.error(`${name} on ${host}, at a load of ${loadavg()[0]!.toFixed(1)}`);
+      for (const row of await bench.run(WORKLOADS[name]!, host)) rows.push({ ...row, host });
+    }
+  }
+} finally {
+  await bench.stop();
+  console.log(formatRows(rows));
+}

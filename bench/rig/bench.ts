@@ -1,0 +1,57 @@
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { build } from 'vite';
+import { startDesktop } from '../../test/rig/desktop.ts';
+import { BareTmux } from './bare-tmux.ts';
+import { Muster } from './muster.ts';
+import { writePrograms } from './programs.ts';
+import type { Row } from './report.ts';
+import { openWindow, type Window } from './window.ts';
+
+export type Host = 'tmux' | 'pty';
+
+/** What a workload measures, and the floors that it compares with. All are new for each run. */
+export interface Subjects {
+  muster: Muster;
+  tmux: BareTmux;
+  withBlankApp<Value>(measure: (window: Window) => Promise<Value>): Promise<Value>;
+}
+
+export type Workload = (subjects: Subjects) => Promise<Row[]>;
+
+export interface Bench {
+  run(workload: Workload, host: Host): Promise<Row[]>;
+  stop(): Promise<void>;
+}
+
+async function buildBlankApp(outDir: string): Promise<string> {
+  const root = join(import.meta.dirname, 'blank-app');
+  await build({ root, base: './', configFile: false, logLevel: 'error', build: { outDir } });
+  copyFileSync(join(root, 'main.cjs'), join(outDir, 'main.cjs'));
+  return join(outDir, 'main.cjs');
+}
+
+export async function createBench(): Promise<Bench> {
+  const folder = mkdtempSync(join(tmpdir(), 'muster-bench-'));
+  writePrograms(folder);
+  const blankApp = await buildBlankApp(join(folder, 'blank'));
+  const desktop = await startDesktop();
+  return {
+    async run(workload, host) {
+      const muster = new Muster(host, folder, desktop.env);
+      const tmux = new BareTmux(folder);
+      async function withBlankApp<Value>(measure: (window: Window) => Promise<Value>): Promise<Value> {
+        const window = await openWindow(blankApp, { ...muster.sandbox.env, ...desktop.env });
+        return measure(window).finally(window.quit);
+      }
+      return workload({ muster, tmux, withBlankApp }).finally(() =>
+        Promise.all([muster.stop(), tmux.stop()]),
+      );
+    },
+    async stop() {
+      await desktop.stop();
+      rmSync(folder, { recursive: true });
+    },
+  };
+}

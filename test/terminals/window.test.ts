@@ -1,0 +1,200 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { sharedDesktop } from '../rig/test-desktop.ts';
+import { sharedSandbox } from '../rig/test-sandbox.ts';
+import { sharedWindow } from '../window/driver.ts';
+
+const desktop = await sharedDesktop();
+const sandbox = sharedSandbox();
+const ui = await sharedWindow(sandbox, desktop);
+
+const terminal = () => ui.page.locator('.xterm');
+const rows = () =>
+  terminal()
+    .locator('.xterm-rows > div')
+    .evaluateAll((all) => all.map((row) => row.textContent.replaceAll('\xa0', ' ').trimEnd()));
+const untilRow = (text) => expect.poll(rows).toContain(text);
+const recorded = (title) => {
+  const file = join(sandbox.home, `${title}.input`);
+  return existsSync(file) ? readFileSync(file, 'utf8') : undefined;
+};
+const clipboard = () => ui.app.electron.evaluate(({ clipboard }) => clipboard.readText());
+
+async function show(title) {
+  await ui.row(title).click();
+  await ui.untilFocused(ui.pane(title).locator('.xterm'));
+}
+
+async function start(title, script) {
+  const command = sandbox.script(title, script);
+  await sandbox.call('session.add', { title, command, path: sandbox.home, start: true });
+  await show(title);
+}
+
+/** Starts a program that prints `output` and then records all that it is sent. */
+async function startRecorder(title, output) {
+  writeFileSync(join(sandbox.home, `${title}.output`), output);
+  await start(title, `stty -echo -icanon -icrnl -isig; cat ${title}.output; exec cat > ${title}.input`);
+  await expect.poll(() => recorded(title)).toBeDefined();
+}
+
+/** The middle of a piece of text on the screen. */
+const placeOf = (text, index = 0) =>
+  terminal().evaluate(
+    (element, wanted) => {
+      const walker = document.createTreeWalker(element.querySelector('.xterm-rows'), NodeFilter.SHOW_TEXT);
+      const places = [];
+      while (walker.nextNode()) {
+        const at = walker.currentNode.data.indexOf(wanted.text);
+        if (at === -1) continue;
+        const range = new Range();
+        range.setStart(walker.currentNode, at);
+        range.setEnd(walker.currentNode, at + wanted.text.length);
+        const { x, y, width, height } = range.getBoundingClientRect();
+        places.push([x + width / 2, y + height / 2]);
+      }
+      return places[wanted.index];
+    },
+    { text, index },
+  );
+
+async function scrollUpTo(text) {
+  await terminal().hover();
+  await expect
+    .poll(async () => {
+      for (let turn = 0; turn < 10; turn++) await ui.page.mouse.wheel(0, -100_000);
+      return rows();
+    })
+    .toContain(text);
+}
+
+test('a shell takes real keys, and has the size of its pane', async () => {
+  await sandbox.call('session.add', { title: 'shell', command: 'shell', path: sandbox.home, start: true });
+  await show('shell');
+  await ui.type('echo $((6 * 7))\n');
+  await untilRow('42');
+  const before = (await rows()).length;
+  await ui.app.resize(1000, 600);
+  await expect.poll(async () => (await rows()).length).toBeLessThan(before);
+  await expect
+    .poll(async () => {
+      await ui.type('echo $(tput lines) rows\n');
+      const shown = await rows();
+      return shown.includes(`${shown.length} rows`);
+    })
+    .toBe(true);
+});
+
+test('columns line up around emoji, CJK and accents', async () => {
+  await startRecorder('table', 'abcdefgh|\n✅ 日本 |\n🫠 e\u0301한글|\n');
+  await untilRow('✅ 日本 |');
+  const places = await Promise.all([0, 1, 2].map((index) => placeOf('|', index)));
+  for (const [x] of places) expect(Math.abs(x - places[0][0])).toBeLessThan(1.5);
+});
+
+test('queries are answered once, and a paste is bracketed', async () => {
+  const ask = `printf '\\033[?2004h\\033[H\\033[6n\\033]11;?\\007asked'`;
+  await start(
+    'asker',
+    `stty -echo -icanon -icrnl; echo ready; head -c 1 > /dev/null; ${ask}; exec cat > asker.input`,
+  );
+  await untilRow('ready');
+  await ui.type('x');
+  await untilRow('asked');
+  await ui.app.electron.evaluate(({ clipboard }) => clipboard.writeText('one\n日本'));
+  await ui.press('ctrl+shift+v');
+  await expect
+    .poll(() => recorded('asker'))
+    .toBe('\x1b[1;1R\x1b]11;rgb:ffff/ffff/ffff\x07\x1b[200~one\r日本\x1b[201~');
+});
+
+test('text is copied, and only web and mail links open', async () => {
+  const marked = (url, text) => `\x1b]8;;${url}\x07${text}\x1b]8;;\x07`;
+  const links = `${marked('file:///etc/hosts', 'local')} ${marked('mailto:me@example.com', 'mail')}`;
+  // A paint keeps no marked-up links, so they are printed over and over.
+  await start(
+    'links',
+    `echo 'copyme (https://example.com/a).'; while sleep 0.3; do printf '\\r%s' '${links}'; done`,
+  );
+  await untilRow('local mail');
+  await untilRow('copyme (https://example.com/a).');
+  await ui.app.electron.evaluate(({ shell }) => {
+    globalThis.opened = [];
+    shell.openExternal = async (url) => void globalThis.opened.push(url);
+  });
+  await expect
+    .poll(async () => {
+      for (const text of ['local', 'example.com/a', 'mail'])
+        await ui.page.mouse.click(...(await placeOf(text)));
+      return ui.app.electron.evaluate(() => [...new Set(globalThis.opened)].sort());
+    })
+    .toEqual(['https://example.com/a', 'mailto:me@example.com']);
+  await expect
+    .poll(async () => {
+      await ui.page.mouse.dblclick(...(await placeOf('copyme')));
+      await ui.press('ctrl+shift+c');
+      return clipboard();
+    })
+    .toBe('copyme');
+});
+
+test('a view that is scrolled up stays put through a flood, and catches up on a key', async () => {
+  await start(
+    'reader',
+    'seq 200; until [ -e go ]; do sleep 0.05; done; seq -f "%0100g" 20000; echo over; touch over; exec cat',
+  );
+  await scrollUpTo('1');
+  writeFileSync(join(sandbox.home, 'go'), '');
+  await expect.poll(() => existsSync(join(sandbox.home, 'over'))).toBe(true);
+  expect((await rows())[0]).toBe('1');
+  await ui.type('x');
+  await untilRow('over');
+});
+
+test('an ended session shows its last output in colour', async () => {
+  await start('ender', `printf '\\033[31mlast words\\033[0m\\n'; read line; exit 3`);
+  await untilRow('last words');
+  await ui.type('\n');
+  await ui.page.locator('[data-ended-terminal] .xterm-fg-1', { hasText: 'last words' }).waitFor();
+  expect((await rows())[0]).toBe('last words');
+});
+
+test.each(['tmux', 'pty'])(
+  'on %s, reopening the app restores scrollback and a full-screen program',
+  async (host) => {
+    sandbox.writeConfig(`[terminal]\nhost = "${host}"\n`);
+    await expect.poll(async () => (await sandbox.call('engine.doctor', {})).terminalHost).toBe(host);
+    await start(`history-${host}`, 'echo first line; seq 300; exec cat');
+    const title = `editor-${host}`;
+    await startRecorder(title, '\x1b[?1049h\x1b[?1h\x1b[?1004h\x1b[?1000h\x1b[?1006h\x1b[HEditor');
+    await untilRow('Editor');
+    await ui.reopen();
+    await untilRow('Editor');
+    await ui.untilFocused(terminal());
+    await ui.press('Up');
+    await expect.poll(() => recorded(title)).toContain('\x1bOA');
+    await ui.page.mouse.click(...(await placeOf('E')));
+    const withoutFocusReports = () => recorded(title).replace(/\x1b\[[IO]/g, '');
+    await expect.poll(withoutFocusReports).toBe('\x1bOA\x1b[<0;1;1M\x1b[<0;1;1m');
+
+    await show(`history-${host}`);
+    await untilRow('300');
+    await scrollUpTo('first line');
+    expect((await rows()).slice(0, 3)).toEqual(['first line', '1', '2']);
+  },
+);
+
+test('a page that reloads leaves no viewer behind', async () => {
+  await show('shell');
+  for (let count = 0; count < 3; count++) {
+    await ui.page.reload();
+    await untilRow('42');
+  }
+  const sessions = () =>
+    execFileSync('tmux', ['-S', sandbox.paths.tmuxSocket, 'list-clients', '-F', '#{session_name}'], {
+      encoding: 'utf8',
+    });
+  await expect.poll(() => sessions().match(/^[^_\n].*/gm)).toHaveLength(1);
+});
