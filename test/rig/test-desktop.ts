@@ -23,9 +23,12 @@ export async function sharedDesktop(options?: DesktopOptions): Promise<Desktop> 
   return desktop;
 }
 
-/** An app that quits with the running test, which fails if the page reported an error. */
+/** An app that quits with the running test, which fails if the page reported an error. A failure leaves a screenshot. */
 export async function testApp(sandbox: Sandbox, desktop: Desktop, options?: LaunchOptions): Promise<App> {
   const app = await launchApp(sandbox, desktop, options);
-  onTestFinished(app.quit);
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === 'fail') await desktop.screenshot(`test-results/failed-${task.id}.png`);
+    await app.quit();
+  });
   return app;
 }

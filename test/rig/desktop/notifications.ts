@@ -18,23 +18,31 @@ export interface Notifications {
   open(): Promise<ShownNotification[]>;
   /** Waits for an open notification with this text in its title or body. */
   waitFor(text: string): Promise<ShownNotification>;
+  /** Clicks it with the real pointer. */
   click(notification: ShownNotification): Promise<void>;
 }
 
 const NAME = 'org.freedesktop.Notifications';
 
-// Notifications stay up, in order of arrival, so that a test decides when one goes.
+const WIDTH = 420;
+const HEIGHT = 80;
+const PADDING = 12;
+
+// Notifications stay up, in order of arrival. The icon makes them all one height, so a click can find each.
 const DUNSTRC = `[global]
 font = Sans 10
 markup = full
-width = 380
+width = ${WIDTH}
+height = ${HEIGHT}
 offset = 16x48
-padding = 12
+padding = ${PADDING}
 horizontal_padding = 12
 frame_width = 1
 frame_color = "#55575f"
 corner_radius = 8
-max_icon_size = 40
+min_icon_size = ${HEIGHT - 2 * PADDING}
+max_icon_size = ${HEIGHT - 2 * PADDING}
+mouse_left_click = do_action
 show_indicators = no
 sort = no
 stack_duplicates = false
@@ -94,9 +102,16 @@ export async function startDunst(
         (await open()).find(({ title, body }) => title.includes(text) || body.includes(text)),
       ),
     async click({ id, title }) {
-      const position = (await open()).findIndex((shown) => shown.id === id);
-      if (position < 0) throw new Error(`The notification "${title}" is no longer on screen`);
-      await bus.invoke({ ...dunst, member: 'NotificationAction', signature: 'u', body: [position] });
+      const { window, position } = await until(`the notification "${title}" to be on screen`, async () => {
+        const shown = await open();
+        const window = await programs.run('xdotool', 'search', '--onlyvisible', '--class', 'Dunst');
+        const geometry = await programs.run('xdotool', 'getwindowgeometry', '--shell', window);
+        const drawn = Math.round(Number(/HEIGHT=(\d+)/.exec(geometry)![1]) / HEIGHT);
+        const position = shown.findIndex((each) => each.id === id);
+        return drawn === shown.length && position >= 0 && { window, position };
+      });
+      const point = [WIDTH / 2, (position + 0.5) * HEIGHT].map(String);
+      await programs.run('xdotool', 'mousemove', '--window', window, ...point, 'click', '1');
     },
   };
 }
