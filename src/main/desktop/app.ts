@@ -8,6 +8,7 @@ import { messageOf } from '../../shared/errors.ts';
 import type { Engine } from '../engine/engine-api.ts';
 import { serveBridge } from './bridge.ts';
 import { followWorkspace } from './follow-workspace.ts';
+import { avoidBrokenGpu } from './graphics.ts';
 import { handleQuit } from './quit.ts';
 import { lockDownPages } from './security.ts';
 import { MainWindow } from './window.ts';
@@ -46,6 +47,7 @@ export async function runApp(paths: HomePaths): Promise<void> {
   const dataFolder = join(paths.root, 'desktop');
   keepDataIn(dataFolder, paths);
   lockDownPages();
+  avoidBrokenGpu();
   // Electron's default menu takes time to build, and takes Ctrl+W, Ctrl+R and others from the terminal.
   Menu.setApplicationMenu(null);
   await app.whenReady();
