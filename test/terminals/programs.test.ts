@@ -178,6 +178,23 @@ describe.each(HOSTS)('programs on the %s host', (kind) => {
     expect(coloured.replace(/\x1b\[[\d;]*m/g, '')).toBe(await rig.text(id));
   });
 
+  test('an observer gets every title in order, also one that is replaced at once or comes in pieces', async () => {
+    const rig = useHost(kind);
+    const { id } = await rig.sh(
+      `read a; printf '\\033]0;✦ one\\007\\033]2;two\\033\\\\\\033]7501;x\\007\\033]0;th'; read a; printf 'ree\\007'; read a`,
+    );
+    const titles = [];
+    let isFollowed = false;
+    rig.host.observe(id, { onTitle: (title) => titles.push(title) });
+    const stop = rig.host.observe(id, { onScreen: () => (isFollowed = true) });
+    await expect.poll(() => isFollowed).toBe(true);
+    stop();
+    await rig.host.write(id, Buffer.from('\r'));
+    await expect.poll(() => titles).toEqual(['✦ one', 'two']);
+    await rig.host.write(id, Buffer.from('\r'));
+    await expect.poll(() => titles).toEqual(['✦ one', 'two', expect.stringMatching(/^th\s*ree$/)]);
+  });
+
   test('an observer gets the first status sequence and each change of the screen', async () => {
     const rig = useHost(kind);
     const { id } = await rig.sh(

@@ -48,6 +48,8 @@ export interface Observer {
   onScreen?(screen: Screen): void;
   /** Called at once with the payload of each OSC 7501 (program status) sequence. */
   onProgramStatus?(payload: string): void;
+  /** Called at once with each window title that is set from now on. */
+  onTitle?(title: string): void;
 }
 
 /** Where a viewer's bytes go. */

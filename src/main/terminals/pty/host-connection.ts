@@ -38,10 +38,10 @@ function followScreen(terminal: PtyTerminal, send: Send): () => void {
   };
 }
 
-function followStatus(terminal: PtyTerminal, send: Send): () => void {
-  const report = (payload: string): void => send({ type: 'status', id: terminal.info.id, payload });
-  terminal.on('status', report);
-  return () => terminal.off('status', report);
+function followSequences(terminal: PtyTerminal, type: 'status' | 'title', send: Send): () => void {
+  const report = (payload: string): void => send({ type, id: terminal.info.id, payload });
+  terminal.on(type, report);
+  return () => terminal.off(type, report);
 }
 
 function showTerminal(terminal: PtyTerminal, socket: Socket, send: Send): ViewerFlow {
@@ -119,12 +119,13 @@ export function serveConnection(
     paste: ({ id, text }) => find(id).paste(text),
     screen: ({ id }) => find(id).state.screen(),
     text: ({ id, colors }) => find(id).state.text(colors),
-    observe({ id, screens, statuses }) {
+    observe({ id, screens, statuses, titles }) {
       const terminal = find(id);
       stopObserving(id);
       observations.set(id, [
         ...(screens ? [followScreen(terminal, send)] : []),
-        ...(statuses ? [followStatus(terminal, send)] : []),
+        ...(statuses ? [followSequences(terminal, 'status', send)] : []),
+        ...(titles ? [followSequences(terminal, 'title', send)] : []),
       ]);
       if (!statuses) return;
       for (const payload of earlyStatuses.get(id) ?? []) send({ type: 'status', id, payload });

@@ -13,7 +13,7 @@ export interface Operations {
   screen(input: { id: string }): Screen;
   text(input: { id: string; colors: boolean }): string;
   /** Says which events the engine wants of a terminal. Each call for screens brings the current one. */
-  observe(input: { id: string; screens: boolean; statuses: boolean }): void;
+  observe(input: { id: string; screens: boolean; statuses: boolean; titles: boolean }): void;
   /** The rest are for a connection that serves one viewer. */
   view(input: { id: string; size: TerminalSize }): void;
   resize(input: { id: string; size: TerminalSize }): void;
@@ -34,7 +34,7 @@ export interface Request<Name extends Operation = Operation> {
 export type HostEvent =
   | { type: 'exit'; id: string; exit: TerminalExit }
   | { type: 'screen'; id: string; screen: Screen }
-  | { type: 'status'; id: string; payload: string }
+  | { type: 'status' | 'title'; id: string; payload: string }
   | { type: 'paint'; size: TerminalSize }
   | { type: 'output' }
   | { type: 'closed' };

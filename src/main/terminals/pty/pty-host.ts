@@ -197,15 +197,17 @@ class PtyHost implements TerminalHost {
     const observers = [...(this.#observers.get(id) ?? [])];
     const screens = observers.some(({ onScreen }) => onScreen);
     const statuses = observers.some(({ onProgramStatus }) => onProgramStatus);
-    this.#reach(id)?.tell('observe', { id, screens, statuses });
+    const titles = observers.some(({ onTitle }) => onTitle);
+    this.#reach(id)?.tell('observe', { id, screens, statuses, titles });
   }
 
   #onEvent(event: HostEvent): void {
     // The exit of a program that ends at once can come in one read with its start, and must not overtake it.
     if (event.type === 'exit') return void setImmediate(() => this.#roster.end(event.id, event.exit));
-    if (event.type !== 'screen' && event.type !== 'status') return;
+    if (!('id' in event)) return;
     for (const observer of this.#observers.get(event.id) ?? []) {
       if (event.type === 'screen') observer.onScreen?.(event.screen);
+      else if (event.type === 'title') observer.onTitle?.(event.payload);
       else observer.onProgramStatus?.(event.payload);
     }
   }

@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { readSync } from 'node:fs';
 import { type IPty, spawn } from 'node-pty';
+import { scanOutput } from '../output-scan.ts';
 import { pasteText } from '../paste-text.ts';
-import { scanProgramStatus } from '../program-status.ts';
 import type { TerminalExit, TerminalInfo, TerminalSize, TerminalSpec } from '../terminal-host.ts';
 import { ScreenState } from './screen-state.ts';
 
@@ -17,6 +17,7 @@ interface UnixPty extends IPty {
 interface Events {
   output: [Buffer];
   status: [payload: string];
+  title: [title: string];
   resize: [];
   exit: [TerminalExit];
   dispose: [];
@@ -27,7 +28,7 @@ export class PtyTerminal extends EventEmitter<Events> {
   readonly info: TerminalInfo;
   readonly state: ScreenState;
   readonly #pty: UnixPty;
-  readonly #scan = scanProgramStatus((payload) => this.emit('status', payload));
+  readonly #scan = scanOutput((kind, payload) => this.emit(kind, payload));
   /** Once it has closed, its descriptor may belong to another terminal. */
   #ptyOpen = true;
 
@@ -76,7 +77,7 @@ export class PtyTerminal extends EventEmitter<Events> {
 
   #onOutput(output: Buffer): void {
     this.state.write(output);
-    if (this.listenerCount('status') > 0) this.#scan(output);
+    if (this.listenerCount('status') + this.listenerCount('title') > 0) this.#scan(output);
     this.emit('output', output);
   }
 

@@ -1,5 +1,5 @@
 import { SCREEN_INTERVAL_MS } from '../observing.ts';
-import { scanProgramStatus } from '../program-status.ts';
+import { scanOutput } from '../output-scan.ts';
 import type { Observer } from '../terminal-host.ts';
 import { type Command, parseScreen, readScreen, setStream } from './commands.ts';
 import type { Connection } from './server.ts';
@@ -19,7 +19,7 @@ export function linkWindow(target: string, { session }: Connection): Command {
 /**
  * Follows panes through the command client. A quiet pane streams, which is free. Its first output pauses
  * the stream, and from then on its screen is read on a shared tick until it stops changing.
- * Only a pane whose status sequences are wanted streams all the time.
+ * Only a pane whose status sequences or titles are wanted streams all the time.
  */
 export class PaneWatcher {
   readonly #watches = new Map<string, Watch>();
@@ -59,7 +59,8 @@ export class PaneWatcher {
 
   onOutput(pane: string, output: Buffer): void {
     const watch = this.#watches.get(pane);
-    if (watch && (watch.early || this.#wants(pane, 'onProgramStatus'))) watch.scan(output);
+    if (watch && (watch.early || this.#wants(pane, 'onProgramStatus') || this.#wants(pane, 'onTitle')))
+      watch.scan(output);
     else if (!this.#paused.has(pane)) {
       this.#paused.add(pane);
       this.#connection?.client.send([setStream(pane, 'pause')]);
@@ -81,9 +82,10 @@ export class PaneWatcher {
   #watchOf(pane: string): Watch {
     const watch: Watch = this.#watches.get(pane) ?? {
       observers: new Set(),
-      scan: scanProgramStatus((payload) => {
-        watch.early?.push(payload);
-        for (const observer of watch.observers) observer.onProgramStatus?.(payload);
+      scan: scanOutput((kind, payload) => {
+        if (kind === 'status') watch.early?.push(payload);
+        for (const observer of watch.observers)
+          observer[kind === 'title' ? 'onTitle' : 'onProgramStatus']?.(payload);
       }),
     };
     this.#watches.set(pane, watch);

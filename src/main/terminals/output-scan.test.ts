@@ -1,23 +1,26 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cutsOf, inPieces } from '../../../test/terminals/pieces.ts';
-import { scanProgramStatus } from './program-status.ts';
+import { scanOutput } from './output-scan.ts';
 
 const sequence = fc.record({
-  before: fc.constantFrom('', 'text 日本', '\x1b]2;title\x07', '\x1b]750;x\x07', '\x1b[31m', ']7501;'),
+  before: fc.constantFrom('', 'text 日本', '\x1b]1;icon\x07', '\x1b]750;x\x07', '\x1b[31m', ']7501;'),
+  code: fc.constantFrom(0, 2, 7501),
   payload: fc.string({ unit: 'grapheme' }),
   end: fc.constantFrom('\x07', '\x1b\\'),
 });
 
-test('each status sequence is reported once, however the output is cut', () => {
+test('each status sequence and title is reported once, however the output is cut', () => {
   fc.assert(
     fc.property(fc.array(sequence), cutsOf, (sequences, cuts) => {
       const seen = [];
       const output = sequences
-        .map(({ before, payload, end }) => `${before}\x1b]7501;${payload}${end}`)
+        .map(({ before, code, payload, end }) => `${before}\x1b]${code};${payload}${end}`)
         .join('');
-      inPieces(Buffer.from(output), cuts).forEach(scanProgramStatus((payload) => seen.push(payload)));
-      expect(seen).toEqual(sequences.map(({ payload }) => payload));
+      inPieces(Buffer.from(output), cuts).forEach(scanOutput((...report) => seen.push(report)));
+      expect(seen).toEqual(
+        sequences.map(({ code, payload }) => [code === 7501 ? 'status' : 'title', payload]),
+      );
     }),
     { seed: 1 },
   );
@@ -25,7 +28,7 @@ test('each status sequence is reported once, however the output is cut', () => {
 
 test('a sequence that never ends is dropped, and the next one is still seen', () => {
   const seen = [];
-  const scan = scanProgramStatus((payload) => seen.push(payload));
+  const scan = scanOutput((_kind, payload) => seen.push(payload));
   for (const text of ['\x1b]7501;', 'x'.repeat(20_000), '\x07\x1b]7501;state=idle\x07'])
     scan(Buffer.from(text));
   expect(seen).toEqual(['state=idle']);
