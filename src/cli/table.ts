@@ -4,6 +4,7 @@ import { doctor } from './verbs/doctor.ts';
 import { changeGroup, moveSession, reorderGroup } from './verbs/group/arrange.ts';
 import { createGroup, deleteGroup, renameGroup, updateGroup } from './verbs/group/edit.ts';
 import { listGroups, showGroup } from './verbs/group/read.ts';
+import { hooksStatus, removeHooks } from './verbs/hooks.ts';
 import { list } from './verbs/list.ts';
 import { remove } from './verbs/remove.ts';
 import { rename } from './verbs/rename.ts';
@@ -57,6 +58,11 @@ export const commandTable: (Verb | Family)[] = [
       reorderGroup,
       deleteGroup,
     ],
+  },
+  {
+    name: 'hooks',
+    summary: "Show or remove what Muster keeps among an agent's files",
+    verbs: [hooksStatus, removeHooks],
   },
   serve,
   shutdown,

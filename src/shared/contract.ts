@@ -61,6 +61,12 @@ export interface Check {
   detail: string;
 }
 
+/** A folder that Muster keeps among an agent's own files, for an agent that takes no hooks at launch. */
+export interface HookFolder {
+  tool: string;
+  path: string;
+}
+
 interface Operation<Schema extends z.ZodType, Result> {
   input: Schema;
   /** Carries the type only. */
@@ -88,6 +94,9 @@ export const contract = {
   'tool.list': returns<Tool[]>()(
     z.object({ rescan: z.boolean().default(false), versions: z.boolean().default(false) }),
   ),
+  'hooks.list': returns<HookFolder[]>()(nothing),
+  /** Deletes them, and returns those that there were. */
+  'hooks.remove': returns<HookFolder[]>()(nothing),
   'problem.list': returns<Problem[]>()(nothing),
 
   'session.list': returns<Session[]>()(z.object({ archived: z.boolean().default(false) })),

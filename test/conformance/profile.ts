@@ -26,6 +26,8 @@ export interface Profile {
   exitCommand: string;
   /** Whether the turn goes on after a denial, with the model being told. */
   continuesAfterDenial?: boolean;
+  /** For an agent that asks what to do at a usage limit: the option that gives up. */
+  usageLimitAnswer?: string;
   /** Makes a folder one that the agent asks trust for. */
   prepareUntrusted?(folder: string): void;
   /** Scenarios that the agent has nothing like, with the reason. */

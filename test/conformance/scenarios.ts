@@ -28,6 +28,12 @@ async function interrupt(agent: Subject): Promise<void> {
 
 async function failWith(agent: Subject, status: 400 | 401 | 429, kind: string): Promise<void> {
   await agent.prompt(`provoke a ${status}`, [httpError(status)]);
+  const giveUp = status === 429 && agent.profile.usageLimitAnswer;
+  if (giveUp) {
+    await agent.untilAsked({ summary: expect.stringMatching(/usage limit/i) });
+    await agent.expectEvents({ kind: 'blocked' });
+    await agent.muster('answer', giveUp);
+  }
   await agent.expectEvents({ kind: 'failed' });
   const { failure } = await agent.until('failed');
   expect(failure).toEqual({ kind, message: expect.stringMatching(/\w{3}/) });

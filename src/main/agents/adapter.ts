@@ -54,6 +54,14 @@ export interface RunningAgent {
   folder: string;
 }
 
+/** For an agent that takes no hooks at launch: a folder of Muster's own that stays, and is idle outside Muster. */
+export interface InstalledHooks {
+  /** Below the agent's data folder. */
+  path: string;
+  /** By name within it, in the order in which they are written. */
+  files: Record<string, string>;
+}
+
 /** All that is particular to one kind of program. Nothing outside an adapter branches on a tool's name. */
 export interface Adapter {
   name: string;
@@ -77,16 +85,21 @@ export interface Adapter {
   conversations?: Conversations;
   canFork?: boolean;
   dialogs?: Dialogs;
+  installedHooks?: InstalledHooks;
   /** Whether a process with this command line is this agent, whoever started it. */
   isProcess?(argv: string[]): boolean;
 
   launch(request: LaunchRequest): LaunchAdditions;
+  /** Words a text so that, pasted at the prompt, it is a message and not a command. */
+  asPrompt?(text: string): string;
   /** Translates one payload from the spool. It is unvalidated JSON. */
   readHook?(payload: unknown): Signal[];
   /** Follows a status file or the like. Returns a function that stops it. */
   watchStatus?(agent: RunningAgent, report: (signals: Signal[]) => void): () => void;
   /** Translates an OSC 7501 report. `previous` is the one before it. */
   readProgramStatus?(status: ProgramStatus, previous: ProgramStatus | undefined): Signal[];
+  /** Translates a window title. `previous` is the one before it. */
+  readTitle?(title: string, previous: string | undefined): Signal[];
   /**
    * The screen rules. They match the live part of the screen, and give nothing for a screen they do not know.
    * `draft` is what has been typed at an idle prompt and not yet sent.

@@ -39,7 +39,7 @@ export type Signal =
   | { kind: 'ready' }
   /** A prompt was accepted. */
   | { kind: 'prompted'; text?: string }
-  | { kind: 'activity'; text?: string }
+  | { kind: 'activity'; text?: string; keepsPhase?: boolean }
   /** The agent may begin a turn by itself as soon as this one ends, to take in a result. */
   | { kind: 'follow-up' }
   | { kind: 'asked'; question: AskedQuestion }
@@ -47,6 +47,7 @@ export type Signal =
   | { kind: 'ended'; outcome?: Outcome; fallback?: Outcome; backgroundWork?: boolean }
   /**
    * From a channel that reports every transition. Once one has come, these alone set the phase,
-   * and hooks and the screen only add what was asked or said.
+   * and hooks and the screen only add what was asked or said. A channel that misses some dialogs says `isPartial`,
+   * and leaves hooks and the screen their say.
    */
-  | { kind: 'phase'; phase: Phase; question?: AskedQuestion };
+  | { kind: 'phase'; phase: Phase; question?: AskedQuestion; isPartial?: boolean };

@@ -6,9 +6,10 @@ import { claude } from './claude/claude.ts';
 import { codex } from './codex/codex.ts';
 import { inspectCommand } from './command-line.ts';
 import { customAdapter } from './custom/custom.ts';
+import { gemini } from './gemini/gemini.ts';
 import { shell } from './shell/shell.ts';
 
-export const AGENTS: Adapter[] = [claude, codex];
+export const AGENTS: Adapter[] = [claude, codex, gemini];
 export const BUILT_IN_TOOLS: Adapter[] = [...AGENTS, shell];
 export const DEFAULT_TOOL: string = claude.name;
 

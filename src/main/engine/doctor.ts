@@ -4,6 +4,7 @@ import type { Check } from '../../shared/contract.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Problem } from '../../shared/workspace.ts';
 import { AGENTS } from '../agents/tools.ts';
+import { listHookFolders } from '../sessions/hook-folders.ts';
 import type { Services } from '../sessions/services.ts';
 import { listTools } from '../sessions/tool-list.ts';
 import { LOG_FILE } from '../system/log.ts';
@@ -57,5 +58,10 @@ export async function runChecks(services: Services): Promise<Check[]> {
           return { name, result: 'ok', detail: version ? `${version} at ${executable}` : executable };
         return { name, result: 'note', detail: `not installed${installHint ? `: ${installHint}` : ''}` };
       }),
+    ...(await listHookFolders(services)).map(({ tool, path }): Check => ({
+      name: `${tool} hooks`,
+      result: 'ok',
+      detail: `${path}; "muster hooks remove" deletes it`,
+    })),
   ];
 }

@@ -20,7 +20,12 @@ export function noteConversation(registry: Registry, sessionId: string, signal: 
   if (signal.kind !== 'prompted' && signal.kind !== 'ended') return;
   if (session.task && session.launch?.passedTask) registry.changeSession(sessionId, { task: undefined });
   // A prompt that is withdrawn at once may never reach the transcript; a reply always does.
-  if (signal.kind === 'ended' && conversation && !conversation.hasHistory) {
+  if (
+    signal.kind === 'ended' &&
+    signal.outcome?.kind === 'reply' &&
+    conversation &&
+    !conversation.hasHistory
+  ) {
     registry.changeSession(sessionId, { conversation: { ...conversation, hasHistory: true } });
   }
 }

@@ -9,5 +9,5 @@ export async function typeFirstTask({ registry, statuses }: Services, monitor: M
   // Struck from the record first: after a crash, a task is better typed by hand than run twice.
   registry.changeSession(sessionId, { task: undefined });
   await registry.saved();
-  await monitor.send([{ paste: task }, { keys: '\r' }]);
+  await monitor.send([{ paste: monitor.adapter.asPrompt?.(task) ?? task }, { keys: '\r' }]);
 }

@@ -12,6 +12,7 @@ import type { Conversation, Launch, SessionRecord } from '../registry/records.ts
 import type { Environment } from '../system/environment.ts';
 import { expandHome, installFile } from '../system/files.ts';
 import type { TerminalSpec } from '../terminals/terminal-host.ts';
+import { installHookFolder } from './hook-folders.ts';
 import { optionLayers, optionOf, withConfiguredVariables } from './launch-options.ts';
 import type { Services } from './services.ts';
 
@@ -84,8 +85,9 @@ async function conversationStart(
   folder: string,
 ): Promise<ConversationStart> {
   const { conversation: own, forkedFrom } = session;
-  if (own && (await adapter.conversations?.open({ id: own.id, folder })))
-    return { kind: 'resume', id: own.id };
+  const ownTranscript = own && (await adapter.conversations?.open({ id: own.id, folder }));
+  if (ownTranscript)
+    return (await ownTranscript.isBlank?.()) ? { kind: 'new' } : { kind: 'resume', id: own.id };
   const source = own?.hasHistory ? undefined : forkedFrom?.conversation;
   const transcript = source && (await adapter.conversations?.open({ id: source.id, folder }));
   if (source && transcript) return { kind: 'fork', id: source.id, transcriptPath: transcript.path };
@@ -128,7 +130,7 @@ async function prepareCommand(
   );
 }
 
-/** Works out how to start a session. It changes nothing, so a refusal here leaves all as it was. */
+/** Works out how to start a session. It changes no session, so a refusal here leaves all as it was. */
 export async function planLaunch(
   services: Services,
   session: SessionRecord,
@@ -168,6 +170,8 @@ export async function planLaunch(
 
   const omitted = (additions.omittedUserArgs ?? []).map((position) => userArgs.length - position);
   const users = omitArguments(line, extraArgs, omitted);
+  if (hasHooks && folder) installHookFolder(services, adapter, folder);
+
   const terminalId = `${session.id}-${randomBytes(4).toString('hex')}`;
   const conversationId = start.kind === 'resume' ? start.id : additions.conversationId;
   return {

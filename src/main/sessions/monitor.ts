@@ -70,6 +70,17 @@ export class Monitor {
       };
       this.#stops.push(host.observe(launch.terminalId, { onProgramStatus }));
     }
+    if (usesStatus && adapter.readTitle) {
+      let previous: string | undefined;
+      const onTitle = (title: string): void => {
+        const signals = adapter.readTitle?.(title, previous) ?? [];
+        previous = title;
+        if (signals.length === 0) return;
+        this.#screen.noteHook();
+        report(signals);
+      };
+      this.#stops.push(host.observe(launch.terminalId, { onTitle }));
+    }
     if (usesStatus && adapter.watchStatus && launch.folder) {
       this.#stops.push(adapter.watchStatus({ pid, folder: launch.folder }, report));
     }

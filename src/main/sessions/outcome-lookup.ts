@@ -74,5 +74,5 @@ export async function lookUpOutcome(
     }
     if (outcome) return outcome;
   }
-  return undefined;
+  return waits ? adapter.readScreen?.(await host.screen(launch.terminalId))?.outcome : undefined;
 }

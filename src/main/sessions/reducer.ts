@@ -138,7 +138,10 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
     case 'follow-up':
       return { ...status, expectsFollowUp: true };
     case 'activity':
-      return { ...inferred('busy'), activity: fact.text ? oneLine(fact.text) : status.activity };
+      return {
+        ...(fact.keepsPhase ? status : inferred('busy')),
+        activity: fact.text ? oneLine(fact.text) : status.activity,
+      };
     case 'asked':
       return withAskedQuestion(inferred('waiting'), fact.question);
     case 'ended': {
@@ -151,8 +154,9 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
       return fact.backgroundWork ? next : inferred('idle', next);
     }
     case 'phase': {
-      if (fact.phase === 'idle' && status.question?.isUnreported) return { ...status, reportsPhase: true };
-      const next = { ...withPhase(status, fact.phase, at), reportsPhase: true };
+      const reportsPhase = !fact.isPartial;
+      if (fact.phase === 'idle' && status.question?.isUnreported) return { ...status, reportsPhase };
+      const next = { ...withPhase(status, fact.phase, at), reportsPhase };
       if (fact.phase !== 'waiting') return next;
       const told = status.question ? undefined : status.asked.at(-1);
       return withQuestion(next, told ?? fact.question ?? VAGUE_QUESTION);

@@ -62,7 +62,8 @@ export class ScreenWatch {
     const phase = status()?.phase;
     const hookLead = reading.phase === phase ? 0 : this.#lastHookAt + HOOK_LEAD_MS - performance.now();
     const needsConfirming = reading.phase === 'idle' && confirming?.phase !== 'idle';
-    const settle = phase === 'starting' ? (adapter.startupSettleMs ?? CONFIRM_MS) : CONFIRM_MS;
+    const isStarting = phase === 'starting' || status()?.question?.kind === 'startup';
+    const settle = isStarting ? (adapter.startupSettleMs ?? CONFIRM_MS) : CONFIRM_MS;
     const wait = Math.max(hookLead, needsConfirming ? settle : 0);
     if (wait > 0) {
       if (!this.#timer) this.#confirmAfter(wait, reading);

@@ -12,6 +12,8 @@ export interface Transcript {
   end(): Promise<number>;
   /** Entries from the end, read only as far as they are consumed. */
   newestFirst(): AsyncIterable<Entry>;
+  /** For an agent that will not resume a conversation in which nothing was said: whether this is one. */
+  isBlank?(): Promise<boolean>;
 }
 
 export interface ConversationSummary {

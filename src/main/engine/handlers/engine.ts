@@ -1,5 +1,6 @@
 import { version } from '../../../client/install.ts';
 import type { EngineInfo } from '../../../shared/contract.ts';
+import { listHookFolders, removeHookFolders } from '../../sessions/hook-folders.ts';
 import { listTools } from '../../sessions/tool-list.ts';
 import { runChecks } from '../doctor.ts';
 import type { Publisher } from '../publisher.ts';
@@ -15,7 +16,7 @@ export function engineHandlers(
   parts: EngineParts,
   publisher: Publisher,
   { desktop, exitSoon }: EngineControls,
-): Handlers<Named<'engine' | 'workspace' | 'layout' | 'tool' | 'problem' | 'event'>> {
+): Handlers<Named<'engine' | 'workspace' | 'layout' | 'tool' | 'hooks' | 'problem' | 'event'>> {
   const { paths, hosts, config, registry, lifecycle, statuses, problems, environment } = parts;
 
   const info = (): EngineInfo => ({
@@ -60,6 +61,9 @@ export function engineHandlers(
       if (rescan) environment.forget();
       return listTools(parts, { versions });
     },
+
+    'hooks.list': () => listHookFolders(parts),
+    'hooks.remove': () => removeHookFolders(parts),
 
     'event.list': ({ after }) => statuses.events.after(after),
     'event.takeUnannounced': () => statuses.takeUnannounced(),

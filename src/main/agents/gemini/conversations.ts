@@ -1,0 +1,38 @@
+import { glob } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { readTextFile } from '../../system/files.ts';
+import { readRecords } from '../transcript/json-lines.ts';
+import { listTranscripts } from '../transcript/list-transcripts.ts';
+import type { Conversations, Transcript } from '../transcript/transcript.ts';
+import { transcriptAt } from './transcript.ts';
+
+/** Sub-agents' transcripts are one folder deeper. */
+const SESSIONS = 'tmp/*/chats/session-*';
+
+const headerSchema = z.object({ sessionId: z.string(), startTime: z.string() });
+
+export const conversations: Conversations = {
+  folderVariable: 'GEMINI_CLI_HOME',
+  folder: (env) => join(env.GEMINI_CLI_HOME || (env.HOME ?? ''), '.gemini'),
+  async open({ id, folder }) {
+    let blank: Transcript | undefined;
+    // A file's name holds only the start of the id, and a resume can leave a blank file beside the real one.
+    for await (const name of glob(`${SESSIONS}-${id.slice(0, 8)}.jsonl`, { cwd: folder })) {
+      const transcript = transcriptAt(join(folder, name));
+      const { records } = await readRecords(transcript.path, 0).catch(() => ({ records: [] }));
+      if (headerSchema.safeParse(records[0]).data?.sessionId !== id) continue;
+      if (!(await transcript.isBlank?.())) return transcript;
+      blank = transcript;
+    }
+    return blank;
+  },
+  list: (folder, since) =>
+    listTranscripts(folder, `${SESSIONS}.jsonl`, since, (record, path) => {
+      const header = headerSchema.safeParse(record).data;
+      const cwd = header && readTextFile(join(path, '../../.project_root'))?.trim();
+      return header && cwd
+        ? { id: header.sessionId, cwd, startedAt: Date.parse(header.startTime) }
+        : undefined;
+    }),
+};

@@ -1,0 +1,33 @@
+import type { Adapter } from '../adapter.ts';
+import { runsProgram } from '../flags.ts';
+import { conversations } from './conversations.ts';
+import { dialogs } from './dialogs.ts';
+import { extension } from './extension.ts';
+import { readHook } from './hooks.ts';
+import { asPrompt, launch } from './launch.ts';
+import { readScreen } from './screen.ts';
+import { readTitle } from './title.ts';
+
+export const gemini: Adapter = {
+  name: 'gemini',
+  label: 'Gemini CLI',
+  command: () => 'gemini',
+  installHint: 'npm install -g @google/gemini-cli',
+  takesTask: true,
+  assertsDone: true,
+  newlineKey: '\x1b[13;2u',
+  pauseBeforeEnterMs: 250,
+  startupSettleMs: 1000,
+  childVariables:
+    /^GEMINI_(CLI|CLI_(IN_SHELL|NESTED_SESSION|NO_RELAUNCH|WORKTREE_HANDLED|MUSTER_HOOK)|PROJECT_DIR|PLANS_DIR|CWD|SESSION_ID)$/,
+  conversations,
+  canFork: true,
+  dialogs,
+  installedHooks: extension,
+  isProcess: (argv) => runsProgram(argv, /(^|\/)gemini$|\/gemini-cli\/(bundle\/gemini|dist\/index)\.js$/),
+  launch,
+  asPrompt,
+  readHook,
+  readTitle,
+  readScreen,
+};

@@ -1,0 +1,58 @@
+import { randomUUID } from 'node:crypto';
+import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
+import { hasFlag, valueOfFlag } from '../flags.ts';
+import { EXTENSION_NAME, HOOK_VARIABLE } from './extension.ts';
+
+const SUBCOMMAND = /^(mcp|extensions?|skills?|hooks?|gemma|models?)$/;
+/** Gemini takes only one of these, once. */
+const CONVERSATION_FLAGS = ['--resume', '-r', '--session-id', '--session-file'];
+
+/** Where these flags and their values stand among the arguments. */
+function positionsOf(args: string[], flags: string[]): number[] {
+  return args.flatMap((arg, index) => {
+    const isValue = !arg.startsWith('-') && flags.includes(args[index - 1] ?? '');
+    return isValue || hasFlag([arg], ...flags) ? [index] : [];
+  });
+}
+
+function conversationArgs({ conversation, userArgs, hookCommand }: LaunchRequest): LaunchAdditions {
+  if (conversation.kind === 'resume') return { args: ['--resume', conversation.id] };
+  if (conversation.kind === 'fork') return { args: ['--session-file', conversation.transcriptPath] };
+  // Gemini restarts itself with the same arguments, and then refuses an id that has history. A hook names it instead.
+  if (hookCommand || hasFlag(userArgs, ...CONVERSATION_FLAGS)) return { args: [] };
+  const conversationId = randomUUID();
+  return { args: ['--session-id', conversationId], conversationId };
+}
+
+/** A list of extensions leaves out all others. */
+function extensionArgs({ userArgs, hookCommand }: LaunchRequest): string[] {
+  const listed = valueOfFlag(userArgs, '--extensions') ?? valueOfFlag(userArgs, '-e');
+  return hookCommand && listed && listed !== 'none' ? ['--extensions', EXTENSION_NAME] : [];
+}
+
+/** The first task is typed: as an argument it would be sent under the trust dialog, and again after the restart. */
+export function launch(request: LaunchRequest): LaunchAdditions {
+  const { userArgs, model, hookCommand } = request;
+  if (SUBCOMMAND.test(userArgs[0] ?? '')) return { args: [] };
+  const { args, conversationId } = conversationArgs(request);
+  const modelArgs = model ? [`--model=${model}`] : [];
+  const replaced = [
+    ...(model ? ['--model', '-m'] : []),
+    ...(request.conversation.kind === 'new' ? [] : CONVERSATION_FLAGS),
+  ];
+  return {
+    args: [...modelArgs, ...extensionArgs(request), ...args],
+    env: hookCommand ? { [HOOK_VARIABLE]: hookCommand } : undefined,
+    conversationId,
+    omittedUserArgs: positionsOf(userArgs, replaced),
+  };
+}
+
+export function asPrompt(text: string): string {
+  const opening = text
+    .trim()
+    .replace(/^@/, '\\@')
+    .replace(/^[/?!]/, 'Task: $&');
+  // Enter would add a line after a backslash, and pick a suggestion after an @ word.
+  return /\\$|@\S*$/.test(opening.slice(-1000)) ? `${opening} ` : opening;
+}

@@ -1,0 +1,47 @@
+import type { Entry } from '../../../shared/transcript.ts';
+import { endOfRecords, readRecords, recordsFromEnd } from '../transcript/json-lines.ts';
+import type { Transcript } from '../transcript/transcript.ts';
+import { entriesOf, type Message, messageSchema } from './messages.ts';
+import { replayBackwards } from './replay.ts';
+
+/** Only the model's latest message is written again, so its last version is close by. */
+const LOOK_BACK_RECORDS = 50;
+
+async function replyBefore(path: string, offset: number): Promise<Message | undefined> {
+  let count = 0;
+  for await (const record of recordsFromEnd(path, offset)) {
+    const message = messageSchema.safeParse(record).data;
+    if (message?.type === 'gemini') return message;
+    if (++count === LOOK_BACK_RECORDS) break;
+  }
+  return undefined;
+}
+
+/** Each batch is replayed, and leaves out what an earlier batch gave. What was given is never taken back. */
+async function read(path: string, cursor: number): Promise<{ entries: Entry[]; cursor: number }> {
+  const { records, offset } = await readRecords(path, cursor);
+  const messages = (await Array.fromAsync(replayBackwards(records.reverse()))).reverse();
+  const earlier = messages.length > 0 ? await replyBefore(path, cursor) : undefined;
+  const given = new Set(earlier && entriesOf(earlier).map((entry) => JSON.stringify(entry)));
+  const entries = messages.flatMap((message) =>
+    entriesOf(message).filter((entry) => message.id !== earlier?.id || !given.has(JSON.stringify(entry))),
+  );
+  return { entries, cursor: offset };
+}
+
+export function transcriptAt(path: string): Transcript {
+  async function* newestFirst(): AsyncGenerator<Entry> {
+    for await (const message of replayBackwards(recordsFromEnd(path))) yield* entriesOf(message).reverse();
+  }
+  return {
+    path,
+    read: (cursor = 0) => read(path, cursor),
+    end: () => endOfRecords(path),
+    newestFirst,
+    async isBlank() {
+      for await (const { kind } of newestFirst())
+        if (kind !== 'error' && kind !== 'interrupted') return false;
+      return true;
+    },
+  };
+}

@@ -1,0 +1,5 @@
+import { gemini } from './profiles/gemini.ts';
+import { conformance } from './suite.ts';
+
+conformance(gemini, 'all signals');
+conformance(gemini, 'screen rules alone');
