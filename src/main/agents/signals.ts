@@ -28,6 +28,8 @@ export interface Reading {
   question?: AskedQuestion;
   /** With `idle`: an interruption or an error that stands directly above the prompt. */
   outcome?: Outcome;
+  /** With `idle`: no conversation is on screen. An agent that is to resume one has then yet to load it. */
+  isBlank?: boolean;
   /** The line of the prompt, with any draft, if the prompt is up. */
   promptLine?: string;
 }

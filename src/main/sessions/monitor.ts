@@ -150,6 +150,11 @@ export class Monitor {
     return Boolean(this.adapter.readScreen ?? this.adapter.replyInText);
   }
 
+  get #isResuming(): boolean {
+    const session = this.#services.registry.session(this.sessionId);
+    return Boolean(session?.conversation?.hasHistory || session?.forkedFrom?.conversation);
+  }
+
   get #status(): Status | undefined {
     return this.#services.statuses.get(this.sessionId);
   }
@@ -206,6 +211,7 @@ export class Monitor {
   async #applyReading(reading: Reading): Promise<void> {
     const status = this.#status;
     if (!status || (reading.isGuess && !this.#mayBeInTurn && status.phase !== 'waiting')) return;
+    if (reading.isBlank && status.phase === 'starting' && this.#isResuming) return;
     if (this.#mayBeInTurn && this.#typed.isStillAt(reading.promptLine)) return;
     const facts: Fact[] = [];
     if (reading.phase === 'idle' && !status.reportsPhase && status.inTurn) {

@@ -10,6 +10,7 @@ const INPUT = /^ ([>!*]|\(r:\))( |$)/;
 /** Replies are indented further, so a quoted spinner does not match. A long status is drawn over by the hint. */
 const SPINNER = /^ ?[⠁-⣿] |^\? for shortcuts\S/;
 const MESSAGE = /^([✦ℹ✕⚠╰]| >) ?/;
+const BANNER = /^ ▝▜▄ +Gemini CLI v|^Tips for getting started:/;
 const DIALOG_HINT = /\b(esc|enter) to \w/i;
 const STARTUP_DIALOG =
   /^(Do you trust the (files|following)|How would you like to authenticate|Enter Gemini API Key|Waiting for auth|Do you want to connect|New Agents Discovered)/;
@@ -88,5 +89,9 @@ export function readScreen(screen: Screen): Reading | undefined {
     return /\(esc\b|Compressing/.test(status.slice(spinner).join(' ')) ? { phase: 'busy' } : undefined;
   // What is typed now would run as a command.
   if (promptLine.startsWith(' !')) return waitingFor('Shell mode is on');
-  return { phase: 'idle', outcome: readOutcome(lines.slice(0, input)), promptLine };
+  const above = lines.slice(0, input);
+  const banner = above.findLastIndex((line) => BANNER.test(line));
+  const isBlank =
+    (banner >= 0 || input < STATUS_ROWS) && !above.slice(banner + 1).some((line) => /^([✦✕]| >) /.test(line));
+  return { phase: 'idle', outcome: readOutcome(above), promptLine, isBlank };
 }
