@@ -28,6 +28,8 @@ export interface LaunchAdditions {
   conversationId?: string;
   /** Whether `args` holds the task. If not, the task is typed once the prompt is up. */
   passesTask?: boolean;
+  /** Whether the agent moves on from its start screen by itself, so that a prompt there is not yet ready. */
+  leavesStartScreen?: boolean;
   /** The positions in `userArgs` of those that `args` replaces, such as a choice of another conversation. */
   omittedUserArgs?: number[];
 }
@@ -45,6 +47,8 @@ export interface Dialogs {
   deny(dialog: AskedQuestion): InputStep[];
   /** Answers in the user's own words. Undefined where the dialog has no place for them. */
   write?(dialog: AskedQuestion, text: string): InputStep[] | undefined;
+  /** Gets past a second step that an answer brings up. Undefined for any other dialog. */
+  confirm?(dialog: AskedQuestion): InputStep[] | undefined;
 }
 
 export interface RunningAgent {
@@ -92,6 +96,10 @@ export interface Adapter {
   launch(request: LaunchRequest): LaunchAdditions;
   /** Words a text so that, pasted at the prompt, it is a message and not a command. */
   asPrompt?(text: string): string;
+  /** Changes a message before it is pasted, where the agent would not submit it as it is. */
+  adjustMessage?(text: string): string;
+  /** Whether the agent has taken in this paste far enough for an Enter to submit it. */
+  hasTakenPaste?(screen: Screen, text: string): boolean;
   /** Translates one payload from the spool. It is unvalidated JSON. */
   readHook?(payload: unknown): Signal[];
   /** Follows a status file or the like. Returns a function that stops it. */

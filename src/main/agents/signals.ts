@@ -11,6 +11,8 @@ export interface AskedQuestion extends Question {
   marker?: string;
   /** On screen: the option that the cursor is on, from 0. */
   selected?: number;
+  /** On screen: the cell of the first option, from 0, for a dialog that is worked with the pointer. */
+  firstOptionAt?: { row: number; col: number };
   /** True when only the kind is known, so that the hook or the screen should fill in the rest. */
   isVague?: boolean;
   /** The agent reports `idle` while this dialog is up, so only the screen tells when it opens and closes. */
@@ -36,7 +38,8 @@ export interface Reading {
 
 /** What an agent says about itself, in words that are the same for all agents. */
 export type Signal =
-  | { kind: 'conversation'; id: string }
+  /** No id: the agent has left its conversation, and the next prompt begins one. */
+  | { kind: 'conversation'; id: string | undefined }
   /** Start-up is over. */
   | { kind: 'ready' }
   /** A prompt was accepted. */

@@ -45,6 +45,8 @@ const sessionSchema = z.object({
       requestId: z.string().optional(),
       /** The first task went with the arguments, so it is not to be typed. */
       passedTask: z.boolean(),
+      /** The agent's start screen is not yet where it was told to go. */
+      leavesStartScreen: z.boolean().optional(),
       /** The agent's data folder. */
       folder: z.string().optional(),
       isStopping: z.boolean().optional(),

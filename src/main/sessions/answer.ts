@@ -56,6 +56,17 @@ function stepsFor(dialogs: Dialogs, dialog: AskedQuestion, answer: Answer): Inpu
   }
 }
 
+/** Some answers bring up a second step, such as a list of what "always" would allow. */
+async function confirmIfAsked(monitor: Monitor, isAsked: () => boolean): Promise<void> {
+  const { dialogs } = monitor.adapter;
+  for (let attempt = 0; dialogs?.confirm && attempt < DRAW_WAIT.tries && isAsked(); attempt++) {
+    await delay(DRAW_WAIT.everyMs);
+    const dialog = (await monitor.readScreen())?.question;
+    const steps = dialog && isAsked() && dialogs.confirm(dialog);
+    if (steps) return monitor.send(steps);
+  }
+}
+
 /**
  * Answers the question with this id. The screen is read just before, since keys that miss their dialog
  * would land in the prompt or approve something else.
@@ -97,6 +108,7 @@ export async function answerQuestion(
     );
   }
   await monitor.send(stepsFor(adapter.dialogs, dialog, answer));
+  await confirmIfAsked(monitor, isAsked);
   if (!(await statuses.until(sessionId, () => !isAsked(), TAKEN_WITHIN_MS))) {
     throw new MusterError(
       'INVALID_OPERATION',

@@ -8,12 +8,16 @@ export function noteConversation(registry: Registry, sessionId: string, signal: 
   if (!session || !folder) return;
   const { conversation } = session;
 
-  if (signal.kind === 'conversation' && signal.id !== conversation?.id && /^\w[\w-]*$/.test(signal.id)) {
+  if (
+    signal.kind === 'conversation' &&
+    signal.id !== conversation?.id &&
+    (signal.id === undefined || /^\w[\w-]*$/.test(signal.id))
+  ) {
     // After /clear, a restart must not bring the parent's history back.
     const forkedFrom =
       conversation && session.forkedFrom ? { sessionId: session.forkedFrom.sessionId } : session.forkedFrom;
     registry.changeSession(sessionId, {
-      conversation: { id: signal.id, folder, hasHistory: false },
+      conversation: signal.id === undefined ? undefined : { id: signal.id, folder, hasHistory: false },
       forkedFrom,
     });
   }

@@ -175,7 +175,13 @@ export async function planLaunch(
   const terminalId = `${session.id}-${randomBytes(4).toString('hex')}`;
   const conversationId = start.kind === 'resume' ? start.id : additions.conversationId;
   return {
-    launch: { terminalId, host, folder, passedTask: !!additions.passesTask },
+    launch: {
+      terminalId,
+      host,
+      folder,
+      passedTask: !!additions.passesTask,
+      leavesStartScreen: additions.leavesStartScreen,
+    },
     conversation:
       conversationId && folder
         ? { id: conversationId, folder, hasHistory: start.kind === 'resume' }

@@ -18,6 +18,7 @@ import { TypedText } from './typed-text.ts';
 const QUESTION_GRACE_MS = 1000;
 /** Keys that arrive together can be read as a paste, or act on a dialog that is not yet redrawn. */
 const BETWEEN_KEYS_MS = 100;
+const PASTE_WAIT = { tries: 100, everyMs: 30 };
 /** An agent that is about to begin a turn by itself is idle for an instant first. */
 const FOLLOW_UP_MS = 1000;
 
@@ -105,8 +106,10 @@ export class Monitor {
       const followsPaste = index > 0 && 'paste' in (steps[index - 1] ?? {});
       if (index > 0) await delay(followsPaste ? (adapter.pauseBeforeEnterMs ?? 0) : BETWEEN_KEYS_MS);
       if ('paste' in step) {
-        this.notePaste(step.paste);
-        await host.paste(launch.terminalId, step.paste);
+        const text = adapter.adjustMessage?.(step.paste) ?? step.paste;
+        this.notePaste(text);
+        await host.paste(launch.terminalId, text);
+        if (index < steps.length - 1) await this.#untilTaken(text);
       } else {
         this.noteKeys(Buffer.from(step.keys));
         await host.write(launch.terminalId, Buffer.from(step.keys));
@@ -152,11 +155,22 @@ export class Monitor {
 
   get #isResuming(): boolean {
     const session = this.#services.registry.session(this.sessionId);
-    return Boolean(session?.conversation?.hasHistory || session?.forkedFrom?.conversation);
+    return (
+      this.launch.leavesStartScreen ??
+      Boolean(session?.conversation?.hasHistory || session?.forkedFrom?.conversation)
+    );
   }
 
   get #status(): Status | undefined {
     return this.#services.statuses.get(this.sessionId);
+  }
+
+  async #untilTaken(paste: string): Promise<void> {
+    const { adapter, host, launch } = this;
+    for (let attempt = 0; adapter.hasTakenPaste && attempt < PASTE_WAIT.tries; attempt++) {
+      if (adapter.hasTakenPaste(await host.screen(launch.terminalId), paste)) return;
+      await delay(PASTE_WAIT.everyMs);
+    }
   }
 
   #enqueue(job: () => Promise<void> | void): Promise<void> {

@@ -71,7 +71,11 @@ export const chat: Wire<Body> = {
     }
   },
 
-  error: ({ status, message }) => ({ body: { error: { ...ERRORS[status], message } } }),
+  error: ({ status, message }) => ({
+    body: { error: { ...ERRORS[status], message } },
+    // OpenCode would spread its five retries over a minute.
+    headers: { 'retry-after-ms': '100' },
+  }),
 
   reply(response) {
     const id = newId('chatcmpl');
