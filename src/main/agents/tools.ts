@@ -7,9 +7,10 @@ import { codex } from './codex/codex.ts';
 import { inspectCommand } from './command-line.ts';
 import { customAdapter } from './custom/custom.ts';
 import { gemini } from './gemini/gemini.ts';
+import { opencode } from './opencode/opencode.ts';
 import { shell } from './shell/shell.ts';
 
-export const AGENTS: Adapter[] = [claude, codex, gemini];
+export const AGENTS: Adapter[] = [claude, codex, gemini, opencode];
 export const BUILT_IN_TOOLS: Adapter[] = [...AGENTS, shell];
 export const DEFAULT_TOOL: string = claude.name;
 

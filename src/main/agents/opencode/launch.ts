@@ -1,0 +1,93 @@
+import { pathToFileURL } from 'node:url';
+import { applyEdits, modify, parse, type ParseError } from 'jsonc-parser';
+import { z } from 'zod';
+// oxlint-disable-next-line import/default -- this is the file's text, not its exports
+import spoolModule from '../../../../resources/opencode/spool.mjs?raw';
+import turnsPlugin from '../../../../resources/opencode/turns.mjs?raw';
+import viewPlugin from '../../../../resources/opencode/view.mjs?raw';
+import { MusterError } from '../../../shared/errors.ts';
+import type { Environment } from '../../system/environment.ts';
+import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
+import { hasFlag } from '../flags.ts';
+
+/** Names the variables that the plugins take out of the environment once they are loaded. */
+export const STARTUP_VARIABLES = 'MUSTER_OPENCODE_VARIABLES';
+
+/** Before it loads any plugin, OpenCode tries to install a package. Offline, npm's retries take over a minute. */
+const IMPATIENT_NPM = { npm_config_fetch_retries: '0', npm_config_fetch_timeout: '10000' };
+
+const SUBCOMMAND =
+  /^(acp|agent|attach|auth|db|debug|export|github|import|mcp|models|plug|plugin|pr|providers|run|serve|session|stats|upgrade|web)$/;
+const VALUED_OPENINGS = ['--session', '-s', '--prompt'];
+
+const configSchema = z.object({ plugin: z.array(z.unknown()).optional() });
+
+/** The user's text is edited, not rewritten: it may hold comments, and references that OpenCode fills in first. */
+function withPlugin(config: string, plugin: string): string {
+  const parseable = config.replace(/\{(env|file):[^}]+\}/g, (reference) => '1'.repeat(reference.length));
+  const errors: ParseError[] = [];
+  const parsed = configSchema.safeParse(parse(parseable, errors, { allowTrailingComma: true })).data;
+  if (parsed && errors.length === 0) return applyEdits(config, modify(parseable, ['plugin', -1], plugin, {}));
+  throw new MusterError(
+    'INVALID_INPUT',
+    'OPENCODE_CONFIG_CONTENT is not a valid OpenCode configuration. Fix or unset it.',
+  );
+}
+
+function pluginVariables({ env, installFile }: LaunchRequest): Environment {
+  const install = (name: string, text: string): string =>
+    pathToFileURL(installFile(`opencode/${name}`, text)).href;
+  install('spool.mjs', spoolModule);
+  const viewConfig = JSON.stringify({ plugin: [install('view.mjs', viewPlugin)] });
+  const temporary = Object.entries({
+    ...IMPATIENT_NPM,
+    OPENCODE_TUI_CONFIG: installFile('opencode/tui.json', viewConfig),
+  }).filter(([name]) => !env[name] && !env[name.toUpperCase()]);
+  return {
+    ...Object.fromEntries(temporary),
+    [STARTUP_VARIABLES]: [STARTUP_VARIABLES, ...temporary.map(([name]) => name)].join(' '),
+    OPENCODE_CONFIG_CONTENT: withPlugin(
+      env.OPENCODE_CONFIG_CONTENT?.trim() || '{}',
+      install('turns.mjs', turnsPlugin),
+    ),
+  };
+}
+
+/** An `@name` at the end holds the file menu open, which would take the Enter. */
+export function adjustMessage(text: string): string {
+  return /(^|\s)@\S*$/.test(text) ? `${text} ` : text;
+}
+
+/** Keeps a task from being run as a command, or from closing OpenCode. */
+function asPrompt(task: string): string {
+  if (/^\s*(exit|quit|:q)\s*$/.test(task)) return `"${task.trim()}"`;
+  return adjustMessage(task.replace(/\r\n?/g, '\n').replace(/^[/!]/, ' $&'));
+}
+
+/** The positions of the user's own flags that say how the first launch begins, with their values. */
+function openingArgs(userArgs: string[]): number[] {
+  return userArgs.flatMap((arg, at) => {
+    if (VALUED_OPENINGS.includes(arg)) return [at, at + 1];
+    return hasFlag([arg], ...VALUED_OPENINGS, '--continue', '-c', '--fork') ? [at] : [];
+  });
+}
+
+export function launch(request: LaunchRequest): LaunchAdditions {
+  const { conversation, userArgs, model, task } = request;
+  const env = request.hookCommand ? pluginVariables(request) : undefined;
+  const subcommand = SUBCOMMAND.exec(userArgs[0] ?? '')?.[0];
+  if (subcommand && subcommand !== 'run' && subcommand !== 'attach') return { args: [], env };
+
+  // A flag that is given twice becomes a list, which OpenCode does not expect.
+  const takesModel = subcommand !== 'attach' && !hasFlag(userArgs, '--model', '-m');
+  const args = model && takesModel ? [`--model=${model}`] : [];
+  if (conversation.kind !== 'new') {
+    args.push('--session', conversation.id, ...(conversation.kind === 'fork' ? ['--fork'] : []));
+    return { args, env, omittedUserArgs: openingArgs(userArgs), leavesStartScreen: true };
+  }
+  // Only the start screen takes --prompt.
+  if (task && !subcommand && openingArgs(userArgs).length === 0) {
+    return { args: [...args, `--prompt=${asPrompt(task)}`], env, passesTask: true, leavesStartScreen: true };
+  }
+  return { args, env, leavesStartScreen: hasFlag(userArgs, ...VALUED_OPENINGS, '--fork') };
+}

@@ -1,0 +1,27 @@
+import type { Adapter } from '../adapter.ts';
+import { runsProgram } from '../flags.ts';
+import { dialogs } from './dialogs.ts';
+import { readHook } from './hooks.ts';
+import { adjustMessage, launch, STARTUP_VARIABLES } from './launch.ts';
+import { hasTakenPaste, readScreen } from './screen.ts';
+import { conversations } from './transcript.ts';
+
+export const opencode: Adapter = {
+  name: 'opencode',
+  label: 'OpenCode',
+  command: () => 'opencode',
+  installHint: 'npm install -g opencode-ai',
+  takesTask: true,
+  assertsDone: true,
+  newlineKey: '\x1b[13;2u',
+  childVariables: new RegExp(`^(AGENT|OPENCODE|OPENCODE_PID|${STARTUP_VARIABLES})$`),
+  conversations,
+  canFork: true,
+  dialogs,
+  isProcess: (argv) => runsProgram(argv, /(^|\/)\.?opencode(\.exe)?$/),
+  launch,
+  adjustMessage,
+  hasTakenPaste,
+  readHook,
+  readScreen,
+};

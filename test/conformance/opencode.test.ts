@@ -1,0 +1,5 @@
+import { opencode } from './profiles/opencode.ts';
+import { conformance } from './suite.ts';
+
+conformance(opencode, 'all signals');
+conformance(opencode, 'screen rules alone');
