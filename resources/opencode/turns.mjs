@@ -3,6 +3,7 @@ import { isWatched, report } from './spool.mjs';
 
 /** One answer can settle several requests, each with an event of its own. */
 const NEXT_REQUEST_MS = 50;
+const WIND_DOWN_MS = 5000;
 
 export function followTurns(send) {
   const parents = new Map();
@@ -33,10 +34,19 @@ export function followTurns(send) {
     requests.clear();
   }
 
+  function onIdle() {
+    const ending = turn;
+    if (!turn.status) return;
+    // After an error it says idle twice. A prompt that comes between the two is never answered.
+    const isWindingDown = turn.error && turn.message && !turn.message.time.completed;
+    if (!isWindingDown) return end(false);
+    setTimeout(() => turn === ending && turn.error && end(false), WIND_DOWN_MS).unref();
+  }
+
   function onStatus(session, status) {
     if (status.type === 'busy' && !turn && !parents.has(session)) turn = { session };
     if (turn?.session !== session) return;
-    if (status.type === 'idle') return turn.status && end(false);
+    if (status.type === 'idle') return onIdle();
     if (status.type === 'retry')
       send({ event: 'retry', message: status.message, ms: status.next - Date.now() });
     else if (turn.status !== 'busy') send({ event: 'busy' });
