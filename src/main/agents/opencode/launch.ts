@@ -59,7 +59,7 @@ export function adjustMessage(text: string): string {
 }
 
 /** Keeps a task from being run as a command, or from closing OpenCode. */
-function asPrompt(task: string): string {
+export function asPrompt(task: string): string {
   if (/^\s*(exit|quit|:q)\s*$/.test(task)) return `"${task.trim()}"`;
   return adjustMessage(task.replace(/\r\n?/g, '\n').replace(/^[/!]/, ' $&'));
 }

@@ -2,7 +2,7 @@ import type { Adapter } from '../adapter.ts';
 import { runsProgram } from '../flags.ts';
 import { dialogs } from './dialogs.ts';
 import { readHook } from './hooks.ts';
-import { adjustMessage, launch, STARTUP_VARIABLES } from './launch.ts';
+import { adjustMessage, asPrompt, launch, STARTUP_VARIABLES } from './launch.ts';
 import { hasTakenPaste, readScreen } from './screen.ts';
 import { conversations } from './transcript.ts';
 
@@ -20,6 +20,7 @@ export const opencode: Adapter = {
   dialogs,
   isProcess: (argv) => runsProgram(argv, /(^|\/)\.?opencode(\.exe)?$/),
   launch,
+  asPrompt,
   adjustMessage,
   hasTakenPaste,
   readHook,

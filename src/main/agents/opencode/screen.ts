@@ -132,7 +132,7 @@ export function readScreen(screen: Screen): Reading | undefined {
         .filter((line) => !MENU_ROW.test(line))
         .map(inner),
     )[0],
-    isStartScreen:
+    isBlank:
       lines.slice(0, bottom).some((line) => START_SCREEN.test(line)) &&
       !lines.some((line) => /^ {5}▣ /.test(line)),
   };
