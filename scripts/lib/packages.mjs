@@ -12,6 +12,8 @@ export function ensurePackages(folder = '.') {
     .digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === hash) return;
   say(`installing the npm packages of ${cwd}`);
-  run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'], { cwd });
+  // Unlike `ci`, `install` keeps what is already right.
+  const verb = existsSync(stamp) ? ['install', '--no-save'] : ['ci'];
+  run('npm', [...verb, '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'], { cwd });
   writeFileSync(stamp, hash);
 }

@@ -1,6 +1,7 @@
 // A stand-in for a coding agent, for the demo and the tests. It calls no model and runs no command.
 // Usage: agent.mjs [--program-status] [--scenes FILE.json] [--start-after FILE]
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+//   [--drop-enters N] [--think-until FILE] [--suggest TEXT]
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { emitKeypressEvents } from 'node:readline';
 import { setTimeout as pause } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -13,6 +14,9 @@ const { values: flags } = parseArgs({
     'program-status': { type: 'boolean' },
     scenes: { type: 'string' },
     'start-after': { type: 'string' },
+    'drop-enters': { type: 'string' },
+    'think-until': { type: 'string' },
+    suggest: { type: 'string' },
   },
 });
 const scenes = flags.scenes ? JSON.parse(readFileSync(flags.scenes, 'utf8')) : {};
@@ -20,6 +24,8 @@ const report = flags['program-status'] ? screen.reportStatus : () => {};
 const PROMPT = `${dim('stand-in')} ${cyan('❯')} `;
 
 let draft = '';
+let entersToDrop = Number(flags['drop-enters'] ?? 0);
+let suggestion = flags.suggest;
 /** The text of a paste that is under way. */
 let pasted;
 /** Prompts that were sent during a turn. */
@@ -71,6 +77,12 @@ async function play(steps, signal) {
 async function takeTurns() {
   while (queue.length > 0) {
     const prompt = queue.shift();
+    if (flags['think-until']) {
+      // It shows an empty prompt, and nothing of the message, until the file appears.
+      screen.showLive(PROMPT);
+      await fileAppears(flags['think-until']);
+      rmSync(flags['think-until']);
+    }
     screen.showLive(PROMPT + prompt);
     screen.keepLive();
     turn = new AbortController();
@@ -87,7 +99,7 @@ async function takeTurns() {
 }
 
 function submit() {
-  if (!draft.trim()) return;
+  if (!draft.trim() || entersToDrop-- > 0) return;
   if (process.env.STAND_IN_LOG) appendFileSync(process.env.STAND_IN_LOG, `${JSON.stringify(draft)}\n`);
   queue.push(draft);
   draft = '';
@@ -96,6 +108,8 @@ function submit() {
 
 function type(text) {
   if (answer) return;
+  if (suggestion) screen.showLive(PROMPT);
+  suggestion = undefined;
   draft += text;
   if (!turn) screen.appendLive(text);
 }
@@ -138,5 +152,5 @@ if (flags['start-after']) await fileAppears(flags['start-after']);
 emitKeypressEvents(process.stdin);
 process.stdin.on('keypress', onKey);
 process.stdout.write('\x1b[?2004h');
-screen.showLive(PROMPT);
+screen.showLive(PROMPT + (suggestion ? dim(suggestion) : ''));
 report('idle');

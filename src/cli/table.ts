@@ -5,14 +5,20 @@ import { changeGroup, moveSession, reorderGroup } from './verbs/group/arrange.ts
 import { createGroup, deleteGroup, renameGroup, updateGroup } from './verbs/group/edit.ts';
 import { listGroups, showGroup } from './verbs/group/read.ts';
 import { hooksStatus, removeHooks } from './verbs/hooks.ts';
+import { consult, launch } from './verbs/launch.ts';
 import { list } from './verbs/list.ts';
+import { agents } from './verbs/messages/agents.ts';
+import { cancelQueued, listQueue } from './verbs/messages/queue.ts';
+import { ask, broadcast, send } from './verbs/messages/send.ts';
 import { remove } from './verbs/remove.ts';
 import { rename } from './verbs/rename.ts';
 import { serve } from './verbs/serve.ts';
 import { answer, approve, deny, press } from './verbs/session/answer.ts';
 import { explain } from './verbs/session/explain.ts';
 import { archive, fork, restart, start, stop, unarchive } from './verbs/session/lifecycle.ts';
+import { children, current, setParent, unsetParent } from './verbs/session/family.ts';
 import { output } from './verbs/session/output.ts';
+import { set } from './verbs/session/set.ts';
 import { show } from './verbs/session/show.ts';
 import { shutdown } from './verbs/shutdown.ts';
 import { status } from './verbs/status.ts';
@@ -20,10 +26,16 @@ import { status } from './verbs/status.ts';
 /** Every command. It feeds the parser, the help and docs/cli.md. */
 export const commandTable: (Verb | Family)[] = [
   add,
+  launch,
   list,
   status,
   rename,
   remove,
+  agents,
+  ask,
+  consult,
+  broadcast,
+  { name: 'queue', summary: 'See and cancel the messages that wait', verbs: [listQueue, cancelQueued] },
   {
     name: 'session',
     summary: 'Start, stop and inspect sessions',
@@ -32,7 +44,13 @@ export const commandTable: (Verb | Family)[] = [
       stop,
       restart,
       fork,
+      send,
       show,
+      current,
+      children,
+      set,
+      setParent,
+      unsetParent,
       output,
       explain,
       approve,

@@ -26,9 +26,11 @@ export type Flags = Record<string, FlagSpec>;
 export type FlagValues<Specs extends Flags> = {
   [Name in keyof Specs]?: Specs[Name] extends { repeatable: true }
     ? string[]
-    : Specs[Name] extends { value: string }
-      ? string
-      : boolean;
+    : Specs[Name] extends { value: string; negated: string }
+      ? string | false
+      : Specs[Name] extends { value: string }
+        ? string
+        : boolean;
 };
 type ArgumentValues<Specs extends Arguments> = {
   [Name in keyof Specs]: Specs[Name] extends { variadic: true }
@@ -74,7 +76,7 @@ export interface Verb<A extends Arguments = Arguments, F extends Flags = Flags, 
   examples: string[];
   /** The verb is about the engine itself: it gets no warnings, and leaves an older engine in place. */
   managesEngine?: true;
-  run(input: Values, context: Context): Promise<Report>;
+  run(input: Values & { quiet?: boolean }, context: Context): Promise<Report>;
 }
 
 /** Verbs under one word, such as `session`. */

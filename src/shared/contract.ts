@@ -1,39 +1,43 @@
 import { z } from 'zod';
+import {
+  folder,
+  group,
+  line,
+  messageText,
+  nothing,
+  session,
+  text,
+  timeoutMs,
+  title,
+} from './contract/fields.ts';
+import { messageOperations } from './contract/messages.ts';
+import { returns } from './contract/operation.ts';
 import type { Group } from './group.ts';
 import { layoutSchema } from './layout.ts';
+import type { Message } from './message.ts';
 import type { PendingQuestion, Session, SessionEvent, SignalStep } from './session.ts';
 import type { Problem, Tool, Workspace } from './workspace.ts';
 
 // Clients import only types from this file, which keeps zod out of the CLI's start-up.
 
-/** A first task is passed as one argument, which Linux caps at 128 KiB. */
-const MAX_TASK_BYTES = 120_000;
-
-const text = z.string().refine((value) => !value.includes('\0'), 'must not contain a NUL character');
-const line = (limit: number): z.ZodString =>
-  z
-    .string()
-    .trim()
-    .max(limit, `must be at most ${limit} characters`)
-    .regex(/^\P{Cc}*$/u, 'must be one line, without control characters');
-const title = line(200).min(1, 'must not be empty');
-const folder = text.max(4096).regex(/^[/~]/, 'must be an absolute path');
-const task = text.refine(
-  (value) => new TextEncoder().encode(value).length <= MAX_TASK_BYTES,
-  `must be at most ${MAX_TASK_BYTES / 1000} kB; put longer text in a file and name the file in the task`,
-);
-/** An exact id, an exact title, an id prefix of 6 or more characters, or a project path. */
-const session = text.min(1, 'must name a session');
-/** A group's path. Where it names a session's group, '' and 'root' mean the default one. */
-const group = line(1000);
 const conversationId = z.string().regex(/^\w[\w-]{0,127}$/, 'is not a conversation id');
-const nothing = z.object({});
 const variables = z.record(z.string().regex(/^[^=\0]+$/, 'is not a valid variable name'), text);
 /** The environment of the command that starts a session. It is laid over the login shell's, and never stored. */
 const callerEnv = variables.optional();
 /** Begins a new conversation in place of resuming the session's own. */
 const fresh = z.boolean().default(false);
-const firstTask = { task: task.optional(), assertDone: z.boolean().optional() };
+const firstTask = {
+  task: messageText.optional(),
+  assertDone: z.boolean().optional(),
+  /** The caller will wait this long for the task's reply. */
+  replyTimeoutMs: timeoutMs.optional(),
+};
+const commandLine = text.trim().min(1, 'must not be empty').max(100_000);
+/** 0 is no cap. */
+const maxConcurrent = z.int().min(0).max(1000).optional();
+
+/** A session, and the message that holds the first task that it was just given. */
+export type SessionWithTask = Session & { task?: Message };
 
 const answerSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('approve'), always: z.boolean().default(false) }),
@@ -67,16 +71,6 @@ export interface HookFolder {
   path: string;
 }
 
-interface Operation<Schema extends z.ZodType, Result> {
-  input: Schema;
-  /** Carries the type only. */
-  result?: [Result];
-}
-
-const returns =
-  <Result>() =>
-  <Schema extends z.ZodType>(input: Schema): Operation<Schema, Result> => ({ input });
-
 /** Every operation of the engine. Written once, each is reachable from the window and the socket. */
 export const contract = {
   'engine.info': returns<EngineInfo>()(nothing),
@@ -101,7 +95,7 @@ export const contract = {
 
   'session.list': returns<Session[]>()(z.object({ archived: z.boolean().default(false) })),
   'session.get': returns<Session>()(z.object({ session })),
-  'session.add': returns<Session>()(
+  'session.add': returns<SessionWithTask>()(
     z.object({
       /** Defaults to the group's folder, then the configured one, then `cwd`. */
       path: folder.optional(),
@@ -111,7 +105,7 @@ export const contract = {
       /** Created if it does not exist. */
       group: group.optional(),
       /** A tool's name or a whole command line. */
-      command: text.trim().min(1, 'must not be empty').max(MAX_TASK_BYTES).optional(),
+      command: commandLine.optional(),
       model: line(200).optional(),
       extraArgs: z.array(text).optional(),
       /** A command line with `{command}` in it. */
@@ -120,13 +114,17 @@ export const contract = {
       envFile: folder.optional(),
       /** The id of an existing conversation, to resume it. */
       conversationId: conversationId.optional(),
+      /** By default the session that the caller runs in; null for none. */
+      parent: session.nullable().optional(),
+      /** Its parent is not told of its events. */
+      silent: z.boolean().default(false),
       ...firstTask,
       callerEnv,
       /** Starts it too. If that is refused, nothing is added. */
       start: z.boolean().default(false),
     }),
   ),
-  'session.start': returns<Session>()(z.object({ session, ...firstTask, fresh, callerEnv })),
+  'session.start': returns<SessionWithTask>()(z.object({ session, ...firstTask, fresh, callerEnv })),
   'session.stop': returns<Session>()(z.object({ session })),
   'session.restart': returns<Session>()(z.object({ session, fresh, callerEnv })),
   /** Starts a new session with this one's history and settings. If that is refused, nothing is added. */
@@ -134,6 +132,23 @@ export const contract = {
     z.object({ session, title: title.optional(), group: group.optional(), callerEnv }),
   ),
   'session.rename': returns<Session>()(z.object({ session, title })),
+  /** Changes what is given; null clears it. How the session is run changes at its next start. */
+  'session.set': returns<Session>()(
+    z.object({
+      session,
+      path: folder.optional(),
+      command: commandLine.optional(),
+      model: line(200).nullable().optional(),
+      wrapper: text.nullable().optional(),
+      extraArgs: z.array(text).optional(),
+      notes: text.max(100_000).nullable().optional(),
+      conversationId: conversationId.nullable().optional(),
+      silent: z.boolean().optional(),
+      parent: session.nullable().optional(),
+    }),
+  ),
+  /** The session that the caller runs in. */
+  'session.current': returns<Session>()(nothing),
   /** Archiving stops the session. */
   'session.archive': returns<Session>()(z.object({ session, archived: z.boolean() })),
   'session.remove': returns<Session>()(z.object({ session, force: z.boolean().default(false) })),
@@ -169,17 +184,24 @@ export const contract = {
 
   'group.list': returns<Group[]>()(nothing),
   'group.get': returns<Group>()(z.object({ group })),
-  'group.create': returns<Group>()(z.object({ group, defaultPath: folder.optional() })),
+  'group.create': returns<Group>()(z.object({ group, defaultPath: folder.optional(), maxConcurrent })),
   'group.rename': returns<Group>()(z.object({ group, name: title })),
   /** Moves it under `parent` ('' is the top), to `position` among its siblings (from 0) or last. */
   'group.move': returns<Group>()(z.object({ group, parent: group, position: z.int().min(0).optional() })),
   'group.update': returns<Group>()(
-    z.object({ group, collapsed: z.boolean().optional(), defaultPath: folder.nullable().optional() }),
+    z.object({
+      group,
+      collapsed: z.boolean().optional(),
+      defaultPath: folder.nullable().optional(),
+      maxConcurrent,
+    }),
   ),
   /** With `force`, its sessions move to the group above, or to the default one. */
   'group.delete': returns<{ path: string; movedSessions: number; movedTo: string }>()(
     z.object({ group, force: z.boolean().default(false) }),
   ),
+
+  ...messageOperations,
 
   /** The stored events after this one. */
   'event.list': returns<SessionEvent[]>()(z.object({ after: z.int().default(0) })),

@@ -6,6 +6,8 @@ export interface Group {
   collapsed: boolean;
   /** The folder that a new session in this group starts in. */
   defaultPath?: string;
+  /** How many of its agents, and those of the groups below, may work at once before new ones queue. */
+  maxConcurrent?: number;
 }
 
 export function groupName(path: string): string {
@@ -28,4 +30,9 @@ export function joinGroup(parent: string, name: string): string {
 /** Whether `path` is `ancestor` or lies below it. */
 export function isWithinGroup(path: string, ancestor: string): boolean {
   return path === ancestor || path.startsWith(`${ancestor}/`);
+}
+
+/** A project is a top-level group. */
+export function projectOf(path: string): string {
+  return path.split('/', 1)[0] ?? path;
 }

@@ -1,7 +1,9 @@
-export type SessionState = 'starting' | 'working' | 'blocked' | 'finished' | 'idle' | 'failed' | 'stopped';
+export type SessionState =
+  'queued' | 'starting' | 'working' | 'blocked' | 'finished' | 'idle' | 'failed' | 'stopped';
 
 /** agent-deck's coarser words, which scripts poll for. */
 export const STATUS_OF_STATE = {
+  queued: 'queued',
   starting: 'starting',
   working: 'running',
   blocked: 'waiting',
@@ -58,6 +60,13 @@ export interface Session {
   /** The session that this one was forked from. */
   forkedFrom?: string;
   canFork: boolean;
+  /** The session that launched it, and that is told when it is done, fails or needs input. */
+  parentId?: string;
+  /** Its parent is not told. */
+  isSilent?: boolean;
+  notes?: string;
+  /** How many messages wait for it. */
+  queuedMessages: number;
   /** What Shift+Enter sends to this agent. */
   newlineKey?: string;
 

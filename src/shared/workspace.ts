@@ -13,7 +13,7 @@ export interface Settings {
 
 /** Something wrong that Muster works around, such as a broken config.toml. */
 export interface Problem {
-  source: 'config' | 'registry' | 'database' | 'environment' | 'terminals';
+  source: 'config' | 'registry' | 'database' | 'environment' | 'terminals' | 'messaging';
   /** The cause and the next step. */
   message: string;
   file?: string;

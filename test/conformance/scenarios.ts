@@ -135,6 +135,31 @@ export const TURN_SCENARIOS: Record<string, Scenario> = {
     await agent.expectEvents({ text: 'Which colour?' }, { text: 'Which finish?' }, { kind: 'finished' });
   },
 
+  async 'Message and reply'(agent) {
+    const lines = Array.from({ length: 300 }, (_, line) => `${line} "a" 'b' $(id) 日本語; @nobody`);
+    const text = ['read this list', ...lines].join('\n');
+    const { stdout, stderr } = await agent.sandbox.muster(
+      ['session', 'send', agent.title, '--wait', '--no-progress'],
+      { input: text },
+    );
+    expect({ stdout, stderr }).toEqual({ stdout: 'You said: read this list\n', stderr: '' });
+    expect(agent.model.requestFor('read this list')?.prompt.trim()).toBe(text);
+    await agent.expectEvents({ kind: 'finished' });
+  },
+
+  // It needs `Reading.draft` from the adapter's screen rules: the new engine knows of no keys that were pressed.
+  async 'Message behind a draft'(agent) {
+    await agent.sandbox.call('session.press', { session: agent.title, paste: 'half a thought', keys: [] });
+    await expect.poll(() => agent.screen()).toContain('half a thought');
+    await agent.sandbox.muster(['shutdown']);
+    await agent.muster('send', '--no-wait', 'after the draft');
+    const held = async () => (await agent.sandbox.call('message.list', {}))[0]?.heldBy;
+    await expect.poll(held).toContain('draft');
+    await agent.press('\r');
+    await agent.expectEvents({ text: 'You said: half a thought' }, { text: 'You said: after the draft' });
+    await agent.until('finished');
+  },
+
   async 'Esc while streaming'(agent) {
     const hold = gate();
     await agent.prompt('ramble on', [say('To begin with\n\n'), hold, say('and so on')]);

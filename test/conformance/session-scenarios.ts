@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { done, say } from '../rig/mock-model/index.ts';
 import { processesMentioning } from '../rig/processes.ts';
@@ -74,6 +76,33 @@ export const SESSION_SCENARIOS: Record<string, Scenario> = {
     }
     expect(await agent.sandbox.json('session', 'show', 'neighbour')).toMatchObject({ state: 'stopped' });
     await fork.muster('stop');
+  },
+
+  async 'Child in another folder'(agent) {
+    const folder = join(agent.folder, '..', 'my app-child');
+    execFileSync('git', ['worktree', 'add', '-q', folder], { cwd: agent.folder, env: agent.sandbox.env });
+    agent.model.on('report back', [say('Here I am'), done('ok', 'Reported')]);
+    const launch = [
+      'launch',
+      folder,
+      '-c',
+      agent.profile.agent,
+      '-t',
+      'child',
+      '--parent',
+      agent.title,
+      '-m',
+      'report back',
+    ];
+    const { id } = await agent.sandbox.json(...launch);
+    const child = new Subject(agent, 'child', folder);
+    await expect.poll(async () => (await child.get()).state).toMatch(/blocked|finished/);
+    if ((await child.get()).question?.kind === 'startup') await child.muster('approve');
+    await agent.expectEvents({
+      kind: 'finished',
+      text: `You said: [DONE] Child 'child' (${id}) finished: status=ok summary=Reported`,
+    });
+    await child.muster('stop');
   },
 
   async Crash(agent) {

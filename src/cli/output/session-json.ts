@@ -32,6 +32,9 @@ export function sessionJson(session: Session): Record<string, unknown> {
     model: session.model,
     extra_args: session.extraArgs,
     forked_from: session.forkedFrom,
+    parent_session_id: session.parentId,
+    queued_messages: session.queuedMessages,
+    notes: session.notes,
     status: STATUS_OF_STATE[session.state],
     state: session.state,
     substate: session.failure && SUBSTATE_OF_FAILURE[session.failure.kind],
@@ -57,7 +60,7 @@ export function statusCounts(sessions: Session[]): StatusCounts {
   const counts = { waiting: 0, running: 0, idle: 0, error: 0, stopped: 0, total: sessions.length };
   for (const { state } of sessions) {
     const status = STATUS_OF_STATE[state];
-    if (status !== 'starting') counts[status]++;
+    if (status !== 'starting' && status !== 'queued') counts[status]++;
   }
   return counts;
 }

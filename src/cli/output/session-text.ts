@@ -6,6 +6,7 @@ import { done, shortPath, type Color } from './text.ts';
 
 /** Each state has a shape as well as a colour. */
 const LOOKS: Record<SessionState, { shape: string; color?: Color }> = {
+  queued: { shape: '◌', color: 'dim' },
   starting: { shape: '◌', color: 'dim' },
   working: { shape: '●', color: 'green' },
   blocked: { shape: '◆', color: 'yellow' },

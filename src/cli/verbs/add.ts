@@ -1,25 +1,68 @@
-import { currentFolder, firstTask, folderRef, launchFlags, launchSettings, taskFlags } from '../inputs.ts';
+import type { Input } from '../../shared/contract.ts';
+import {
+  currentFolder,
+  firstTask,
+  folderRef,
+  launchFlags,
+  launchSettings,
+  sessionRef,
+  taskFlags,
+} from '../inputs.ts';
 import { sessionJson } from '../output/session-json.ts';
 import { done, shortPath } from '../output/text.ts';
-import { verb } from '../verb.ts';
+import { type FlagValues, verb } from '../verb.ts';
+
+export const addArguments = {
+  path: {
+    help: "the project folder; by default the group's, then default_path in config.toml, then the current one",
+    optional: true,
+  },
+} as const;
+
+export const addFlags = {
+  title: { short: 't', value: 'title', help: "the session's name; by default the folder's" },
+  group: { short: 'g', value: 'group', help: 'its group, created if need be' },
+  cmd: { short: 'c', value: 'command', help: 'a tool, such as claude or shell, or a whole command line' },
+  parent: {
+    short: 'p',
+    value: 'session',
+    help: 'its parent; by default the session that this runs in',
+    negated: 'give it no parent',
+  },
+  inheritGroup: {
+    help: "accepted for agent-deck scripts: a child is in its parent's group unless -g is given",
+  },
+  transitionNotify: {
+    help: 'tell its parent when it is done, fails or needs input (the default)',
+    negated: 'tell its parent nothing',
+  },
+  titleLock: { help: 'accepted for agent-deck scripts: a title never changes by itself' },
+  ...taskFlags,
+  ...launchFlags,
+} as const;
+
+export async function addInput(
+  input: FlagValues<typeof addFlags> & { path: string | undefined },
+): Promise<Input<'session.add'>> {
+  return {
+    path: folderRef(input.path),
+    cwd: input.path === undefined ? currentFolder() : undefined,
+    title: input.title,
+    group: input.group,
+    command: input.cmd,
+    parent: input.parent === false ? null : input.parent && sessionRef(input.parent),
+    silent: input.transitionNotify === false,
+    ...launchSettings(input),
+    ...(await firstTask(input)),
+  };
+}
 
 export const add = verb({
   name: 'add',
   summary: 'Add a session, without starting it',
   details: 'A task given here is passed to the agent at its first start.',
-  arguments: {
-    path: {
-      help: "the project folder; by default the group's, then default_path in config.toml, then the current one",
-      optional: true,
-    },
-  },
-  flags: {
-    title: { short: 't', value: 'title', help: "the session's name; by default the folder's" },
-    group: { short: 'g', value: 'group', help: 'its group, created if need be' },
-    cmd: { short: 'c', value: 'command', help: 'a tool, such as claude or shell, or a whole command line' },
-    ...taskFlags,
-    ...launchFlags,
-  },
+  arguments: addArguments,
+  flags: addFlags,
   quiet: 'the new id',
   examples: [
     'muster add ~/code/api -t api -g backend -c claude',
@@ -27,15 +70,7 @@ export const add = verb({
     'muster add -t server -c "npm run dev"',
   ],
   async run(input, { call }) {
-    const session = await call('session.add', {
-      path: folderRef(input.path),
-      cwd: input.path === undefined ? currentFolder() : undefined,
-      title: input.title,
-      group: input.group,
-      command: input.cmd,
-      ...launchSettings(input),
-      ...(await firstTask(input)),
-    });
+    const session = await call('session.add', await addInput(input));
     const message =
       `Added "${session.title}": ${session.tool} in ${shortPath(session.path)}, group ${session.group}.\n` +
       `Start it with: muster session start ${session.id}`;

@@ -15,6 +15,8 @@ export interface LaunchRequest {
   model?: string;
   conversation: ConversationStart;
   task?: string;
+  /** Folders besides `cwd` that it is to have access to. */
+  extraFolders: string[];
   /** A shell command that drops its standard input into the spool. Absent when hooks are turned off. */
   hookCommand?: string;
   /** Writes an owner-only file that outlives this copy of Muster, and returns its path. */
@@ -114,5 +116,5 @@ export interface Adapter {
    */
   readScreen?(screen: Screen, draft?: string): Reading | undefined;
   /** For a tool with no transcript: its last reply within the terminal's text, given what was last typed. */
-  replyInText?(text: string, typed: string): string | undefined;
+  replyInText?(text: string, typed: string, isAllNew: boolean): string | undefined;
 }

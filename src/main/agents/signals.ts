@@ -26,6 +26,8 @@ export interface Reading {
   phase: Phase;
   /** With `busy`: the screen shows only that the prompt is not up, which a draft of several lines also does. */
   isGuess?: boolean;
+  /** With `idle`: the text in the input box, a greyed-out hint included. Absent where the rules cannot tell. */
+  draft?: string;
   /** With `waiting`. Its `detail` and `summary` together hold the dialog's text. */
   question?: AskedQuestion;
   /** With `idle`: an interruption or an error that stands directly above the prompt. */

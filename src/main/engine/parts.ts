@@ -3,12 +3,15 @@ import type { HomePaths } from '../../client/home.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { BUILT_IN_TOOLS } from '../agents/tools.ts';
 import { ConfigFile } from '../config/config-file.ts';
+import { Mailbox } from '../messaging/mailbox.ts';
+import { MessageStore } from '../messaging/message-store.ts';
 import { loadRegistry } from '../registry/load-registry.ts';
 import { type OpenStore, Registry } from '../registry/registry.ts';
 import { Hosts } from '../sessions/hosts.ts';
 import { Lifecycle } from '../sessions/lifecycle.ts';
 import { sessionView } from '../sessions/session-view.ts';
 import { Spool } from '../sessions/spool.ts';
+import { StartQueue } from '../sessions/start-queue.ts';
 import { Statuses } from '../sessions/statuses.ts';
 import { UserEnvironment } from '../sessions/user-environment.ts';
 import type { Log } from '../system/log.ts';
@@ -19,6 +22,7 @@ import type { EngineParts } from './handlers/handler.ts';
 interface Inputs {
   paths: HomePaths;
   log: Log;
+  closing: AbortSignal;
   openStore: OpenStore;
   baseEnvironment: NodeJS.ProcessEnv;
 }
@@ -27,6 +31,7 @@ interface Inputs {
 export function openParts({
   paths,
   log,
+  closing,
   openStore,
   baseEnvironment,
 }: Inputs): EngineParts & { database: DatabaseSync } {
@@ -39,10 +44,14 @@ export function openParts({
     problems.report({ source: 'database', file: keptAs, message });
   });
   const statuses = new Statuses(database, registry, log);
+  const messages = new MessageStore(database);
   const environment = new UserEnvironment(baseEnvironment, problems);
   const services = {
     paths,
+    profile: 'default',
+    closing,
     log,
+    messages,
     problems,
     registry,
     statuses,
@@ -55,14 +64,21 @@ export function openParts({
     spool: new Spool(paths.spool),
     hosts: new Hosts(paths, environment, log),
   };
+  const lifecycle = new Lifecycle(services);
   return {
     ...services,
     database,
-    lifecycle: new Lifecycle(services),
+    lifecycle,
+    startQueue: new StartQueue(services, lifecycle),
+    mailbox: new Mailbox(services, lifecycle),
     view(sessionId) {
       const record = registry.session(sessionId);
       if (!record) throw new MusterError('NOT_FOUND', 'The session has just been removed.');
-      return sessionView(record, statuses.get(sessionId));
+      return sessionView(
+        record,
+        statuses.get(sessionId),
+        messages.openFor(sessionId).filter(({ state }) => state === 'queued').length,
+      );
     },
   };
 }

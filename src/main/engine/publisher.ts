@@ -22,10 +22,12 @@ export class Publisher {
     registry.changed.add(() => this.#schedule());
     config.changed.add(() => this.#schedule({ settings: this.#settings() }));
     problems.changed.add(() => this.#schedule({ problems: problems.list() }));
-    statuses.changed.add((sessionId) => {
+    const touch = (sessionId: string): void => {
       this.#changedSessions.add(sessionId);
       this.#schedule();
-    });
+    };
+    statuses.changed.add(touch);
+    parts.messages.changed.add(({ sessionId }) => touch(sessionId));
     statuses.announced.add((event) => {
       // A subscriber that hears of an event already has the state that goes with it.
       this.flush();

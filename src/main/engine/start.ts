@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { HomePaths } from '../../client/home.ts';
 import type { Call } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
@@ -11,9 +12,11 @@ import { createDispatcher, type Dispatch } from './dispatcher.ts';
 import type { Engine } from './engine-api.ts';
 import { engineHandlers } from './handlers/engine.ts';
 import { groupHandlers } from './handlers/groups.ts';
+import { messageHandlers } from './handlers/messages.ts';
 import { sessionChanges } from './handlers/session-changes.ts';
 import { sessionInput } from './handlers/session-input.ts';
 import { sessionQueries } from './handlers/session-queries.ts';
+import { sessionSettings } from './handlers/session-settings.ts';
 import { openParts } from './parts.ts';
 import { Publisher } from './publisher.ts';
 import { listen } from './socket-server.ts';
@@ -48,17 +51,26 @@ export async function startEngine({
   const { log, close: closeLog } = openLog(paths.logs);
   process.on('uncaughtExceptionMonitor', (err) => log.error({ err }, 'uncaught exception'));
   process.on('unhandledRejection', (err) => log.error({ err }, 'unhandled rejection'));
+  const closer = new AbortController();
+  setMaxListeners(0, closer.signal);
   // A headless engine has the variables of whichever command happened to start it, which are not for all sessions.
   const parts = openParts({
     paths,
     log,
+    closing: closer.signal,
     openStore,
     baseEnvironment: desktop ? process.env : loginPartOf(process.env),
   });
   const { registry, lifecycle } = parts;
   const publisher = new Publisher(parts);
   const recovery = new Recovery(parts, lifecycle);
-  const recovered = recovery.run().catch((err) => log.error({ err }, 'could not recover all sessions'));
+  const recovered = recovery
+    .run()
+    .catch((err) => log.error({ err }, 'could not recover all sessions'))
+    .then(() => {
+      parts.mailbox.courier.start();
+      parts.startQueue.start();
+    });
 
   const { dispatch: dispatchNow, drained } = createDispatcher(parts, {
     ...engineHandlers(parts, publisher, {
@@ -68,7 +80,9 @@ export async function startEngine({
     ...sessionChanges(parts),
     ...sessionQueries(parts),
     ...sessionInput(parts),
+    ...sessionSettings(parts),
     ...groupHandlers(parts),
+    ...messageHandlers(parts),
   });
   let closing: Promise<void> | undefined;
   const dispatch: Dispatch = async (...request) => {
@@ -84,6 +98,7 @@ export async function startEngine({
     await recovered;
     recovery.close();
     await drained();
+    await parts.mailbox.courier.close();
     await lifecycle.close();
     parts.spool.close();
     await registry.saved();
@@ -93,6 +108,7 @@ export async function startEngine({
   function close(): Promise<void> {
     return (closing ??= (async () => {
       server.stopAccepting();
+      closer.abort();
       const deadline = new Promise((resolve) => setTimeout(resolve, CLOSE_DEADLINE_MS).unref());
       await Promise.race([finishWork(), deadline]).catch((err) =>
         log.error({ err }, 'could not close cleanly'),
@@ -111,7 +127,7 @@ export async function startEngine({
     subscribe,
     viewTerminal: (terminalId, size, sink) =>
       recovered.then(() => viewTerminal(lifecycle, terminalId, size, sink)),
-    hasWork: () => registry.data.sessions.some(({ launch, cutOff }) => launch ?? cutOff),
+    hasWork: () => registry.data.sessions.some(({ launch, cutOff, queued }) => launch ?? cutOff ?? queued),
     lastClientAt: server.lastClientAt,
     close,
   };

@@ -31,8 +31,12 @@ const sessionSchema = z.object({
   /** The request that added it, so that a retry does not add it again. */
   addedBy: z.string().optional(),
   archivedAt: z.number().optional(),
-  /** A first task that the agent has not received yet. */
-  task: z.string().optional(),
+  parentId: z.string().optional(),
+  /** Its parent is not told of its events. */
+  isSilent: z.boolean().optional(),
+  notes: z.string().optional(),
+  /** It is to be started as soon as there is room. */
+  queued: z.object({ at: z.number(), isCapped: z.boolean(), requestId: z.string().optional() }).optional(),
   conversation: conversationSchema.optional(),
   /** `conversation` is what the fork starts from until it has a transcript of its own. */
   forkedFrom: z.object({ sessionId: z.string(), conversation: conversationSchema.optional() }).optional(),
@@ -43,8 +47,6 @@ const sessionSchema = z.object({
       terminalId: id,
       host: z.enum(['tmux', 'pty']),
       requestId: z.string().optional(),
-      /** The first task went with the arguments, so it is not to be typed. */
-      passedTask: z.boolean(),
       /** The agent's start screen is not yet where it was told to go. */
       leavesStartScreen: z.boolean().optional(),
       /** The agent's data folder. */
@@ -60,7 +62,14 @@ export const registrySchema = z.object({
   version: z.literal(FORMAT_VERSION),
   /** In display order. */
   sessions: z.array(sessionSchema),
-  groups: z.array(z.object({ path: z.string(), collapsed: z.boolean(), defaultPath: z.string().optional() })),
+  groups: z.array(
+    z.object({
+      path: z.string(),
+      collapsed: z.boolean(),
+      defaultPath: z.string().optional(),
+      maxConcurrent: z.int().optional(),
+    }),
+  ),
   // A layout is not worth refusing the sessions for.
   layout: layoutSchema.nullable().catch(null),
   /** The results of the latest changes, saved in the same write, for clients that retry after a crash. */

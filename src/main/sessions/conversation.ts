@@ -21,8 +21,6 @@ export function noteConversation(registry: Registry, sessionId: string, signal: 
       forkedFrom,
     });
   }
-  if (signal.kind !== 'prompted' && signal.kind !== 'ended') return;
-  if (session.task && session.launch?.passedTask) registry.changeSession(sessionId, { task: undefined });
   // A prompt that is withdrawn at once may never reach the transcript; a reply always does.
   if (
     signal.kind === 'ended' &&

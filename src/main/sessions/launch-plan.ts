@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import which from 'which';
 import { version } from '../../client/install.ts';
@@ -19,12 +19,16 @@ import type { Services } from './services.ts';
 export const SESSION_VARIABLE = 'MUSTER_SESSION_ID';
 /** Until a viewer gives its own. */
 const UNVIEWED_SIZE = { cols: 120, rows: 36 };
+/** Linux caps one argument at 128 KiB. */
+const MAX_ARGUMENT_BYTES = 120_000;
 const SHELL_BUILTINS = new Set(['exec', 'exit', 'read', 'cd', '.', ':', 'eval', 'command', 'trap', 'wait']);
 
 export interface LaunchPlan {
   spec: TerminalSpec;
   launch: Launch;
   conversation: Conversation | undefined;
+  /** Whether the first task goes with the arguments. Otherwise the mailbox types it. */
+  passesTask: boolean;
 }
 
 export const sessionIdOf = (terminalId: string): string => terminalId.slice(0, terminalId.lastIndexOf('-'));
@@ -134,7 +138,8 @@ async function prepareCommand(
 export async function planLaunch(
   services: Services,
   session: SessionRecord,
-  callerEnv?: Environment,
+  callerEnv: Environment | undefined,
+  task: string | undefined,
 ): Promise<LaunchPlan> {
   const config = services.config.current;
   const adapter = requireTool(config, session.tool);
@@ -157,13 +162,16 @@ export async function planLaunch(
   const install = (name: string, content: string): string =>
     installFile(join(services.paths.runtime, name), content);
   const hasHooks = adapter.readHook && optionOf(layers, 'hooks_enabled') !== false;
+  const parent = services.registry.session(session.parentId ?? '');
+  const argument = task && Buffer.byteLength(task) <= MAX_ARGUMENT_BYTES ? task : undefined;
   const additions = adapter.launch({
     cwd,
     env,
     userArgs,
     model: optionOf(layers, 'model'),
     conversation: start,
-    task: session.task,
+    task: argument,
+    extraFolders: parent && parent.path !== cwd && existsSync(parent.path) ? [parent.path] : [],
     hookCommand: hasHooks ? hookCommand(install('hook.sh', HOOK_SCRIPT)) : undefined,
     installFile: install,
   });
@@ -179,9 +187,9 @@ export async function planLaunch(
       terminalId,
       host,
       folder,
-      passedTask: !!additions.passesTask,
       leavesStartScreen: additions.leavesStartScreen,
     },
+    passesTask: !!argument && !!additions.passesTask,
     conversation:
       conversationId && folder
         ? { id: conversationId, folder, hasHistory: start.kind === 'resume' }

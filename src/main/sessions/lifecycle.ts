@@ -1,11 +1,11 @@
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import { shell } from '../agents/shell/shell.ts';
 import { findTool } from '../agents/tools.ts';
+import type { NewMessage } from '../messaging/message-store.ts';
 import type { Launch, SessionRecord } from '../registry/records.ts';
 import type { Environment } from '../system/environment.ts';
 import { Serial } from '../system/serial.ts';
 import type { TerminalExit } from '../terminals/terminal-host.ts';
-import { typeFirstTask } from './first-task.ts';
 import { keepOutput } from './kept-output.ts';
 import { optionLayers, optionOf } from './launch-options.ts';
 import { type LaunchPlan, planLaunch, sessionIdOf } from './launch-plan.ts';
@@ -20,6 +20,8 @@ const CUT_OFF_MS = 15_000;
 export interface StartOptions {
   requestId?: string;
   callerEnv?: Environment;
+  /** A first task, which is queued unless the start is refused. */
+  task?: NewMessage;
   /** Changes to the record that take effect with this start, and not if it is refused. */
   changes?: Partial<SessionRecord>;
 }
@@ -41,10 +43,6 @@ export class Lifecycle {
         if (session.launch?.terminalId === terminalId && !this.#isClosed)
           await this.recordExit(session, exit, true);
       }).catch(report);
-    });
-    services.statuses.changed.add((sessionId) => {
-      const monitor = this.#monitors.get(sessionId);
-      if (monitor) typeFirstTask(services, monitor).catch(report);
     });
   }
 
@@ -68,18 +66,22 @@ export class Lifecycle {
     return [...this.#monitors.values()];
   }
 
-  plan(session: SessionRecord, { changes, callerEnv }: StartOptions): Promise<LaunchPlan> {
-    return planLaunch(
-      this.#services,
-      { ...session, ...changes },
-      callerEnv ?? this.#callerEnvs.get(session.id),
-    );
+  plan(session: SessionRecord, { changes, callerEnv, task }: StartOptions): Promise<LaunchPlan> {
+    const { messages } = this.#services;
+    const [first] = messages.openFor(session.id);
+    const waiting = first?.kind === 'task' && first.state === 'queued' ? messages.text(first.id) : undefined;
+    const env = callerEnv ?? this.#callerEnvs.get(session.id);
+    return planLaunch(this.#services, { ...session, ...changes }, env, first ? waiting : task?.text);
+  }
+
+  remember(sessionId: string, callerEnv: Environment | undefined): void {
+    if (callerEnv) this.#callerEnvs.set(sessionId, callerEnv);
   }
 
   async start(session: SessionRecord, options: StartOptions, planned?: LaunchPlan): Promise<void> {
-    const { registry, statuses, log } = this.#services;
-    const { spec, launch, conversation } = planned ?? (await this.plan(session, options));
-    if (options.callerEnv) this.#callerEnvs.set(session.id, options.callerEnv);
+    const { registry, statuses, messages, log } = this.#services;
+    const { spec, launch, conversation, passesTask } = planned ?? (await this.plan(session, options));
+    this.remember(session.id, options.callerEnv);
     // Stored first: a program that runs is then always one that the registry knows.
     registry.changeSession(session.id, {
       ...options.changes,
@@ -87,11 +89,19 @@ export class Lifecycle {
       conversation,
       hasStarted: true,
       archivedAt: undefined,
+      queued: undefined,
       cutOff: undefined,
     });
     await registry.saved();
     statuses.apply(session.id, now('engine', { kind: 'launched', terminalId: spec.id }));
     try {
+      const [task] = messages.openFor(session.id);
+      if (task && passesTask) {
+        messages.update(task.id, {
+          state: 'submitting',
+          submission: { terminalId: spec.id, at: Date.now(), isArgument: true },
+        });
+      }
       const monitor = await this.attach(session, launch);
       this.follow(session, (await monitor.host.spawn(spec)).pid);
       log.info({ session: session.id, tool: session.tool, host: launch.host }, 'started');
@@ -109,7 +119,12 @@ export class Lifecycle {
       sessionId,
       now('engine', { kind: 'start-failed', message: messageOf(error) }),
     );
-    this.#services.registry.changeSession(sessionId, { launch: undefined, cutOff: undefined });
+    this.#services.registry.changeSession(sessionId, {
+      launch: undefined,
+      cutOff: undefined,
+      queued: undefined,
+      hasStarted: true,
+    });
   }
 
   /** Sets up the monitor of a launch. From then on its hooks are taken. */
@@ -173,7 +188,7 @@ export class Lifecycle {
   }
 
   async #finish(
-    { id, launch, cutOff }: SessionRecord,
+    { id, launch, cutOff, queued }: SessionRecord,
     end: { exit: TerminalExit; lastLine?: string; cutOff: SessionRecord['cutOff'] } | undefined,
   ): Promise<void> {
     const { statuses, registry, hosts, log } = this.#services;
@@ -181,7 +196,8 @@ export class Lifecycle {
       id,
       now(end ? 'process' : 'user', { kind: 'exited', exit: end?.exit, lastLine: end?.lastLine }),
     );
-    if (launch || cutOff) registry.changeSession(id, { launch: undefined, cutOff: end?.cutOff });
+    if (launch || cutOff || queued)
+      registry.changeSession(id, { launch: undefined, queued: undefined, cutOff: end?.cutOff });
     if (!launch) return;
     log.info({ session: id, exit: end?.exit }, 'ended');
     // A terminal that is left over is swept up by the next engine.

@@ -6,6 +6,7 @@ import type { Outcome, Reading, Signal } from '../agents/signals.ts';
 import type { Launch } from '../registry/records.ts';
 import type { TerminalHost } from '../terminals/terminal-host.ts';
 import { noteConversation } from './conversation.ts';
+import { Keyboard } from './keyboard.ts';
 import { sessionIdOf } from './launch-plan.ts';
 import { lookUpOutcome } from './outcome-lookup.ts';
 import { ScreenWatch } from './screen-watch.ts';
@@ -30,6 +31,7 @@ export class Monitor {
   readonly host: TerminalHost;
   /** The terminal's first process, once it runs. */
   pid: number | undefined;
+  readonly keyboard = new Keyboard();
   readonly #services: Services;
   readonly #screen: ScreenWatch;
   readonly #typed = new TypedText();
@@ -41,6 +43,8 @@ export class Monitor {
   #graceTimer: NodeJS.Timeout | undefined;
   #heldIdle: NodeJS.Timeout | undefined;
   #reportCount = 0;
+  /** The terminal's text above the prompt before the last message, none of which can be its reply. */
+  #textBefore: string | undefined;
 
   constructor(services: Services, launch: Launch, adapter: Adapter, host: TerminalHost) {
     this.sessionId = sessionIdOf(launch.terminalId);
@@ -115,6 +119,37 @@ export class Monitor {
         await host.write(launch.terminalId, Buffer.from(step.keys));
       }
     }
+  }
+
+  /** Call before a message is typed. */
+  async markText(): Promise<void> {
+    if (!this.adapter.replyInText) return;
+    const text = await this.host.text(this.launch.terminalId, { colors: false });
+    this.#textBefore = text.slice(0, text.lastIndexOf('\n') + 1);
+  }
+
+  /** Presses Enter on a message that stands at the prompt. */
+  async submit(text: string): Promise<void> {
+    this.#typed.draft = text;
+    await this.send([{ keys: '\r' }]);
+  }
+
+  /** The agent has taken this message. Its reply is looked for even if no screen shows it at work. */
+  expectTurn(text: string): void {
+    if (this.#typed.submitted === text && this.#mayBeInTurn) return;
+    this.#typed.submitted = text;
+    this.#mayBeInTurn = true;
+    this.#screen.readAgain();
+  }
+
+  get hasTypedDraft(): boolean {
+    return this.#typed.draft.trim() !== '';
+  }
+
+  /** Resolves when every signal that has come in so far is applied. */
+  async caughtUp(): Promise<void> {
+    this.#afterHooks(() => {});
+    await this.#queue;
   }
 
   /** Reads the screen now. If a dialog is up, the status is brought in line with it. */
@@ -245,14 +280,17 @@ export class Monitor {
   }
 
   #lookUp(waits: boolean): Promise<Outcome | undefined> {
-    return lookUpOutcome(this.#services, this, { typed: this.#typed.submitted, waits });
+    return lookUpOutcome(this.#services, this, {
+      typed: this.#typed.submitted,
+      textBefore: this.#textBefore,
+      waits,
+    });
   }
 
   #apply(source: SignalSource, facts: Fact[], hook?: SpooledHook): void {
     if (this.#status?.terminalId !== this.launch.terminalId) return;
     for (const fact of facts) {
-      if (fact.kind === 'prompted' || fact.kind === 'ended')
-        noteConversation(this.#services.registry, this.sessionId, fact);
+      if (fact.kind === 'ended') noteConversation(this.#services.registry, this.sessionId, fact);
     }
     const at = hook?.at ?? Date.now();
     this.#services.statuses.apply(

@@ -8,6 +8,7 @@ import { wrapCommand } from '../agents/command-line.ts';
 import { withDoneInstruction } from '../agents/sentinel.ts';
 import { oneLine } from '../agents/text.ts';
 import { chooseTool, requireTool } from '../agents/tools.ts';
+import { checkParent } from '../registry/family.ts';
 import { normalizeGroup } from '../registry/groups.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import { requireFolder } from './launch-plan.ts';
@@ -60,9 +61,14 @@ export function prepareTask(
 }
 
 /** A record that is not yet in the registry. Its title is made unique when it gets there, unless the user chose it. */
-export function newSession(services: Services, input: ParsedInput<'session.add'>): SessionRecord {
+export function newSession(
+  services: Services,
+  input: ParsedInput<'session.add'>,
+  parent: SessionRecord | undefined,
+): SessionRecord {
+  if (parent) checkParent(services.registry, undefined, parent);
   const { model, extraArgs, wrapper, env, envFile, conversationId } = input;
-  const group = normalizeGroup(input.group ?? '');
+  const group = normalizeGroup(input.group ?? parent?.group ?? '');
   const path = requireFolder(input.path ?? defaultFolder(services, group) ?? input.cwd ?? homedir());
   const { tool, command } = chooseTool(services.config.current, input.command);
   const adapter = requireTool(services.config.current, tool);
@@ -86,7 +92,8 @@ export function newSession(services: Services, input: ParsedInput<'session.add'>
     env,
     envFile,
     title: input.title ?? (oneLine(basename(path), 100) || path),
-    task: prepareTask(services, tool, input),
+    parentId: parent?.id,
+    isSilent: input.silent || undefined,
     conversation: conversationId ? { id: conversationId, folder: '', hasHistory: true } : undefined,
   };
 }

@@ -46,11 +46,13 @@ async function followPrompt(
 export async function lookUpOutcome(
   services: Services,
   subject: Subject,
-  { typed, waits }: { typed: string; waits: boolean },
+  { typed, textBefore, waits }: { typed: string; textBefore: string | undefined; waits: boolean },
 ): Promise<Outcome | undefined> {
   const { sessionId, launch, adapter, host } = subject;
   if (adapter.replyInText) {
-    const text = adapter.replyInText(await host.text(launch.terminalId, { colors: false }), typed);
+    const whole = await host.text(launch.terminalId, { colors: false });
+    const isNew = textBefore !== undefined && whole.startsWith(textBefore);
+    const text = adapter.replyInText(isNew ? whole.slice(textBefore.length) : whole, typed, isNew);
     return text === undefined ? undefined : { kind: 'reply', text };
   }
 
@@ -67,7 +69,7 @@ export async function lookUpOutcome(
       await followPrompt(
         services,
         subject,
-        typed || (services.registry.session(sessionId)?.task ?? ''),
+        typed || services.messages.text(services.messages.openFor(sessionId)[0]?.id ?? ''),
         settledAt,
       );
       outcome = await read();

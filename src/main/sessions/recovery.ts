@@ -128,7 +128,7 @@ export class Recovery {
     const known = registry.session(id);
     if (known?.launch?.terminalId === terminal.id) return;
     if (terminal.exit) return (await hosts.get(host)).dispose(terminal.id).catch(() => {});
-    const launch = { terminalId: terminal.id, host, passedTask: false };
+    const launch = { terminalId: terminal.id, host };
     if (known?.launch) return;
     if (known) return registry.changeSession(id, { launch, hasStarted: true });
     const recovered = {

@@ -215,6 +215,7 @@ export function reduce(
       ...status,
       state,
       since: state === before.state && fact.kind !== 'launched' ? before.since : at,
+      idleSince: status.phase !== 'idle' ? undefined : (before.idleSince ?? at),
       hasHooks: status.hasHooks || source === 'hook',
       trail: isNews ? [...status.trail.slice(1 - TRAIL_LENGTH), step] : status.trail,
     },

@@ -49,6 +49,10 @@ export class ScreenWatch {
     if (this.#stopObserving) this.#confirmAfter(HOOK_LEAD_MS, undefined);
   }
 
+  readAgain(): void {
+    if (this.#stopObserving && !this.#timer) this.#confirmAfter(0, undefined);
+  }
+
   close(): void {
     this.#isClosed = true;
     clearTimeout(this.#timer);

@@ -15,7 +15,11 @@ function publicQuestion({
 }
 
 /** A session as clients see it. Its variables stay out: they may be secrets. */
-export function sessionView(record: SessionRecord, status: Status | undefined): Session {
+export function sessionView(
+  record: SessionRecord,
+  status: Status | undefined,
+  queuedMessages: number,
+): Session {
   const {
     id,
     title,
@@ -48,8 +52,12 @@ export function sessionView(record: SessionRecord, status: Status | undefined): 
     forkedFrom: record.forkedFrom?.sessionId,
     canFork: !!adapter?.canFork && !!(record.conversation?.hasHistory || record.forkedFrom?.conversation),
     newlineKey: adapter?.newlineKey,
-    state: hasStarted ? (status?.state ?? 'stopped') : 'idle',
-    since: status?.since ?? createdAt,
+    parentId: record.parentId,
+    isSilent: record.isSilent,
+    notes: record.notes,
+    queuedMessages,
+    state: record.queued ? 'queued' : hasStarted ? (status?.state ?? 'stopped') : 'idle',
+    since: record.queued?.at ?? status?.since ?? createdAt,
     terminalId: status?.phase === 'ended' ? undefined : status?.terminalId,
     tmuxSession: record.launch?.host === 'tmux' ? record.launch.terminalId : undefined,
     question: status?.question && publicQuestion(status.question),

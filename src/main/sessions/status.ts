@@ -45,6 +45,7 @@ export interface Status {
   hasHooks: boolean;
   /** A turn is under way and has no outcome yet. */
   inTurn: boolean;
+  idleSince?: number;
   expectsFollowUp?: boolean;
   /** What told of the last turn's end, until the next turn begins. */
   endedBy?: SignalSource;

@@ -20,6 +20,10 @@ export const now = (source: SignalSource, ...facts: Fact[]): Observation[] =>
 /** Each session's status. A change and the events that it causes are stored together, so none is lost or doubled. */
 export class Statuses {
   readonly changed = new Listeners<[sessionId: string, observations: Observation[]]>();
+  /** Fires inside the transaction, for what must be stored with the change or not at all. */
+  readonly recording = new Listeners<
+    [sessionId: string, observations: Observation[], status: Status, events: SessionEvent[]]
+  >();
   readonly announced = new Listeners<[SessionEvent]>();
   readonly events: EventLog;
   readonly #database: DatabaseSync;
@@ -90,27 +94,24 @@ export class Statuses {
         if (fact.kind !== 'ended' || fact.outcome?.kind !== 'reply') continue;
         this.#sql.saveReply.run(sessionId, this.#conversationId(sessionId), at, fact.outcome.text);
       }
-      return told.map((event) => this.events.add({ ...event, sessionId, title: session.title }, isWatched));
+      const added = told.map((event) =>
+        this.events.add({ ...event, sessionId, title: session.title }, isWatched),
+      );
+      this.recording.emit(sessionId, observations, status, added);
+      return added;
     });
     this.changed.emit(sessionId, observations);
     for (const event of events ?? []) this.announced.emit(event);
   }
 
   /** Resolves to whether the session's status came to pass the test in time. */
-  until(
+  async until(
     sessionId: string,
     test: (status: Status | undefined) => boolean,
     timeoutMs: number,
   ): Promise<boolean> {
-    const { promise, resolve } = Promise.withResolvers<boolean>();
-    const check = (): void => void (test(this.get(sessionId)) && resolve(true));
-    const stop = this.changed.add((changedId) => changedId === sessionId && check());
-    const timer = setTimeout(resolve, timeoutMs, false);
-    check();
-    return promise.finally(() => {
-      stop();
-      clearTimeout(timer);
-    });
+    const passes = (): boolean => test(this.get(sessionId));
+    return passes() || this.changed.until((changedId) => changedId === sessionId && passes(), timeoutMs);
   }
 
   watch(sessionId: string | null): void {

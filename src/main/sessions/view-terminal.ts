@@ -16,14 +16,16 @@ export async function viewTerminal(
     throw new MusterError('NOT_FOUND', 'The session is not running.');
   const viewer = await monitor.host.view(terminalId, size, sink);
   return {
-    input(bytes) {
-      viewer.input(bytes);
-      monitor.noteKeys(bytes);
-    },
-    paste(text) {
-      viewer.paste(text);
-      monitor.notePaste(text);
-    },
+    input: (bytes) =>
+      monitor.keyboard.fromUser(Buffer.from(bytes).toString('latin1'), () => {
+        viewer.input(bytes);
+        monitor.noteKeys(bytes);
+      }),
+    paste: (text) =>
+      monitor.keyboard.fromUser(text, () => {
+        viewer.paste(text);
+        monitor.notePaste(text);
+      }),
     resize: (newSize) => viewer.resize(newSize),
     setColours: (colours) => viewer.setColours(colours),
     acknowledge: (byteCount) => viewer.acknowledge(byteCount),

@@ -35,15 +35,19 @@ export function openDatabase(path: string, onDamaged: (keptAs: string) => void):
   }
 }
 
+/** Does all of the work or none. It may be part of a larger transaction. */
 export function transaction<Result>(database: DatabaseSync, work: () => Result): Result {
-  database.exec('BEGIN');
+  database.exec('SAVEPOINT work');
   try {
     const result = work();
-    database.exec('COMMIT');
+    database.exec('RELEASE work');
     return result;
   } catch (error) {
-    // A full disk ends the transaction by itself.
-    if (database.isTransaction !== false) database.exec('ROLLBACK');
+    try {
+      database.exec('ROLLBACK TO work; RELEASE work');
+    } catch {
+      // A full disk has ended the transaction by itself.
+    }
     throw error;
   }
 }

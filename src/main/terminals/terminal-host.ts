@@ -91,6 +91,8 @@ export interface TerminalHost {
   /** Pastes text, bracketed if the program asked for that. */
   paste(id: string, text: string): Promise<void>;
   screen(id: string): Promise<Screen>;
+  /** The visible rows, with SGR colours. */
+  colouredLines(id: string): Promise<string[]>;
   /** Scrollback and screen, with wrapped lines joined and, if asked, SGR colours. */
   text(id: string, options: { colors: boolean }): Promise<string>;
   /** Returns a function that ends the observation. */

@@ -7,11 +7,25 @@ import { groupJson } from './group-json.ts';
 
 const defaultPathFlag = { value: 'folder', help: 'the folder that its new sessions start in' };
 
+const maxConcurrentFlag = {
+  value: 'number',
+  help: 'how many of its agents may work at once before new ones queue; 0, the default, is no cap',
+};
+
+function capOf(given: string | undefined): number | undefined {
+  if (given === undefined || /^\d+$/.test(given)) return given === undefined ? undefined : Number(given);
+  throw new MusterError('INVALID_INPUT', `--max-concurrent takes a whole number, not "${given}".`);
+}
+
 export const createGroup = verb({
   name: 'create',
   summary: 'Create a group',
   arguments: { group: groupArgument },
-  flags: { parent: { value: 'group', help: 'the group to put it in' }, defaultPath: defaultPathFlag },
+  flags: {
+    parent: { value: 'group', help: 'the group to put it in' },
+    defaultPath: defaultPathFlag,
+    maxConcurrent: maxConcurrentFlag,
+  },
   examples: [
     'muster group create backend',
     'muster group create api --parent backend --default-path ~/code/api',
@@ -21,6 +35,7 @@ export const createGroup = verb({
     const group = await call('group.create', {
       group: joinGroup(parent?.path ?? '', input.group),
       defaultPath: folderRef(input.defaultPath),
+      maxConcurrent: capOf(input.maxConcurrent),
     });
     return done(`Created group ${group.path}.`, groupJson(group));
   },
@@ -28,15 +43,26 @@ export const createGroup = verb({
 
 export const updateGroup = verb({
   name: 'update',
-  summary: "Set or clear a group's folder",
+  summary: "Change a group's folder or cap",
   arguments: { group: groupArgument },
-  flags: { defaultPath: defaultPathFlag, clearDefaultPath: { help: 'forget that folder' } },
+  flags: {
+    defaultPath: defaultPathFlag,
+    clearDefaultPath: { help: 'forget that folder' },
+    maxConcurrent: maxConcurrentFlag,
+  },
   examples: ['muster group update backend --default-path ~/code/api'],
-  async run({ group, defaultPath, clearDefaultPath = false }, { call }) {
-    if (clearDefaultPath === (defaultPath !== undefined)) {
-      throw new MusterError('INVALID_INPUT', 'Give either --default-path or --clear-default-path.');
+  async run({ group, defaultPath, clearDefaultPath, maxConcurrent }, { call }) {
+    if (clearDefaultPath ? defaultPath !== undefined : (defaultPath ?? maxConcurrent) === undefined) {
+      throw new MusterError(
+        'INVALID_INPUT',
+        'Give --max-concurrent, or either --default-path or --clear-default-path.',
+      );
     }
-    const updated = await call('group.update', { group, defaultPath: folderRef(defaultPath) ?? null });
+    const updated = await call('group.update', {
+      group,
+      defaultPath: clearDefaultPath ? null : folderRef(defaultPath),
+      maxConcurrent: capOf(maxConcurrent),
+    });
     return done(`Updated group ${updated.path}.`, groupJson(updated));
   },
 });

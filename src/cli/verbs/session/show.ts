@@ -6,15 +6,7 @@ import { fieldTable } from '../../output/table.ts';
 import { shortPath } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
 
-/** agent-deck scripts read these keys from every session. Muster's have no parent, and keep their titles. */
-const FIXED_KEYS = {
-  parent_session_id: '',
-  parent_project_path: '',
-  no_transition_notify: false,
-  title_locked: true,
-};
-
-function describe(session: Session): string {
+function describe(session: Session, parent: Session | undefined): string {
   const { completion, question } = session;
   return fieldTable({
     Title: session.title,
@@ -32,6 +24,8 @@ function describe(session: Session): string {
     Model: session.model,
     Path: shortPath(session.path),
     Group: session.group,
+    Parent: parent?.title,
+    Notes: session.notes,
     Conversation: session.conversationId,
   });
 }
@@ -44,15 +38,21 @@ export const show = verb({
   examples: ['muster session show api', 'muster session show api --json | jq -r .status'],
   async run(input, { call }) {
     const session = await call('session.get', { session: ownSessionRef(input.session) });
+    const parent =
+      session.parentId === undefined ? undefined : await call('session.get', { session: session.parentId });
     return {
       json: () => ({
         ...sessionJson(session),
-        ...FIXED_KEYS,
+        // agent-deck scripts read these keys from every session.
+        parent_session_id: parent?.id ?? '',
+        parent_project_path: parent?.path ?? '',
+        no_transition_notify: session.isSilent ?? false,
+        title_locked: true,
         wrapper: session.wrapper ?? '',
         can_fork: session.canFork,
         can_restart: true,
       }),
-      text: () => describe(session),
+      text: () => describe(session, parent),
       quiet: session.id,
     };
   },

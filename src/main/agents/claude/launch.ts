@@ -47,5 +47,15 @@ export function launch(request: LaunchRequest): LaunchAdditions {
   const model = request.model ? ['--model', request.model] : [];
   // Without `--`, a variadic flag of the user's would swallow the task.
   const task = request.task ? ['--', request.task] : [];
-  return { args: [...model, ...hookArgs(request), ...args, ...task], conversationId, passesTask: true };
+  return {
+    args: [
+      ...model,
+      ...request.extraFolders.flatMap((folder) => ['--add-dir', folder]),
+      ...hookArgs(request),
+      ...args,
+      ...task,
+    ],
+    conversationId,
+    passesTask: true,
+  };
 }

@@ -77,5 +77,10 @@ export function readScreen(screen: Screen): Reading | undefined {
   const lastUnindented = above.findLast((line) => /^\S/.test(line)) ?? '';
   if (footer.some((line) => line.includes('esc to interrupt')) || SPINNER.test(lastUnindented))
     return { phase: 'busy' };
-  return { phase: 'idle', outcome: readOutcome(above) };
+  // In shell mode the `!` is the prompt, and a message would run as a command.
+  const draft = lines
+    .slice(top + 1, bottom)
+    .join('\n')
+    .replace(/^[❯>]/, '');
+  return { phase: 'idle', outcome: readOutcome(above), draft };
 }

@@ -43,8 +43,18 @@ function readScreen(tool: CustomTool, { lines, cursor }: Screen, draft = ''): Re
   }
   if (busy >= 0) return { phase: 'busy', promptLine };
   return promptRow >= 0 || tool.prompt_patterns.length === 0
-    ? { phase: 'idle', promptLine }
+    ? { phase: 'idle', promptLine, draft: promptLine && draftIn(tool, promptLine) }
     : { phase: 'busy', isGuess: true };
+}
+
+/** What follows the prompt on its line. A pattern may match only the start of a prompt, such as `app (main) $`. */
+function draftIn({ prompt_patterns }: CustomTool, line: string): string {
+  const ends = prompt_patterns.flatMap((pattern) => {
+    const match = pattern.exec(line) ?? pattern.exec(`${line} `);
+    return match ? [match.index + match[0].length] : [];
+  });
+  const rest = line.slice(Math.min(...ends)).trim();
+  return PROMPT_SIGNS.has(rest.slice(-1)) ? '' : rest.replace(/^[^\p{L}\p{N}]$/u, '');
 }
 
 const isMenu = (lines: string[]): boolean => lines.some((line) => /^\W*\d[.)] /.test(line));
@@ -56,7 +66,7 @@ function promptTest({ prompt_patterns }: CustomTool, lines: string[]): (line: st
   return (line) => PROMPT_SIGNS.has(last.slice(-1)) && line.startsWith(last);
 }
 
-function replyInText(tool: CustomTool, text: string, typed: string): string | undefined {
+function replyInText(tool: CustomTool, text: string, typed: string, isAllNew: boolean): string | undefined {
   const lines = text.split('\n');
   const isPrompt = promptTest(tool, lines);
   const lastPrompt = lines.findLastIndex(isPrompt);
@@ -67,7 +77,7 @@ function replyInText(tool: CustomTool, text: string, typed: string): string | un
   let start = before.findLastIndex(isPrompt);
   if (start < 0 && opening) start = before.findLastIndex((line) => squash(line).endsWith(opening));
   // With no sign of where the reply starts, a DONE line could be the message's own.
-  if (start < 0) return undefined;
+  if (start < 0 && !isAllNew) return undefined;
 
   // A message of several lines is echoed below the prompt, and is not part of the reply.
   let unechoed = squash(typed).slice(opening.length);
@@ -138,6 +148,6 @@ export function customAdapter(name: string, tool: CustomTool): Adapter {
     launch: () => ({ args: [] }),
     readScreen: hasPatterns ? (screen, draft) => readScreen(tool, screen, draft) : undefined,
     readProgramStatus: tool.program_status ? readProgramStatus : undefined,
-    replyInText: (text, typed) => replyInText(tool, text, typed),
+    replyInText: (...args) => replyInText(tool, ...args),
   };
 }

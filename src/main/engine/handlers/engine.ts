@@ -37,7 +37,7 @@ export function engineHandlers(
     }),
 
     'engine.shutdown': async ({ stopSessions }) => {
-      const live = registry.data.sessions.filter(({ launch, cutOff }) => launch ?? cutOff);
+      const live = registry.data.sessions.filter(({ launch, cutOff, queued }) => launch ?? cutOff ?? queued);
       const running = live.filter(({ launch }) => launch).length;
       if (stopSessions)
         await Promise.all(

@@ -26,13 +26,16 @@ export function groupHandlers({ registry }: EngineParts): Handlers<Named<'group'
 
     'group.get': ({ group }) => find(group),
 
-    'group.create': ({ group, defaultPath }) => {
+    'group.create': ({ group, defaultPath, maxConcurrent }) => {
       const path = normalizeGroup(group);
       const groups = withGroup(registry.data.groups, path);
       if (groups === registry.data.groups) {
         throw new MusterError('ALREADY_EXISTS', `There is already a group "${path}". Choose another name.`);
       }
-      return update(groups, path, { defaultPath: defaultPath && requireFolder(defaultPath) });
+      return update(groups, path, {
+        defaultPath: defaultPath && requireFolder(defaultPath),
+        maxConcurrent: maxConcurrent || undefined,
+      });
     },
 
     'group.rename': ({ group, name }) => {
@@ -48,10 +51,11 @@ export function groupHandlers({ registry }: EngineParts): Handlers<Named<'group'
       return find(to);
     },
 
-    'group.update': ({ group: name, collapsed, defaultPath }) => {
+    'group.update': ({ group: name, collapsed, defaultPath, maxConcurrent }) => {
       const group = find(name);
       return update(registry.data.groups, group.path, {
         collapsed: collapsed ?? group.collapsed,
+        maxConcurrent: (maxConcurrent ?? group.maxConcurrent) || undefined,
         defaultPath:
           defaultPath === null ? undefined : defaultPath ? requireFolder(defaultPath) : group.defaultPath,
       });

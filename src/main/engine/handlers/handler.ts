@@ -1,8 +1,11 @@
+import { hash, randomUUID } from 'node:crypto';
 import type { OperationName, ParsedInput, Result } from '../../../shared/contract.ts';
 import type { Session } from '../../../shared/session.ts';
 import type { Caller } from '../../../shared/wire.ts';
+import type { Mailbox } from '../../messaging/mailbox.ts';
 import type { Lifecycle } from '../../sessions/lifecycle.ts';
 import type { Services } from '../../sessions/services.ts';
+import type { StartQueue } from '../../sessions/start-queue.ts';
 
 export interface RequestContext {
   /** The same when a client sends a request again. Absent for a call from within the process. */
@@ -19,5 +22,12 @@ export type Named<Prefix extends string> = Extract<OperationName, `${Prefix}.${s
 
 export interface EngineParts extends Services {
   lifecycle: Lifecycle;
+  startQueue: StartQueue;
+  mailbox: Mailbox;
   view(sessionId: string): Session;
+}
+
+/** The same for a request that is sent again, so that its message is stored once. */
+export function messageIdOf({ requestId = randomUUID() }: RequestContext): string {
+  return `m-${hash('sha256', requestId).slice(0, 14)}`;
 }

@@ -1,18 +1,21 @@
-import type { ParsedInput } from '../../../shared/contract.ts';
+import type { ParsedInput, SessionWithTask } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import type { Session } from '../../../shared/session.ts';
+import type { NewMessage } from '../../messaging/message-store.ts';
 import { findSession } from '../../registry/find-session.ts';
 import { normalizeGroup, withGroup } from '../../registry/groups.ts';
 import type { SessionRecord } from '../../registry/records.ts';
+import { callerOf, type Sender } from '../../sessions/caller.ts';
 import { deleteKeptOutput } from '../../sessions/kept-output.ts';
 import type { StartOptions } from '../../sessions/lifecycle.ts';
 import { forkOf, freeTitle, newSession, prepareTask } from '../../sessions/new-session.ts';
-import type { EngineParts, Handlers } from './handler.ts';
+import { type EngineParts, type Handlers, messageIdOf, type RequestContext } from './handler.ts';
 
+type TaskInput = Pick<ParsedInput<'session.start'>, 'task' | 'assertDone' | 'replyTimeoutMs'>;
 type Change = 'add' | 'fork' | 'start' | 'stop' | 'restart' | 'rename' | 'archive' | 'remove' | 'move';
 
 export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`> {
-  const { registry, lifecycle, statuses, view } = parts;
+  const { registry, lifecycle, statuses, startQueue, messages, mailbox, view } = parts;
 
   const change = (name: string, job: (session: SessionRecord) => Promise<void> | void): Promise<Session> =>
     lifecycle.exclusively(findSession(registry, name).id, async (session) => {
@@ -21,7 +24,7 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
     });
 
   const isRetry = (session: SessionRecord, requestId: string | undefined): boolean =>
-    requestId !== undefined && session.launch?.requestId === requestId;
+    requestId !== undefined && (session.launch ?? session.queued)?.requestId === requestId;
 
   const freshStart = (session: SessionRecord, fresh: boolean): Partial<SessionRecord> =>
     fresh
@@ -31,51 +34,107 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
         }
       : {};
 
+  /** The first task of a request as a message, checked but not yet queued. */
+  function taskFor(
+    session: SessionRecord,
+    input: TaskInput,
+    sender: Sender | undefined,
+    request: RequestContext,
+  ): NewMessage | undefined {
+    const text = prepareTask(parts, session.tool, input);
+    if (!text) return undefined;
+    const { replyTimeoutMs: timeoutMs } = input;
+    return mailbox.prepare(session, {
+      id: messageIdOf(request),
+      kind: 'task',
+      text,
+      sender,
+      timeoutMs,
+      awaited: timeoutMs ? 'reply' : undefined,
+    });
+  }
+
+  function withTask(session: Session, taskId: string | undefined): SessionWithTask {
+    const task = taskId && messages.get(taskId);
+    return task ? { ...session, task: mailbox.view(task) } : session;
+  }
+
+  const addedBy = ({ requestId }: RequestContext): SessionRecord | undefined =>
+    requestId ? registry.data.sessions.find((session) => session.addedBy === requestId) : undefined;
+
   async function insert(
-    make: () => SessionRecord,
+    session: SessionRecord,
     input: Pick<ParsedInput<'session.add'>, 'title' | 'start'>,
     options: StartOptions,
   ): Promise<Session> {
-    const earlier =
-      options.requestId && registry.data.sessions.find(({ addedBy }) => addedBy === options.requestId);
-    if (earlier) return view(earlier.id);
-    const session = make();
     const plan = input.start ? await lifecycle.plan(session, options) : undefined;
     const title = input.title ?? freeTitle(parts, session.title);
+    // Queued from the first write on, so that a crash before its start leaves it to the next engine.
+    const queued = plan && { at: Date.now(), isCapped: true, requestId: options.requestId };
+    if (options.task) messages.add(options.task);
     registry.change({
       groups: withGroup(registry.data.groups, session.group),
-      sessions: [...registry.data.sessions, { ...session, title, addedBy: options.requestId }],
+      sessions: [...registry.data.sessions, { ...session, title, queued, addedBy: options.requestId }],
     });
-    return change(session.id, (added) => plan && lifecycle.start(added, options, plan));
+    return change(session.id, (added) => plan && startQueue.request(added, options, plan, true));
   }
 
   return {
-    'session.add': (input, { requestId }) =>
-      insert(() => newSession(parts, input), input, { requestId, callerEnv: input.callerEnv }),
+    'session.add': async (input, request) => {
+      const earlier = addedBy(request);
+      if (earlier) return withTask(view(earlier.id), messageIdOf(request));
+      const sender = await callerOf(parts, request.caller);
+      const parent = input.parent
+        ? findSession(registry, input.parent)
+        : input.parent === null
+          ? undefined
+          : sender?.session;
+      const session = newSession(parts, input, parent);
+      // An attempt that a crash cut short may have left its task behind, for a session that never came to be.
+      const task = taskFor(session, input, sender, request);
+      if (task) messages.discard(task.id);
+      return withTask(
+        await insert(session, input, { requestId: request.requestId, callerEnv: input.callerEnv, task }),
+        task?.id,
+      );
+    },
 
-    'session.fork': (input, { requestId }) =>
-      insert(
-        () => forkOf(parts, findSession(registry, input.session), input),
+    'session.fork': async (input, request) => {
+      const earlier = addedBy(request);
+      if (earlier) return view(earlier.id);
+      const fork = forkOf(parts, findSession(registry, input.session), input);
+      return insert(
+        fork,
         { ...input, start: true },
-        { requestId, callerEnv: input.callerEnv },
-      ),
+        { requestId: request.requestId, callerEnv: input.callerEnv },
+      );
+    },
 
-    'session.start': (input, { requestId }) =>
-      change(input.session, async (session) => {
+    'session.start': async (input, request) => {
+      const { requestId } = request;
+      const sender = await callerOf(parts, request.caller);
+      let taskId = requestId && messageIdOf(request);
+      const started = await change(input.session, async (session) => {
         if (isRetry(session, requestId)) return;
-        if (session.launch) {
-          throw new MusterError(
-            'INVALID_OPERATION',
-            `"${session.title}" is already running. To start it anew, restart it.`,
-          );
+        if (session.launch ?? session.queued) {
+          const state = session.launch
+            ? 'already running. To start it anew, restart it'
+            : 'queued, and starts as soon as there is room';
+          throw new MusterError('INVALID_OPERATION', `"${session.title}" is ${state}.`);
         }
-        const task = prepareTask(parts, session.tool, input) ?? session.task;
-        await lifecycle.start(session, {
+        const task = taskFor(session, input, sender, request);
+        const options = {
           requestId,
+          task,
           callerEnv: input.callerEnv,
-          changes: { task, ...freshStart(session, input.fresh) },
-        });
-      }),
+          changes: freshStart(session, input.fresh),
+        };
+        const plan = await lifecycle.plan(session, options);
+        taskId = task && messages.add(task).id;
+        await startQueue.request(session, options, plan, true);
+      });
+      return withTask(started, taskId);
+    },
 
     'session.stop': (input) => change(input.session, (session) => lifecycle.stop(session)),
 
@@ -86,7 +145,8 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
         // What could not be started again is not stopped.
         await lifecycle.plan(session, options);
         await lifecycle.stop(session);
-        await lifecycle.start(registry.session(session.id) ?? session, options);
+        const stopped = registry.session(session.id) ?? session;
+        await startQueue.request(stopped, options, await lifecycle.plan(stopped, options), false);
       }),
 
     'session.rename': ({ session, title }) =>
@@ -110,7 +170,11 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
         }
         if (session.launch) await lifecycle.stop(session);
         const removed = view(session.id);
-        registry.change({ sessions: registry.data.sessions.filter(({ id }) => id !== session.id) });
+        registry.change({
+          sessions: registry.data.sessions
+            .filter(({ id }) => id !== session.id)
+            .map((other) => (other.parentId === session.id ? { ...other, parentId: undefined } : other)),
+        });
         void registry.saved().then(
           () => {
             lifecycle.forget(session.id);

@@ -5,12 +5,9 @@ import { callerOf } from '../../sessions/caller.ts';
 import type { Monitor } from '../../sessions/monitor.ts';
 import type { EngineParts, Handlers, RequestContext } from './handler.ts';
 
-export function sessionInput({
-  registry,
-  lifecycle,
-  statuses,
-  view,
-}: EngineParts): Handlers<'session.answer' | 'session.press'> {
+export function sessionInput(parts: EngineParts): Handlers<'session.answer' | 'session.press'> {
+  const { registry, lifecycle, statuses, view } = parts;
+
   function withMonitor<Result>(name: string, job: (monitor: Monitor) => Promise<Result>): Promise<Result> {
     return lifecycle.exclusively(findSession(registry, name).id, ({ id, title }) => {
       const monitor = lifecycle.monitor(id);
@@ -21,7 +18,7 @@ export function sessionInput({
 
   /** Muster must not be a way for an agent around its permission prompts, or another's. */
   async function refuseAgents({ caller }: RequestContext, action: string): Promise<void> {
-    if (!(await callerOf(lifecycle, caller))?.adapter.takesTask) return;
+    if (!(await callerOf(parts, caller))?.isAgent) return;
     throw new MusterError(
       'NOT_ALLOWED',
       `Only the user may ${action}, not an agent. Tell the user what is needed.`,

@@ -117,6 +117,7 @@ export function serveConnection(
     },
     write: ({ id }, body) => find(id).write(body),
     paste: ({ id, text }) => find(id).paste(text),
+    colouredLines: ({ id }) => find(id).state.colouredLines(),
     screen: ({ id }) => find(id).state.screen(),
     text: ({ id, colors }) => find(id).state.text(colors),
     observe({ id, screens, statuses, titles }) {

@@ -11,6 +11,7 @@ export interface Operations {
   write(input: { id: string }): void;
   paste(input: { id: string; text: string }): void;
   screen(input: { id: string }): Screen;
+  colouredLines(input: { id: string }): string[];
   text(input: { id: string; colors: boolean }): string;
   /** Says which events the engine wants of a terminal. Each call for screens brings the current one. */
   observe(input: { id: string; screens: boolean; statuses: boolean; titles: boolean }): void;

@@ -95,6 +95,10 @@ class PtyHost implements TerminalHost {
     await (await this.#find(id)).ask('paste', { id, text });
   }
 
+  async colouredLines(id: string): Promise<string[]> {
+    return (await this.#find(id)).ask('colouredLines', { id });
+  }
+
   async screen(id: string): Promise<Screen> {
     return (await this.#find(id)).ask('screen', { id });
   }

@@ -64,6 +64,14 @@ export class ScreenState {
     return { lines, title: this.#title, cursor: { row: buffer.cursorY, col: buffer.cursorX } };
   }
 
+  colouredLines(): string[] {
+    const buffer = this.#terminal.buffer.active;
+    const cell = buffer.getNullCell();
+    return Array.from({ length: this.#terminal.rows }, (_, row) =>
+      colouredRow(buffer.getLine(buffer.baseY + row)!, cell),
+    );
+  }
+
   text(colors: boolean): string {
     const { normal, active } = this.#terminal.buffer;
     const lines: string[] = [];

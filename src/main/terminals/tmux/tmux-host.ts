@@ -125,6 +125,11 @@ class TmuxHost implements TerminalHost {
     return parseScreen(await this.#run(id, readScreen));
   }
 
+  async colouredLines(id: string): Promise<string[]> {
+    const [lines = []] = await this.#run(id, (pane) => [['capture-pane', '-p', '-e', '-t', pane]]);
+    return lines;
+  }
+
   async text(id: string, { colors }: { colors: boolean }): Promise<string> {
     const flags = ['-p', '-J', '-S', '-', ...(colors ? ['-e'] : [])];
     const [lines = []] = await this.#run(id, (pane) => [['capture-pane', ...flags, '-t', pane]]);

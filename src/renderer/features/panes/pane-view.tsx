@@ -89,7 +89,6 @@ export const PaneView = memo(function PaneView(props: PaneProps): ReactNode {
           <TerminalView
             terminalId={terminalId}
             focused={turn > 0}
-            newlineKey={session.newlineKey}
             settings={settings}
             dark={dark}
             newlineKey={session.newlineKey}

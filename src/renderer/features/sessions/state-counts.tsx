@@ -13,6 +13,7 @@ export function useCounts(includes: (session: Session) => boolean): Counts {
     useShallow(({ sessions }) => {
       const counts = {
         total: 0,
+        queued: 0,
         starting: 0,
         working: 0,
         blocked: 0,

@@ -8,6 +8,7 @@ const mark = { fill: 'none', strokeWidth: 1.5, strokeLinecap: 'round', strokeLin
 
 /** Each state has a shape of its own, so none depends on colour. */
 const SHAPES: Record<SessionState, ReactNode> = {
+  queued: <circle cx="7" cy="7" r="4.3" {...outline} strokeDasharray="0.1 3.28" strokeLinecap="round" />,
   starting: <circle cx="7" cy="7" r="4.3" {...outline} strokeDasharray="2.5 2" />,
   working: (
     <>
@@ -30,6 +31,7 @@ const SHAPES: Record<SessionState, ReactNode> = {
 const COMPLETION_MARKS = { ok: 'm4.5 7.2 1.8 1.8 3.2-3.7', fail: 'm5 5 4 4m0-4-4 4' };
 
 const COLORS: Record<SessionState, string> = {
+  queued: 'text-faint',
   starting: 'text-faint',
   working: 'text-working',
   blocked: 'text-blocked',

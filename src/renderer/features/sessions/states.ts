@@ -1,6 +1,7 @@
 import { needsUser, type Session, type SessionState } from '../../../shared/session.ts';
 
 export const STATE_LABELS: Record<SessionState, string> = {
+  queued: 'Queued',
   starting: 'Starting',
   working: 'Working',
   blocked: 'Waiting',
@@ -14,7 +15,7 @@ export const STATE_LABELS: Record<SessionState, string> = {
 export const COUNTED_STATES = ['blocked', 'finished', 'failed', 'working'] as const;
 
 export function isLive(session: Session): boolean {
-  return session.terminalId !== undefined || session.state === 'starting';
+  return session.terminalId !== undefined || session.state === 'starting' || session.state === 'queued';
 }
 
 export function stateLabel(session: Session): string {

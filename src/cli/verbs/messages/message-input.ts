@@ -1,0 +1,38 @@
+import { MusterError } from '../../../shared/errors.ts';
+import { durationMs } from '../../duration.ts';
+import type { Flags } from '../../verb.ts';
+
+export const DEFAULT_TIMEOUT = '10m';
+
+export const textArgument = {
+  help: 'the message; without it, or with -, it is read from stdin',
+  optional: true,
+} as const;
+export const messageFileFlag = { value: 'file', help: 'read the message from a file, or from stdin with -' };
+export const timeoutFlag = {
+  value: 'time',
+  help: `how long to wait, such as 30s, 10m or 1h (default ${DEFAULT_TIMEOUT})`,
+};
+export const progressFlag = {
+  progress: {
+    help: 'say on stderr every 15 s what it waits for (the default)',
+    negated: 'say nothing while waiting',
+  },
+} satisfies Flags;
+
+export const timeoutOf = (given = DEFAULT_TIMEOUT): number => durationMs('--timeout', given);
+
+/** The message, from the one place where it was given. */
+export async function messageText(text: string | undefined, file: string | undefined): Promise<string> {
+  if (text !== undefined && file !== undefined) {
+    throw new MusterError('INVALID_INPUT', 'Give the message as text or with --message-file, not both.');
+  }
+  if (text !== undefined && text !== '-') return text;
+  if (text === undefined && file === undefined && process.stdin.isTTY) {
+    throw new MusterError(
+      'INVALID_INPUT',
+      'There is no message. Give it as an argument, with --message-file, or on stdin.',
+    );
+  }
+  return (await import('../../message-file.ts')).readMessage(file ?? '-');
+}

@@ -1,0 +1,112 @@
+import { availableParallelism } from 'node:os';
+import { isWithinGroup } from '../../shared/group.ts';
+import { shell } from '../agents/shell/shell.ts';
+import { ancestorsOf } from '../registry/family.ts';
+import type { SessionRecord } from '../registry/records.ts';
+import type { LaunchPlan } from './launch-plan.ts';
+import type { Lifecycle, StartOptions } from './lifecycle.ts';
+import type { Services } from './services.ts';
+
+/** An agent takes a core for seconds while it boots. */
+const MAX_BOOTING = Math.max(4, availableParallelism());
+/** One that takes longer than this is stuck, or was not recognised, and holds up nobody. */
+const BOOT_MS = 10_000;
+
+/** Holds starts back while a group is at its cap, or while many agents are booting. */
+export class StartQueue {
+  readonly #services: Services;
+  readonly #lifecycle: Lifecycle;
+  /** Let through, but not yet shown as starting. */
+  readonly #admitted = new Set<string>();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(services: Services, lifecycle: Lifecycle) {
+    this.#services = services;
+    this.#lifecycle = lifecycle;
+  }
+
+  /** Call once the sessions' true states are known. */
+  start(): void {
+    const { statuses, registry, messages } = this.#services;
+    for (const source of [statuses.changed, registry.changed, messages.changed])
+      source.add(() => this.#lookSoon(0));
+    this.#lookSoon(0);
+  }
+
+  /** Starts a session now, or queues it. Call inside `exclusively`. A restart is paced, but keeps its place under a cap. */
+  async request(
+    session: SessionRecord,
+    options: StartOptions,
+    plan: LaunchPlan,
+    isCapped: boolean,
+  ): Promise<void> {
+    const queued = { at: Date.now(), isCapped, requestId: options.requestId };
+    if (this.#hasRoom({ ...session, queued }))
+      return this.#admit(session.id, () => this.#lifecycle.start(session, options, plan));
+    this.#lifecycle.remember(session.id, options.callerEnv);
+    this.#services.registry.changeSession(session.id, { ...options.changes, queued, archivedAt: undefined });
+  }
+
+  async #admit(sessionId: string, start: () => Promise<void>): Promise<void> {
+    this.#admitted.add(sessionId);
+    try {
+      await start();
+    } finally {
+      this.#admitted.delete(sessionId);
+      this.#lookSoon(0);
+    }
+  }
+
+  #lookSoon(ms: number): void {
+    if (ms > 0 && this.#timer) return;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      if (!this.#services.closing.aborted) this.#startNext();
+    }, ms).unref();
+  }
+
+  #startNext(): void {
+    const lifecycle = this.#lifecycle;
+    const waiting = this.#services.registry.data.sessions
+      .filter(({ id, queued }) => queued && !this.#admitted.has(id))
+      .sort((a, b) => (a.queued?.at ?? 0) - (b.queued?.at ?? 0));
+    for (const { id } of waiting.values().filter((session) => this.#hasRoom(session))) {
+      const start = async (session: SessionRecord): Promise<void> => {
+        if (!session.queued || session.launch) return;
+        await lifecycle
+          .start(session, { requestId: session.queued.requestId })
+          .catch((error) => lifecycle.failStart(id, error));
+      };
+      this.#admit(id, () => lifecycle.exclusively(id, start)).catch(() => {});
+    }
+    if (waiting.length > 0) this.#lookSoon(BOOT_MS / 4);
+  }
+
+  #hasRoom(session: SessionRecord): boolean {
+    const { registry, statuses, messages } = this.#services;
+    if (session.tool === shell.name) return true;
+    const others = registry.data.sessions.filter(
+      ({ id, tool, launch }) =>
+        (launch ?? this.#admitted.has(id)) && tool !== shell.name && id !== session.id,
+    );
+    const isBooting = ({ id }: SessionRecord): boolean => {
+      const status = statuses.get(id);
+      return this.#admitted.has(id) || (status?.phase === 'starting' && Date.now() - status.since < BOOT_MS);
+    };
+    if (others.filter(isBooting).length >= MAX_BOOTING) return false;
+    if (!session.queued?.isCapped) return true;
+
+    // A parent that waits for its child must not be what keeps the child from starting.
+    const ancestors = new Set(ancestorsOf(registry, session));
+    const isAtWork = ({ id }: SessionRecord): boolean =>
+      this.#admitted.has(id) || statuses.get(id)?.phase !== 'idle' || messages.openFor(id).length > 0;
+    return registry.data.groups.every(
+      ({ path, maxConcurrent }) =>
+        !maxConcurrent ||
+        !isWithinGroup(session.group, path) ||
+        others.filter((other) => isWithinGroup(other.group, path) && !ancestors.has(other) && isAtWork(other))
+          .length < maxConcurrent,
+    );
+  }
+}

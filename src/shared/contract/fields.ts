@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { MAX_MESSAGE_BYTES } from '../message.ts';
+
+// The inputs that several operations take.
+
+const MAX_TIMEOUT_MS = 24 * 60 * 60_000;
+
+export const nothing = z.object({});
+export const text = z.string().refine((value) => !value.includes('\0'), 'must not contain a NUL character');
+export const line = (limit: number): z.ZodString =>
+  z
+    .string()
+    .trim()
+    .max(limit, `must be at most ${limit} characters`)
+    .regex(/^\P{Cc}*$/u, 'must be one line, without control characters');
+export const title = line(200).min(1, 'must not be empty');
+export const folder = text.max(4096).regex(/^[/~]/, 'must be an absolute path');
+/** An exact id, an exact title, an id prefix of 6 or more characters, or a project path. */
+export const session = text.min(1, 'must name a session');
+/** A group's path. Where it names a session's group, '' and 'root' mean the default one. */
+export const group = line(1000);
+export const timeoutMs = z.int().positive().max(MAX_TIMEOUT_MS, 'must be at most 24 hours');
+
+/** Text for an agent, without the control characters that could end a paste or press keys. */
+export const messageText = z
+  .string()
+  .refine(
+    (value) => new TextEncoder().encode(value).length <= MAX_MESSAGE_BYTES,
+    'must be at most 1 MB; put longer text in a file and name the file',
+  )
+  .transform((value) => value.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, ''))
+  .refine((value) => value.trim() !== '', 'must not be empty');
