@@ -5,7 +5,7 @@ import type { AskedQuestion, Reading, Signal } from './signals.ts';
 import type { Conversations } from './transcript/transcript.ts';
 
 export type ConversationStart =
-  { kind: 'new' } | { kind: 'resume'; id: string } | { kind: 'fork'; id: string; transcriptPath: string };
+  { kind: 'new' } | { kind: 'resume' | 'fork'; id: string; transcriptPath: string };
 
 export interface LaunchRequest {
   cwd: string;

@@ -8,9 +8,10 @@ import { inspectCommand } from './command-line.ts';
 import { customAdapter } from './custom/custom.ts';
 import { gemini } from './gemini/gemini.ts';
 import { opencode } from './opencode/opencode.ts';
+import { pi } from './pi/pi.ts';
 import { shell } from './shell/shell.ts';
 
-export const AGENTS: Adapter[] = [claude, codex, gemini, opencode];
+export const AGENTS: Adapter[] = [claude, codex, gemini, opencode, pi];
 export const BUILT_IN_TOOLS: Adapter[] = [...AGENTS, shell];
 export const DEFAULT_TOOL: string = claude.name;
 

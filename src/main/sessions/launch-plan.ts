@@ -91,7 +91,9 @@ async function conversationStart(
   const { conversation: own, forkedFrom } = session;
   const ownTranscript = own && (await adapter.conversations?.open({ id: own.id, folder }));
   if (ownTranscript)
-    return (await ownTranscript.isBlank?.()) ? { kind: 'new' } : { kind: 'resume', id: own.id };
+    return (await ownTranscript.isBlank?.())
+      ? { kind: 'new' }
+      : { kind: 'resume', id: own.id, transcriptPath: ownTranscript.path };
   const source = own?.hasHistory ? undefined : forkedFrom?.conversation;
   const transcript = source && (await adapter.conversations?.open({ id: source.id, folder }));
   if (source && transcript) return { kind: 'fork', id: source.id, transcriptPath: transcript.path };

@@ -26,6 +26,8 @@ export function pi({ url, trusted }: SetupInput): Setup {
         defaultProvider: 'mock',
         defaultModel: 'm1',
         enableInstallTelemetry: false,
+        // Otherwise a short conversation cannot be compacted.
+        compaction: { keepRecentTokens: 10 },
       },
       '.pi/agent/trust.json': Object.fromEntries(trusted.map((folder) => [folder, true])),
       '.pi/agent/extensions/confirm.js': CONFIRM_EXTENSION,

@@ -1,0 +1,30 @@
+import type { Adapter } from '../adapter.ts';
+import { runsProgram } from '../flags.ts';
+import { conversations } from './conversations.ts';
+import { dialogs } from './dialogs.ts';
+import { readHook } from './extension.ts';
+import { launch } from './launch.ts';
+import { readProgramStatus } from './program-status.ts';
+import { readScreen } from './screen.ts';
+
+export const pi: Adapter = {
+  name: 'pi',
+  label: 'Pi',
+  command: () => 'pi',
+  installHint: 'npm install -g @earendil-works/pi-coding-agent',
+  takesTask: true,
+  assertsDone: true,
+  newlineKey: '\x1b[13;2u',
+  childVariables: /^(AI_AGENT|PI_(CODING_AGENT|SESSION_(ID|FILE)|PROVIDER|MODEL|REASONING_LEVEL|PROGRAM_STATUS))$/,
+  conversations,
+  canFork: true,
+  dialogs,
+  isProcess: (argv) => runsProgram(argv, /(^|\/)pi$|\/pi-coding-agent\/dist\/(bundle\/)?cli\.js$/),
+  hasUnreportedDialogs: true,
+  // The editor is drawn before Enter works, and looks the same. The extension says exactly when it does.
+  startupSettleMs: 3000,
+  launch,
+  readHook,
+  readProgramStatus,
+  readScreen,
+};
