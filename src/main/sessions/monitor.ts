@@ -273,7 +273,9 @@ export class Monitor {
       const outcome = await this.#lookUp(!!this.adapter.conversations && /^[^/]/.test(this.#typed.submitted));
       if (outcome) facts.push({ kind: 'prompted' }, ...ended(outcome));
     }
-    if (facts.length > 0 || reading.phase !== 'idle') this.#mayBeInTurn = false;
+    // A turn can reach a dialog, and its end after it, with no screen that shows it as busy.
+    const isUnseenTurn = reading.phase === 'waiting' && !status.inTurn && !status.reportsPhase;
+    if (facts.length > 0 || (reading.phase !== 'idle' && !isUnseenTurn)) this.#mayBeInTurn = false;
     if (facts.length > 0 || reading.phase !== status.phase || reading.phase === 'waiting') {
       this.#apply('screen', [...facts, { kind: 'screen', reading }]);
     }
