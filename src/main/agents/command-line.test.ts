@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inspectCommand, shellArgv, wrapCommand } from './command-line.ts';
+import { inspectCommand, omitArguments, shellArgv, wrapCommand } from './command-line.ts';
 
 function run([program, ...args]: string[]): string {
   return execFileSync(program, args, { encoding: 'utf8', env: { PATH: '/usr/bin:/bin' } });
@@ -43,3 +43,11 @@ test.each(['nice', `bash -c '{command}'`, 'sh -c "x; {command}"', '{command}; {c
     expect(() => wrapCommand('claude', wrapper)).toThrow('once and outside quotes');
   },
 );
+
+test('omitting arguments leaves the others as they were written', () => {
+  const line = `A=1 ~/bin/codex resume -c 'x="a resume b"' "--last"`;
+  expect(omitArguments(line, ['-m', 'old', '--search'], [7, 4, 3, 2])).toEqual({
+    line: `A=1 ~/bin/codex -c 'x="a resume b"'`,
+    more: ['--search'],
+  });
+});

@@ -10,14 +10,21 @@ const INPUT = /^[›!](\s|$)/;
 const STATUS_LINE = /^[•◦] .*\(\d[\dhms ]* • esc to/;
 const QUEUE_HEADING = /^• (Queued|Messages to be submitted)/;
 const DIALOG_FOOTER =
-  /\benter (to )?(confirm|continue|select|submit|resume)|\besc (to )?(cancel|back|close|skip)/i;
+  /\benter (to )?(confirm|continue|select|submit|resume)|\besc (to )?(cancel|confirm|back|close|skip)/i;
 const STARTUP_DIALOG =
   /Trust this folder\?|Hooks need review|Choose how you want to use Codex|Try new model|Use session directory|Update available/;
 const REPORTED_DIALOG = /Trust this folder\?|Hooks need review/;
+const LOCKED_FOOTER = /^ ?r retry f fork/;
 const PERMISSION = /^\s*(Would you like to |Do you want to (approve|allow) |Allow the .* MCP server)/;
 const QUESTION = /^\s*Question \d+\/\d+/;
 /** Where a message of the conversation begins. */
 const MESSAGE = /^\S|^\s+(▸ |Worked for )/;
+
+const LOCKED: AskedQuestion = {
+  kind: 'startup',
+  summary: 'This conversation is open in another app',
+  isUnreported: true,
+};
 
 /** Without its shortcut, or the description in the next column. */
 const labelOf = (option: string): string => option.replace(/\s{2,}.*| \((\w|esc)\)$/, '');
@@ -74,6 +81,7 @@ export function readScreen(screen: Screen): Reading | undefined {
   const unframed = screen.lines.map((line) => (RULE.test(line) ? '' : line.trimEnd()));
   const footer = unframed.join('\n').trimEnd().split('\n\n').at(-1)?.replace(/\s+/g, ' ') ?? '';
   const lines = withoutBlanks(unframed);
+  if (LOCKED_FOOTER.test(footer)) return { phase: 'waiting', question: LOCKED };
   if (DIALOG_FOOTER.test(footer)) return { phase: 'waiting', question: readDialog(lines) };
   const top = lines.findLastIndex((line) => /^\S/.test(line));
   if (!INPUT.test(lines[top] ?? '') || top === lines.length - 1) return undefined;

@@ -12,12 +12,18 @@ import { entriesOf } from './messages.ts';
 /** By project below Pi's own folder, or side by side in one that the user chose for them. */
 const PLACES = '{sessions/*/,}';
 
-const headerSchema = z.object({ type: z.literal('session'), id: z.string(), cwd: z.string(), timestamp: z.string() });
+const headerSchema = z.object({
+  type: z.literal('session'),
+  id: z.string(),
+  cwd: z.string(),
+  timestamp: z.string(),
+});
 const nodeSchema = z.object({ id: z.string(), parentId: z.string().nullable() });
 const settingsSchema = z.object({ sessionDir: z.string() });
 
 function sessionDirIn(folder: string): string | undefined {
-  return settingsSchema.safeParse(parseJson(readTextFile(join(folder, 'settings.json')) ?? '')).data?.sessionDir;
+  return settingsSchema.safeParse(parseJson(readTextFile(join(folder, 'settings.json')) ?? '')).data
+    ?.sessionDir;
 }
 
 /** The records form a tree. The conversation is the way from the last one to the root. */

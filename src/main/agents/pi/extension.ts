@@ -44,7 +44,11 @@ const payloadSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('session_start'), id: z.string().optional() }),
   z.object({ event: z.literal('before_agent_start'), prompt: z.string().optional() }),
   z.object({ event: z.literal('tool_execution_start'), toolName: z.string(), args: z.unknown().optional() }),
-  z.object({ event: z.literal('agent_settled'), aborted: z.boolean().optional(), message: z.unknown().optional() }),
+  z.object({
+    event: z.literal('agent_settled'),
+    aborted: z.boolean().optional(),
+    message: z.unknown().optional(),
+  }),
 ]);
 
 export function readHook(payload: unknown): Signal[] {

@@ -16,7 +16,8 @@ function conversationArgs({ conversation, userArgs }: LaunchRequest): LaunchAddi
   if (conversation.kind === 'new') return { args: [] };
   const omittedUserArgs = choicesIn(userArgs);
   // By path: an id that belongs to another folder makes Pi ask, or begin a blank conversation.
-  if (conversation.kind === 'resume') return { args: ['--session', conversation.transcriptPath], omittedUserArgs };
+  if (conversation.kind === 'resume')
+    return { args: ['--session', conversation.transcriptPath], omittedUserArgs };
   const conversationId = randomUUID();
   const args = ['--fork', conversation.transcriptPath, '--session-id', conversationId];
   return { args, omittedUserArgs, conversationId };

@@ -55,7 +55,8 @@ export function outcomeOf(json: unknown): Outcome | undefined {
 }
 
 function blockEntries(item: z.infer<typeof block>): Entry[] {
-  if (item.type === 'toolCall') return [{ kind: 'tool-call', id: item.id, tool: item.name, input: item.arguments }];
+  if (item.type === 'toolCall')
+    return [{ kind: 'tool-call', id: item.id, tool: item.name, input: item.arguments }];
   if (item.thinking) return [{ kind: 'reasoning', text: item.thinking }];
   return item.text ? [{ kind: 'assistant', text: item.text }] : [];
 }

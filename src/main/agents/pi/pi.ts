@@ -15,7 +15,8 @@ export const pi: Adapter = {
   takesTask: true,
   assertsDone: true,
   newlineKey: '\x1b[13;2u',
-  childVariables: /^(AI_AGENT|PI_(CODING_AGENT|SESSION_(ID|FILE)|PROVIDER|MODEL|REASONING_LEVEL|PROGRAM_STATUS))$/,
+  childVariables:
+    /^(AI_AGENT|PI_(CODING_AGENT|SESSION_(ID|FILE)|PROVIDER|MODEL|REASONING_LEVEL|PROGRAM_STATUS))$/,
   conversations,
   canFork: true,
   dialogs,

@@ -6,7 +6,8 @@ import { TRUST_DIALOG } from './screen.ts';
 
 const IDLE: Signal = { kind: 'phase', phase: 'idle' };
 
-const asksTrust = ({ state, message = '' }: ProgramStatus): boolean => state === 'blocked' && TRUST_DIALOG.test(message);
+const asksTrust = ({ state, message = '' }: ProgramStatus): boolean =>
+  state === 'blocked' && TRUST_DIALOG.test(message);
 
 function blocked(status: ProgramStatus): Signal {
   const summary = oneLine(status.message ?? '') || 'A dialog is open';

@@ -14,7 +14,13 @@ const CURSOR = /^\s*→ /;
 /** Under the dialogs of extensions, and under the trust dialog. */
 const HINT = /^ (↑↓ navigate {2}\S+ select|\S+ submit {2})/;
 const SEARCH_FIELD = /^\s*>(\s|$)/;
-const MENU_HINT = /\b(esc|escape)\S* (to )?(cancel|close)/i;
+const PICKER_MARKS = [
+  SEARCH_FIELD,
+  /^\s*[→›] /,
+  /\b(esc|escape)\S* (to )?(cancel|close)/i,
+  /^ *Resume Session \(/,
+  /^ +\(\d+\/\d+\)/,
+];
 
 function readDialog(box: string[]): AskedQuestion | undefined {
   const hint = box.findLastIndex((line) => HINT.test(line));
@@ -28,21 +34,32 @@ function readDialog(box: string[]): AskedQuestion | undefined {
     return { ...base, kind: 'startup', summary: 'Trust project folder?' };
   }
   const isYesOrNo = menu?.options.some((label) => /^(Yes|Allow)\b/i.test(label));
-  return { ...base, kind: isYesOrNo ? 'permission' : 'question', summary: oneLine(detail) || 'Has a question' };
+  return {
+    ...base,
+    kind: isYesOrNo ? 'permission' : 'question',
+    summary: oneLine(detail) || 'Has a question',
+  };
 }
 
-/** Pi's own pickers, such as for the model, take the editor's place and are padded with a blank line. */
+/** Pi's own pickers, such as for the model, take the editor's place. Any one of their marks could be in a draft. */
 function isPicker(box: string[]): boolean {
-  const hasSearch = box.some((line) => SEARCH_FIELD.test(line));
-  const hasChoice = box.some((line) => CURSOR.test(line));
-  const hasHint = box.some((line) => MENU_HINT.test(line));
-  return (hasSearch && (hasChoice || hasHint)) || (hasHint && !box[0]?.trim());
+  const marks = PICKER_MARKS.filter((mark) => box.some((line) => mark.test(line)));
+  const isPadded = !box[0]?.trim() && !box.at(-1)?.trim();
+  return marks.length >= (isPadded ? 1 : 2);
 }
 
 function readOutcome(above: string[]): Outcome | undefined {
-  const last = above.map((line) => line.trim()).join('\n').trim().split('\n\n').at(-1) ?? '';
+  const last =
+    above
+      .map((line) => line.trim())
+      .join('\n')
+      .trim()
+      .split('\n\n')
+      .at(-1) ?? '';
   if (last === 'Operation aborted') return { kind: 'interrupted' };
-  return last.startsWith('Error: ') ? { kind: 'error', failure: failureOf(last.slice('Error: '.length)) } : undefined;
+  return last.startsWith('Error: ')
+    ? { kind: 'error', failure: failureOf(last.slice('Error: '.length)) }
+    : undefined;
 }
 
 export function readScreen({ lines }: Screen): Reading | undefined {
@@ -54,7 +71,10 @@ export function readScreen({ lines }: Screen): Reading | undefined {
   if (question) return { phase: 'waiting', question };
   if (top < 0) return undefined;
   if (isPicker(box)) {
-    return { phase: 'waiting', question: { kind: 'dialog', summary: 'A dialog is open', isUnreported: true } };
+    return {
+      phase: 'waiting',
+      question: { kind: 'dialog', summary: 'A dialog is open', isUnreported: true },
+    };
   }
 
   const above = lines.slice(0, top);
