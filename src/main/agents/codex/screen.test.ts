@@ -49,6 +49,12 @@ test('the status line means busy, unless a reply quotes it', () => {
   expect(read(`${status}\n\n  Worked for 2s • 10:00${box()}`)?.phase).toBe('idle');
 });
 
+test('a prompt that waits for the start-up is no dialog', () => {
+  expect(read('› go\n\n  gpt default · ~/app\n  Waiting for startup · esc cancel')).toEqual({
+    phase: 'busy',
+  });
+});
+
 test('sign-in is a start-up dialog that Codex does not report', () => {
   const text =
     '  Choose how you want to use Codex.\n\n> 1. Sign in\n\n  2. Use a key\n\n  Press enter to continue';

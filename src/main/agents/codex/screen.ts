@@ -81,6 +81,8 @@ export function readScreen(screen: Screen): Reading | undefined {
   const unframed = screen.lines.map((line) => (RULE.test(line) ? '' : line.trimEnd()));
   const footer = unframed.join('\n').trimEnd().split('\n\n').at(-1)?.replace(/\s+/g, ' ') ?? '';
   const lines = withoutBlanks(unframed);
+  // A prompt that was sent this early is held, and runs once Codex is up.
+  if (footer.includes('Waiting for startup')) return { phase: 'busy' };
   if (LOCKED_FOOTER.test(footer)) return { phase: 'waiting', question: LOCKED };
   if (DIALOG_FOOTER.test(footer)) return { phase: 'waiting', question: readDialog(lines) };
   const top = lines.findLastIndex((line) => /^\S/.test(line));
