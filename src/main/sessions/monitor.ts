@@ -266,13 +266,16 @@ export class Monitor {
     if (reading.phase === 'idle' && !status.reportsPhase && status.inTurn) {
       const isTold = !!reading.outcome || this.#typed.wasInterrupted;
       // It was seen to work on a message, so it has replied, even if the reply cannot be made out.
-      const unread = !status.hasHooks && !isTold && /^[^/]/.test(this.#typed.submitted);
+      const unread =
+        !status.hasHooks && !isTold && !this.#typed.wasAnswered && /^[^/]/.test(this.#typed.submitted);
       const outcome = (await this.#lookUp(!isTold)) ?? reading.outcome;
       facts.push(...ended(outcome ?? (unread ? { kind: 'reply', text: '' } : undefined)));
     } else if (reading.phase === 'idle' && !status.reportsPhase && this.#mayBeInTurn && !status.hasHooks) {
       const outcome = await this.#lookUp(!!this.adapter.conversations && /^[^/]/.test(this.#typed.submitted));
       if (outcome) facts.push({ kind: 'prompted' }, ...ended(outcome));
     }
+    // The screen can trail the transcript, and show as busy a turn whose end is already told.
+    if (facts.length > 0) this.#typed.wasAnswered = true;
     // A turn can reach a dialog, and its end after it, with no screen that shows it as busy.
     const isUnseenTurn = reading.phase === 'waiting' && !status.inTurn && !status.reportsPhase;
     if (facts.length > 0 || (reading.phase !== 'idle' && !isUnseenTurn)) this.#mayBeInTurn = false;

@@ -11,6 +11,8 @@ export class TypedText {
   submitted = '';
   /** Whether Esc or Ctrl+C was pressed since then. */
   wasInterrupted = false;
+  /** Whether the end of its turn has been found. */
+  wasAnswered = false;
   draft = '';
 
   addText(text: string): void {
@@ -30,6 +32,7 @@ export class TypedText {
       if (key === '\r' && isAtPrompt) {
         this.submitted = this.draft;
         this.wasInterrupted = false;
+        this.wasAnswered = false;
         submits = true;
       }
       if (key === '\x1b' || key === '\x03') this.wasInterrupted = true;
