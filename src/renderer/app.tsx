@@ -10,14 +10,14 @@ import { StatusBar } from './features/workspace/status-bar.tsx';
 import { Button } from './ui/button.tsx';
 import { Notice } from './ui/notice.tsx';
 
-export function Broken({ error }: { error: unknown }): ReactNode {
+export function Broken({ error, onRetry }: { error: unknown; onRetry(): void }): ReactNode {
   return (
     <Notice
       title="The window ran into a problem"
       text={`Your sessions are not affected. ${messageOf(error)}`}
     >
-      <Button variant="primary" onClick={() => location.reload()}>
-        Reload the window
+      <Button variant="primary" onClick={onRetry}>
+        Try again
       </Button>
     </Notice>
   );
@@ -31,7 +31,8 @@ export class App extends Component<object, { error?: unknown }> {
   }
 
   override render(): ReactNode {
-    if (this.state.error) return <Broken error={this.state.error} />;
+    const { error } = this.state;
+    if (error) return <Broken error={error} onRetry={() => this.setState({ error: undefined })} />;
     return (
       <div className="flex h-full">
         <Sidebar />

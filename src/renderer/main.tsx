@@ -4,7 +4,12 @@ import { connect } from './connect.ts';
 
 const root = createRoot(document.getElementById('root') ?? document.body);
 
-connect().then(
-  () => root.render(<App />),
-  (error: unknown) => root.render(<Broken error={error} />),
-);
+function start(): void {
+  root.render(null);
+  connect().then(
+    () => root.render(<App />),
+    (error: unknown) => root.render(<Broken error={error} onRetry={start} />),
+  );
+}
+
+start();

@@ -1,5 +1,5 @@
 import type { Locator } from 'playwright-core';
-import { afterAll } from 'vitest';
+import { afterAll, beforeAll } from 'vitest';
 import { type App, type Desktop, launchApp, until } from '../rig/desktop.ts';
 import type { Sandbox } from '../rig/sandbox.ts';
 
@@ -8,12 +8,11 @@ type Spot = [x: number, y: number];
 
 /** The window as a user works it. Drags and shortcuts are real input, through the X server. */
 export class WindowDriver {
-  app: App;
+  app!: App;
   readonly #sandbox: Sandbox;
   readonly #desktop: Desktop;
 
-  constructor(app: App, sandbox: Sandbox, desktop: Desktop) {
-    this.app = app;
+  constructor(sandbox: Sandbox, desktop: Desktop) {
     this.#sandbox = sandbox;
     this.#desktop = desktop;
   }
@@ -59,7 +58,7 @@ export class WindowDriver {
 
   /** Drags with the real pointer, and lets go once `indicator` shows. */
   async drag(source: Locator, target: Locator, spot: Spot, indicator: Locator) {
-    const [from, to] = [await this.#onScreen(source, [0.5, 0.5]), await this.#onScreen(target, spot)];
+    const [from, to] = [await this.#onScreen(source, [0.5, 0.4]), await this.#onScreen(target, spot)];
     const moveTo = ([x, y]: Spot, nudge = 0) => this.#desktop.xdotool('mousemove', `${x + nudge}`, `${y}`);
     await moveTo(from);
     await this.#desktop.xdotool('mousedown', '1');
@@ -88,9 +87,10 @@ export class WindowDriver {
   }
 }
 
-/** A window that the tests of one file share, in order. Await it at the top of the file. */
-export async function sharedWindow(sandbox: Sandbox, desktop: Desktop): Promise<WindowDriver> {
-  const driver = new WindowDriver(await launchApp(sandbox, desktop), sandbox, desktop);
-  afterAll(() => driver.app.quit());
+/** A window that the tests of one file share, in order. It opens after the hooks above it. */
+export function sharedWindow(sandbox: Sandbox, desktop: Desktop): WindowDriver {
+  const driver = new WindowDriver(sandbox, desktop);
+  beforeAll(async () => void (driver.app = await launchApp(sandbox, desktop)));
+  afterAll(() => driver.app?.quit());
   return driver;
 }

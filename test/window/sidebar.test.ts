@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { sharedDesktop } from '../rig/test-desktop.ts';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
 import { sharedWindow } from './driver.ts';
@@ -7,8 +7,10 @@ const desktop = await sharedDesktop();
 const sandbox = sharedSandbox();
 const path = sandbox.project('app');
 const add = (title, group) => sandbox.call('session.add', { title, group, path, command: 'shell' });
-for (const title of ['a', 'b', 'c']) await add(title);
-const ui = await sharedWindow(sandbox, desktop);
+beforeAll(async () => {
+  for (const title of ['a', 'b', 'c']) await add(title);
+});
+const ui = sharedWindow(sandbox, desktop);
 
 const untilOutline = (text) => expect.poll(async () => (await ui.outline()).join(', ')).toBe(text);
 

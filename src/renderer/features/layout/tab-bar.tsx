@@ -103,7 +103,7 @@ export function TabBar(): ReactNode {
       <div
         role="tablist"
         aria-label="Tabs"
-        className="flex min-w-0 gap-1 overflow-x-auto [scrollbar-width:none]"
+        className="flex min-w-0 scroll-px-8 gap-1 overflow-x-auto mask-r-from-[calc(100%-12px)] pr-3 [scrollbar-width:none]"
         onKeyDown={onKeyDown}
         onFocus={({ target }) => target.matches(':focus-visible') && noteKeyboardIn('tabs')}
         onWheel={(event) => event.currentTarget.scrollBy(event.deltaY, 0)}
@@ -112,7 +112,7 @@ export function TabBar(): ReactNode {
           <TabItem key={tab.id} tab={tab} active={tab.id === activeTabId} />
         ))}
       </div>
-      <CommandButton id="tab.new" />
+      <CommandButton id="tab.new" className="-ml-2" />
     </div>
   );
 }

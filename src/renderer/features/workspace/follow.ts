@@ -9,11 +9,14 @@ export async function followWorkspace(
 ): Promise<void> {
   const early: WorkspacePatch[] = [];
   let workspace: Workspace | undefined;
-  subscribe((push) => {
+  const unsubscribe = subscribe((push) => {
     if (push.type !== 'patch') return;
     if (workspace) onChange((workspace = applyPatch(workspace, push.patch)));
     else early.push(push.patch);
   });
-  const first = await fetchWorkspace();
+  const first = await fetchWorkspace().catch((error: unknown) => {
+    unsubscribe();
+    throw error;
+  });
   onChange((workspace = early.reduce(applyPatch, first)));
 }
