@@ -115,7 +115,9 @@ export async function launchApp(
           BrowserWindow.getAllWindows()[0]!.setContentSize(size.width, size.height),
         { width, height },
       );
-      await page.waitForFunction(`innerWidth === ${width} && innerHeight === ${height}`);
+      await until('the new size', () =>
+        page.evaluate(`innerWidth === ${width} && innerHeight === ${height}`),
+      );
     },
     async closeWindow() {
       await until('the window to have the focus', hasFocus);
