@@ -1,23 +1,27 @@
 import { homePaths } from '../client/home.ts';
 import { linkEngine } from './engine-link.ts';
-import { printFailure, printReport, tell } from './output/print.ts';
+import { type Form, printFailure, printReport, tell } from './output/print.ts';
 import { parse } from './parse.ts';
 import { commandTable, FIRST_STEPS } from './table.ts';
+import type { Report } from './verb.ts';
 
 async function main(args: string[]): Promise<void> {
   // A command line that cannot be parsed still gets its error in the form that it asks for.
-  let json = args.includes('--json') || args.includes('-json');
+  let form: Form = { json: args.includes('--json') || args.includes('-json') };
   try {
     const invocation = parse(commandTable, args, FIRST_STEPS);
     if (!invocation) return;
     const { verb, input } = invocation;
-    json = Boolean(input.json);
+    form = { json: Boolean(input.json), quiet: Boolean(input.quiet), streams: verb.streams };
+    const emit = (item: Report): boolean => printReport(item, form);
     const paths = homePaths();
     const link = linkEngine(paths, { lookAfter: !verb.managesEngine });
-    const report = await verb.run(input, { paths, call: link.call, json, tell }).finally(link.finish);
-    printReport(report, { json, quiet: Boolean(input.quiet) });
+    const report = await verb
+      .run(input, { paths, call: link.call, json: form.json, tell, emit })
+      .finally(link.finish);
+    emit(report);
   } catch (error) {
-    printFailure(error, { json });
+    printFailure(error, form);
   }
 }
 

@@ -1,5 +1,10 @@
 import type { Family, Verb } from './verb.ts';
 import { add } from './verbs/add.ts';
+import { adoptAgent } from './verbs/agent/adopt.ts';
+import { agentBranch } from './verbs/agent/branch.ts';
+import { findAgents } from './verbs/agent/find.ts';
+import { killAgent } from './verbs/agent/kill.ts';
+import { watchAgent } from './verbs/agent/watch.ts';
 import { doctor } from './verbs/doctor.ts';
 import { changeGroup, moveSession, reorderGroup } from './verbs/group/arrange.ts';
 import { createGroup, deleteGroup, renameGroup, updateGroup } from './verbs/group/edit.ts';
@@ -81,6 +86,11 @@ export const commandTable: (Verb | Family)[] = [
     name: 'hooks',
     summary: "Show or remove what Muster keeps among an agent's files",
     verbs: [hooksStatus, removeHooks],
+  },
+  {
+    name: 'agent',
+    summary: 'Find, watch, end and adopt running agents, whoever started them',
+    verbs: [findAgents, watchAgent, agentBranch, killAgent, adoptAgent],
   },
   serve,
   shutdown,

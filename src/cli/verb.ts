@@ -59,6 +59,8 @@ export interface Context {
   json: boolean;
   /** Progress, on stderr. */
   tell(message: string): void;
+  /** Prints one item of a verb that streams. False once nobody reads the output, and the verb should end. */
+  emit(report: Report): boolean;
 }
 
 export type Input = Record<string, string | string[] | boolean | undefined>;
@@ -76,6 +78,8 @@ export interface Verb<A extends Arguments = Arguments, F extends Flags = Flags, 
   examples: string[];
   /** The verb is about the engine itself: it gets no warnings, and leaves an older engine in place. */
   managesEngine?: true;
+  /** It prints as it goes, so its JSON is one object a line, the final report and errors included. */
+  streams?: true;
   run(input: Values & { quiet?: boolean }, context: Context): Promise<Report>;
 }
 

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { agentOperations } from './contract/agents.ts';
 import {
+  conversationId,
   folder,
   group,
   line,
@@ -20,7 +22,6 @@ import type { Problem, Tool, Workspace } from './workspace.ts';
 
 // Clients import only types from this file, which keeps zod out of the CLI's start-up.
 
-const conversationId = z.string().regex(/^\w[\w-]{0,127}$/, 'is not a conversation id');
 const variables = z.record(z.string().regex(/^[^=\0]+$/, 'is not a valid variable name'), text);
 /** The environment of the command that starts a session. It is laid over the login shell's, and never stored. */
 const callerEnv = variables.optional();
@@ -181,6 +182,8 @@ export const contract = {
   ),
   /** Names the session that the user is looking at. It counts as seen, and raises no notification. */
   'session.watch': returns<void>()(z.object({ sessionId: z.string().nullable() })),
+
+  ...agentOperations,
 
   'group.list': returns<Group[]>()(nothing),
   'group.get': returns<Group>()(z.object({ group })),

@@ -8,6 +8,7 @@ export type ErrorCode =
   | 'NOT_INSTALLED'
   | 'CONVERSATION_GONE'
   | 'QUESTION_CHANGED'
+  | 'AGENT_BUSY'
   | 'NOT_ALLOWED'
   | 'BUSY'
   | 'DEADLOCK'

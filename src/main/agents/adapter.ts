@@ -1,7 +1,7 @@
 import type { Environment } from '../system/environment.ts';
 import type { Screen } from '../terminals/terminal-host.ts';
 import type { ProgramStatus } from './program-status.ts';
-import type { AskedQuestion, Reading, Signal } from './signals.ts';
+import type { AskedQuestion, Phase, Reading, Signal } from './signals.ts';
 import type { Conversations } from './transcript/transcript.ts';
 
 export type ConversationStart =
@@ -106,6 +106,8 @@ export interface Adapter {
   readHook?(payload: unknown): Signal[];
   /** Follows a status file or the like. Returns a function that stops it. */
   watchStatus?(agent: RunningAgent, report: (signals: Signal[]) => void): () => void;
+  /** What a running agent's own files say that it is doing now. `pid` is its own process. */
+  phaseOf?(agent: RunningAgent): Phase | undefined;
   /** Translates an OSC 7501 report. `previous` is the one before it. */
   readProgramStatus?(status: ProgramStatus, previous: ProgramStatus | undefined): Signal[];
   /** Translates a window title. `previous` is the one before it. */

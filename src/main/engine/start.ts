@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { HomePaths } from '../../client/home.ts';
 import type { Call } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
+import { recogniseGuests } from '../outside/guests.ts';
 import type { OpenStore } from '../registry/registry.ts';
 import { Recovery } from '../sessions/recovery.ts';
 import { viewTerminal } from '../sessions/view-terminal.ts';
@@ -10,6 +11,7 @@ import { ensurePrivateFolder } from '../system/files.ts';
 import { openLog } from '../system/log.ts';
 import { createDispatcher, type Dispatch } from './dispatcher.ts';
 import type { Engine } from './engine-api.ts';
+import { agentHandlers } from './handlers/agents.ts';
 import { engineHandlers } from './handlers/engine.ts';
 import { groupHandlers } from './handlers/groups.ts';
 import { messageHandlers } from './handlers/messages.ts';
@@ -63,6 +65,7 @@ export async function startEngine({
   });
   const { registry, lifecycle } = parts;
   const publisher = new Publisher(parts);
+  const guests = recogniseGuests(parts);
   const recovery = new Recovery(parts, lifecycle);
   const recovered = recovery
     .run()
@@ -82,6 +85,7 @@ export async function startEngine({
     ...sessionInput(parts),
     ...sessionSettings(parts),
     ...groupHandlers(parts),
+    ...agentHandlers(parts),
     ...messageHandlers(parts),
   });
   let closing: Promise<void> | undefined;
@@ -97,6 +101,7 @@ export async function startEngine({
   async function finishWork(): Promise<void> {
     await recovered;
     recovery.close();
+    guests.close();
     await drained();
     await parts.mailbox.courier.close();
     await lifecycle.close();

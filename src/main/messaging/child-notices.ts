@@ -1,5 +1,6 @@
 import type { SessionEvent } from '../../shared/session.ts';
 import { findTool } from '../agents/tools.ts';
+import { runningTool } from '../sessions/guest.ts';
 import type { Services } from '../sessions/services.ts';
 import type { StoredMessage } from './message-store.ts';
 
@@ -23,7 +24,7 @@ export function notifyParent(
   const { registry, messages, statuses, config } = services;
   const child = registry.session(event.sessionId);
   const parent = child?.parentId && !child.isSilent ? registry.session(child.parentId) : undefined;
-  if (!child || !parent || !findTool(config.current, parent.tool)?.takesTask) return;
+  if (!child || !parent || !findTool(config.current, runningTool(parent))?.takesTask) return;
   // A plain reply is news only to a parent that asked for it and is not already waiting for it.
   const isParents = prompt && (prompt.kind === 'task' || prompt.from?.id === parent.id);
   const isAwaited =
@@ -33,6 +34,7 @@ export function notifyParent(
   messages.add({
     id: `notice-${child.id}-${event.sequence}-${event.at}`,
     sessionId: parent.id,
+    guestPid: parent.launch?.guest?.pid,
     kind: 'notice',
     from: { id: child.id, title: child.title },
     text: noticeText(event, services.profile),

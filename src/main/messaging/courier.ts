@@ -115,6 +115,18 @@ export class Courier {
     const [message, next] = messages.openFor(sessionId);
     const status = statuses.get(sessionId);
     if (!message || !status) return undefined;
+    if (message.guestPid && message.guestPid !== monitor.launch.guest?.pid) {
+      // Typed now, it would run as a shell command.
+      const isUnsent = message.state === 'queued';
+      const cause = `The agent has left its shell. ${isUnsent ? 'Nothing was sent.' : 'It did not reply.'}`;
+      this.#end(
+        message.id,
+        isUnsent ? 'failed' : 'unanswered',
+        isUnsent ? 'DELIVERY_FAILED' : 'NO_REPLY',
+        cause,
+      );
+      return undefined;
+    }
     if (message.state === 'queued') return this.#offer(monitor, message);
     if (message.state === 'submitting' && !message.submission?.isArgument) {
       return void (await new Submission(this.#services, monitor, message.id).settle());

@@ -54,6 +54,7 @@ export class Mailbox {
       awaited,
       isDraft,
       sessionId: target.id,
+      guestPid: this.#services.registry.session(target.id)?.launch?.guest?.pid,
       from: sender && { id: sender.session.id, title: sender.session.title },
       text: withOrigin(letter).trimEnd(),
       deadline: timeoutMs === undefined ? undefined : Date.now() + timeoutMs,

@@ -12,6 +12,8 @@ export interface StoredMessage extends Omit<Message, 'heldBy' | 'reply'> {
   /** What its sender is blocked on, if anything. */
   awaited?: 'submission' | 'reply';
   isDraft?: boolean;
+  /** The pid of the agent that it is for, where that was started by hand in a shell. */
+  guestPid?: number;
   /** How many agents have passed it on since the user last spoke. */
   hops: number;
   /** For a notice that a child is blocked: it is dropped if that question is gone before its turn. */

@@ -15,6 +15,9 @@ const conversationSchema = z.object({
   hasHistory: z.boolean(),
 });
 
+/** An agent that the user started by hand, while it is in the foreground of a shell session. */
+const guestSchema = z.object({ tool: z.string(), pid: z.number(), startedAt: z.number(), cwd: z.string() });
+
 const sessionSchema = z.object({
   id,
   title: z.string(),
@@ -51,6 +54,7 @@ const sessionSchema = z.object({
       leavesStartScreen: z.boolean().optional(),
       /** The agent's data folder. */
       folder: z.string().optional(),
+      guest: guestSchema.optional(),
       isStopping: z.boolean().optional(),
     })
     .optional(),
@@ -77,6 +81,7 @@ export const registrySchema = z.object({
 });
 
 export type Conversation = z.infer<typeof conversationSchema>;
+export type Guest = z.infer<typeof guestSchema>;
 export type SessionRecord = z.infer<typeof sessionSchema>;
 export type Launch = NonNullable<SessionRecord['launch']>;
 export type RegistryData = z.infer<typeof registrySchema>;

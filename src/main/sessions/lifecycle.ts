@@ -4,8 +4,10 @@ import { findTool } from '../agents/tools.ts';
 import type { NewMessage } from '../messaging/message-store.ts';
 import type { Launch, SessionRecord } from '../registry/records.ts';
 import type { Environment } from '../system/environment.ts';
+import { Listeners } from '../system/listeners.ts';
 import { Serial } from '../system/serial.ts';
 import type { TerminalExit } from '../terminals/terminal-host.ts';
+import { runningTool } from './guest.ts';
 import { keepOutput } from './kept-output.ts';
 import { optionLayers, optionOf } from './launch-options.ts';
 import { type LaunchPlan, planLaunch, sessionIdOf } from './launch-plan.ts';
@@ -28,6 +30,8 @@ export interface StartOptions {
 
 /** Starts and ends sessions' programs. Call its methods inside `exclusively`, so that one session never has two. */
 export class Lifecycle {
+  /** A monitor has begun to follow its program. */
+  readonly followed = new Listeners<[Monitor]>();
   readonly #services: Services;
   readonly #serial = new Serial();
   readonly #monitors = new Map<string, Monitor>();
@@ -129,7 +133,7 @@ export class Lifecycle {
 
   /** Sets up the monitor of a launch. From then on its hooks are taken. */
   async attach(session: SessionRecord, launch: Launch): Promise<Monitor> {
-    const adapter = findTool(this.#services.config.current, session.tool) ?? shell;
+    const adapter = findTool(this.#services.config.current, launch.guest?.tool ?? session.tool) ?? shell;
     const monitor = new Monitor(this.#services, launch, adapter, await this.#services.hosts.get(launch.host));
     this.#monitors.set(session.id, monitor);
     return monitor;
@@ -137,10 +141,9 @@ export class Lifecycle {
 
   follow(session: SessionRecord, pid: number): void {
     const monitor = this.#monitors.get(session.id);
-    monitor?.follow(
-      pid,
-      optionOf(optionLayers(this.#services.config.current, session), 'status_enabled') !== false,
-    );
+    const layers = optionLayers(this.#services.config.current, { ...session, tool: runningTool(session) });
+    monitor?.follow(pid, optionOf(layers, 'status_enabled') !== false);
+    if (monitor) this.followed.emit(monitor);
     if (monitor?.adapter.readScreen || monitor?.adapter.readProgramStatus) return;
     this.#services.statuses.apply(session.id, now('process', { kind: 'ready' }));
   }

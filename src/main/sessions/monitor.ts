@@ -6,6 +6,7 @@ import type { Outcome, Reading, Signal } from '../agents/signals.ts';
 import type { Launch } from '../registry/records.ts';
 import type { TerminalHost } from '../terminals/terminal-host.ts';
 import { noteConversation } from './conversation.ts';
+import { requireGuest } from './guest.ts';
 import { Keyboard } from './keyboard.ts';
 import { sessionIdOf } from './launch-plan.ts';
 import { lookUpOutcome } from './outcome-lookup.ts';
@@ -87,7 +88,7 @@ export class Monitor {
       this.#stops.push(host.observe(launch.terminalId, { onTitle }));
     }
     if (usesStatus && adapter.watchStatus && launch.folder) {
-      this.#stops.push(adapter.watchStatus({ pid, folder: launch.folder }, report));
+      this.#stops.push(adapter.watchStatus({ pid: launch.guest?.pid ?? pid, folder: launch.folder }, report));
     }
     this.pid = pid;
     this.#typed.submitted ||= this.#status?.typed ?? '';
@@ -109,6 +110,7 @@ export class Monitor {
     for (const [index, step] of steps.entries()) {
       const followsPaste = index > 0 && 'paste' in (steps[index - 1] ?? {});
       if (index > 0) await delay(followsPaste ? (adapter.pauseBeforeEnterMs ?? 0) : BETWEEN_KEYS_MS);
+      if (launch.guest) await requireGuest(launch.guest);
       if ('paste' in step) {
         const text = adapter.adjustMessage?.(step.paste) ?? step.paste;
         this.notePaste(text);
@@ -171,6 +173,10 @@ export class Monitor {
 
   notePaste(text: string): void {
     if (this.#followsTyping) this.#typed.addText(text);
+  }
+
+  onClose(stop: () => void): void {
+    this.#stops.push(stop);
   }
 
   /** Stops following, and resolves when all that has come in is applied. */

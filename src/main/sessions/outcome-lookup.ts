@@ -30,7 +30,7 @@ async function followPrompt(
   const { folder } = subject.launch;
   const session = registry.session(subject.sessionId);
   if (!conversations || !folder || !session || !prompt) return;
-  const cwd = await realpath(session.path).catch(() => session.path);
+  const cwd = subject.launch.guest?.cwd ?? (await realpath(session.path).catch(() => session.path));
   const taken = new Set(registry.data.sessions.map((other) => other !== session && other.conversation?.id));
   const matches = [];
   for (const { id, cwd: itsCwd } of await conversations.list(folder, since)) {
@@ -40,6 +40,13 @@ async function followPrompt(
   }
   if (matches.length === 1 && matches[0])
     noteConversation(registry, session.id, { kind: 'conversation', id: matches[0] });
+}
+
+/** An agent that was started by hand has no hooks, but its own files may name its conversation. */
+async function followGuest({ registry }: Services, { sessionId, launch, adapter }: Subject): Promise<void> {
+  const { guest, folder } = launch;
+  const id = guest && folder && (await adapter.conversations?.ofProcess?.({ ...guest, argv: [], folder }));
+  if (id) noteConversation(registry, sessionId, { kind: 'conversation', id });
 }
 
 /** Finds how a turn ended when no signal said so: in the transcript or, for a tool without one, in its terminal. */
@@ -64,6 +71,7 @@ export async function lookUpOutcome(
   };
   for (let attempt = 0; attempt < (waits ? TRANSCRIPT_LAG.tries : 1); attempt++) {
     if (attempt > 0) await delay(TRANSCRIPT_LAG.everyMs);
+    await followGuest(services, subject);
     let outcome = await read();
     if (!outcome && !hasHooks) {
       await followPrompt(

@@ -107,6 +107,12 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
   if (status.phase === 'ended') return status;
 
   switch (fact.kind) {
+    case 'agent-began':
+    case 'agent-left': {
+      const { terminalId, questionCount, trail } = status;
+      const phase = fact.kind === 'agent-began' ? 'starting' : 'idle';
+      return { ...initialStatus(at), terminalId, questionCount, trail, phase };
+    }
     case 'reattached':
       return { ...status, reportsPhase: false };
     case 'exited':

@@ -1,6 +1,7 @@
 import type { PendingQuestion, Session } from '../../shared/session.ts';
 import { BUILT_IN_TOOLS } from '../agents/tools.ts';
 import type { SessionRecord } from '../registry/records.ts';
+import { runningTool } from './guest.ts';
 import type { Status } from './status.ts';
 
 function publicQuestion({
@@ -20,20 +21,9 @@ export function sessionView(
   status: Status | undefined,
   queuedMessages: number,
 ): Session {
-  const {
-    id,
-    title,
-    path,
-    group,
-    tool,
-    command,
-    model,
-    extraArgs,
-    wrapper,
-    createdAt,
-    archivedAt,
-    hasStarted,
-  } = record;
+  const { id, title, path, group, command, model, extraArgs, wrapper, createdAt, archivedAt, hasStarted } =
+    record;
+  const tool = runningTool(record);
   const adapter = BUILT_IN_TOOLS.find(({ name }) => name === tool);
   return {
     id,
@@ -48,9 +38,12 @@ export function sessionView(
     createdAt,
     archivedAt,
     hasStarted,
-    conversationId: record.conversation?.id,
+    conversationId: adapter?.conversations && record.conversation?.id,
     forkedFrom: record.forkedFrom?.sessionId,
-    canFork: !!adapter?.canFork && !!(record.conversation?.hasHistory || record.forkedFrom?.conversation),
+    canFork:
+      !!adapter?.canFork &&
+      !record.launch?.guest &&
+      !!(record.conversation?.hasHistory || record.forkedFrom?.conversation),
     newlineKey: adapter?.newlineKey,
     parentId: record.parentId,
     isSilent: record.isSilent,

@@ -19,6 +19,9 @@ export type Fact =
   | { kind: 'reattached' }
   /** Without `exit`, the user stopped it. */
   | { kind: 'exited'; exit?: TerminalExit; lastLine?: string }
+  /** The user started an agent by hand in a shell, or it has left the shell's foreground. */
+  | { kind: 'agent-began' }
+  | { kind: 'agent-left' }
   | { kind: 'start-failed'; message: string }
   /** A message was submitted to a tool whose reply is read from its screen. */
   | { kind: 'typed'; text: string }

@@ -2,6 +2,7 @@ import { MusterError } from '../../shared/errors.ts';
 import type { TerminalSize, Viewer, ViewerSink } from '../terminals/terminal-host.ts';
 import { sessionIdOf } from './launch-plan.ts';
 import type { Lifecycle } from './lifecycle.ts';
+import type { Monitor } from './monitor.ts';
 
 /** Opens a viewer on a running session, and lets its monitor know what is typed there. */
 export async function viewTerminal(
@@ -15,16 +16,18 @@ export async function viewTerminal(
   if (monitor?.launch.terminalId !== terminalId)
     throw new MusterError('NOT_FOUND', 'The session is not running.');
   const viewer = await monitor.host.view(terminalId, size, sink);
+  // A shell gets another monitor while an agent runs in it.
+  const current = (): Monitor => lifecycle.monitor(monitor.sessionId) ?? monitor;
   return {
     input: (bytes) =>
-      monitor.keyboard.fromUser(Buffer.from(bytes).toString('latin1'), () => {
+      current().keyboard.fromUser(Buffer.from(bytes).toString('latin1'), () => {
         viewer.input(bytes);
-        monitor.noteKeys(bytes);
+        current().noteKeys(bytes);
       }),
     paste: (text) =>
-      monitor.keyboard.fromUser(text, () => {
+      current().keyboard.fromUser(text, () => {
         viewer.paste(text);
-        monitor.notePaste(text);
+        current().notePaste(text);
       }),
     resize: (newSize) => viewer.resize(newSize),
     setColours: (colours) => viewer.setColours(colours),

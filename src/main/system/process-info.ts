@@ -14,6 +14,8 @@ export interface ProcessReader {
   list(pids?: number[]): Promise<ProcessInfo[]>;
   /** The value of an environment variable in each process that was started with it. */
   variable(pids: number[], name: string): Promise<Map<number, string>>;
+  /** The variables that a process was started with. */
+  environment(pid: number): Promise<Record<string, string>>;
   commandLines(pids: number[]): Promise<Map<number, string[]>>;
   openFiles(pid: number): Promise<string[]>;
   folder(pid: number): Promise<string | undefined>;

@@ -50,6 +50,10 @@ export const linuxProcesses: ProcessReader = {
       }),
     );
   },
+  environment: async (pid) =>
+    Object.fromEntries(
+      [...read(pid, 'environ').matchAll(/([^=\0]+)=([^\0]*)/g)].map(([, name, value]) => [name, value]),
+    ),
   commandLines: async (pids) =>
     new Map(pids.map((pid) => [pid, read(pid, 'cmdline').replace(/\0+$/, '').split('\0')])),
   async openFiles(pid) {

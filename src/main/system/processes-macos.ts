@@ -47,6 +47,14 @@ export const macosProcesses: ProcessReader = {
       }),
     );
   },
+  async environment(pid) {
+    // ps prints the variables after the command line, with nothing but a space between two of them.
+    const [plain, whole] = await Promise.all([ps([pid], 'command='), ps([pid], 'command=', '-E')]);
+    const listing = whole[0]?.[1].slice(plain[0]?.[1].length) ?? '';
+    return Object.fromEntries(
+      [...listing.matchAll(/ (\w+)=(.*?)(?= \w+=|$)/g)].map(([, name, value]) => [name, value]),
+    );
+  },
   commandLines: async (pids) =>
     new Map((await ps(pids, 'command=')).map(([pid, rest]) => [pid, rest.split(' ')])),
   openFiles: async (pid) =>

@@ -30,3 +30,4 @@ export const messageText = z
   )
   .transform((value) => value.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, ''))
   .refine((value) => value.trim() !== '', 'must not be empty');
+export const conversationId = z.string().regex(/^\w[\w-]{0,127}$/, 'is not a conversation id');

@@ -4,8 +4,12 @@ import { dialogs } from './dialogs.ts';
 import { readHook } from './hooks.ts';
 import { launch } from './launch.ts';
 import { readScreen } from './screen.ts';
-import { watchStatus } from './status-file.ts';
+import { phaseOf, watchStatus } from './status-file.ts';
 import { conversations } from './transcript.ts';
+
+/** The first arguments with which the program is a server or a utility. */
+const NO_CONVERSATION =
+  /^(mcp|agents|attach|auth|auto-mode|daemon|doctor|gateway|import|install|logs|plugins?|purge|respawn|rm|setup-token|stop|kill|update|upgrade|-[vh]|--(version|help|chrome-native-host|.*-mcp))$/;
 
 export const claude: Adapter = {
   name: 'claude',
@@ -20,10 +24,13 @@ export const claude: Adapter = {
   conversations,
   canFork: true,
   dialogs,
-  isProcess: (argv) => runsProgram(argv, /(^|\/)claude(\.exe)?$|\/claude\/versions\/[\d.]+$/),
+  isProcess: (argv) =>
+    runsProgram(argv, /(^|\/)claude(\.exe)?$|\/claude\/versions\/[\d.]+$/) &&
+    !NO_CONVERSATION.test(argv[1] ?? ''),
   startupSettleMs: 1000,
   launch,
   readHook,
   watchStatus,
+  phaseOf,
   readScreen,
 };

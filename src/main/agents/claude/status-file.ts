@@ -5,7 +5,7 @@ import { parseJson, readTextFile } from '../../system/files.ts';
 import { Listeners } from '../../system/listeners.ts';
 import { lineage } from '../../system/processes.ts';
 import type { RunningAgent } from '../adapter.ts';
-import type { AskedQuestion, Signal } from '../signals.ts';
+import type { AskedQuestion, Phase, Signal } from '../signals.ts';
 
 // Claude Code keeps `sessions/PID.json` up to date through every transition, also those that fire no hook.
 
@@ -34,6 +34,11 @@ function signalsOf({ status, waitingFor = '' }: StatusFile): Signal[] {
   if (status !== 'waiting') return [];
   const question = QUESTIONS[waitingFor] ?? { kind: 'dialog', summary: 'A dialog is open', isVague: true };
   return [{ kind: 'phase', phase: 'waiting', question }];
+}
+
+export function phaseOf({ folder, pid }: RunningAgent): Phase | undefined {
+  const file = readStatusFile(folder, pid);
+  return file && signalsOf(file).find((signal) => signal.kind === 'phase')?.phase;
 }
 
 const pidOf = (fileName: string | null): number => Number(/^(\d+)\.json$/.exec(fileName ?? '')?.[1]);

@@ -2,6 +2,7 @@ import { MusterError } from '../../../shared/errors.ts';
 import { findTool } from '../../agents/tools.ts';
 import { lastReply } from '../../agents/transcript/last-turn.ts';
 import { findSession } from '../../registry/find-session.ts';
+import { runningTool } from '../../sessions/guest.ts';
 import { readKeptOutput } from '../../sessions/kept-output.ts';
 import type { Status } from '../../sessions/status.ts';
 import type { EngineParts, Handlers } from './handler.ts';
@@ -37,8 +38,9 @@ export function sessionQueries(parts: EngineParts): Handlers<`session.${Query}`>
       }),
 
     'session.lastReply': async ({ session: name }) => {
-      const { id, title, tool, conversation, forkedFrom } = findSession(registry, name);
-      const conversations = findTool(config.current, tool)?.conversations;
+      const record = findSession(registry, name);
+      const { id, title, conversation, forkedFrom } = record;
+      const conversations = findTool(config.current, runningTool(record))?.conversations;
       const source = conversation?.hasHistory ? conversation : (forkedFrom?.conversation ?? conversation);
       const transcript = source && (await conversations?.open(source));
       const written = transcript && (await lastReply(transcript));

@@ -1,0 +1,126 @@
+import { createHash } from 'node:crypto';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import type { Adapter } from '../agents/adapter.ts';
+import { TERMINAL_VARIABLE } from '../agents/hook-script.ts';
+import { shell } from '../agents/shell/shell.ts';
+import type { SessionRecord } from '../registry/records.ts';
+import type { Lifecycle } from '../sessions/lifecycle.ts';
+import type { Services } from '../sessions/services.ts';
+import type { Environment } from '../system/environment.ts';
+import type { ProcessInfo } from '../system/process-info.ts';
+import { processes, withDescendants } from '../system/processes.ts';
+import { askMembers, groupAgents, type Member, surroundingsOf, withCommandLines } from './agent-processes.ts';
+import { type Claimant, type Match, matchConversations } from './match-conversations.ts';
+
+const ID_LENGTH = 8;
+
+export interface Workshop extends Services {
+  lifecycle: Lifecycle;
+}
+
+export interface FoundAgent extends Claimant {
+  id: string;
+  adapter: Adapter;
+  pid: number;
+  /** Its data folder. A custom tool has none. */
+  folder?: string;
+  conversation: Match;
+  /** Where its conversation is not certain: when one that may be its own was last written. */
+  writtenAt?: number;
+  session?: SessionRecord;
+  /** Absent where Muster started it. */
+  byHand?: { members: Member[]; env: Environment };
+}
+
+/** The id names the start time too, so it never comes to mean a later process with the same pid. */
+function idOf({ pid, startedAt }: ProcessInfo): string {
+  return createHash('sha256').update(`${pid} ${startedAt}`).digest('hex').slice(0, ID_LENGTH);
+}
+
+async function managedAgents({ lifecycle, registry }: Workshop, table: ProcessInfo[]): Promise<FoundAgent[]> {
+  const found = [];
+  for (const { sessionId, adapter, launch, pid } of lifecycle.monitors()) {
+    const session = registry.session(sessionId);
+    const root = table.find((info) => info.pid === pid);
+    if (!session || !root || adapter === shell || launch.guest) continue;
+    found.push({
+      id: sessionId.slice(0, ID_LENGTH),
+      adapter,
+      pid: root.pid,
+      startedAt: root.startedAt,
+      cwd: (await processes.folder(root.pid)) ?? session.path,
+      folder: launch.folder,
+      known: session.conversation?.id,
+      conversation: { id: session.conversation?.id },
+      session,
+    });
+  }
+  return found;
+}
+
+/** Those with this user's HOME, other than those in the sessions of another Muster home. */
+async function handStartedAgents({ paths, registry }: Workshop, table: ProcessInfo[]): Promise<FoundAgent[]> {
+  const homes = await processes.variable(
+    table.map(({ pid }) => pid),
+    'HOME',
+  );
+  const own = table.filter(({ pid }) => resolve(homes.get(pid) ?? '/') === resolve(homedir()));
+  const found = [];
+  for (const tree of groupAgents(await withCommandLines(own))) {
+    const { adapter, root, members } = tree;
+    const surroundings = await surroundingsOf(tree);
+    if (!surroundings) continue;
+    const { env, cwd, folder } = surroundings;
+    if (env[TERMINAL_VARIABLE] && env.MUSTER_HOME !== paths.root) continue;
+    const ask = (member: Member): Promise<string | undefined> | undefined =>
+      adapter.conversations?.ofProcess?.({ ...member, folder }).catch(() => undefined);
+    const session = registry.data.sessions.find(({ launch }) => launch?.guest?.pid === root.pid);
+    found.push({
+      id: idOf(root),
+      adapter,
+      pid: root.pid,
+      startedAt: root.startedAt,
+      cwd,
+      folder,
+      known: (await askMembers(members, (one) => ask({ ...one, argv: [] }))) ?? session?.conversation?.id,
+      opened: await askMembers(members, ask),
+      conversation: {},
+      session,
+      byHand: { members, env },
+    });
+  }
+  return found;
+}
+
+/** Settles the conversations of agents that share a tool and a data folder. */
+async function settleConversations({ registry }: Services, peers: FoundAgent[]): Promise<void> {
+  const unsure = peers.filter(({ known, byHand }) => byHand && !known);
+  const { adapter, folder = '' } = unsure[0] ?? {};
+  const since = Math.min(...unsure.map(({ startedAt }) => startedAt));
+  const written = (await adapter?.conversations?.list(folder, since)) ?? [];
+  const ofSessions = new Set(registry.data.sessions.flatMap(({ conversation }) => conversation?.id ?? []));
+  const matches = matchConversations(peers, written, ofSessions);
+  for (const [index, agent] of peers.entries()) {
+    if (agent.byHand) agent.conversation = matches[index] ?? {};
+    const possible = written.filter(({ id }) => agent.conversation.possible?.includes(id));
+    agent.writtenAt = Math.max(0, ...possible.map(({ updatedAt }) => updatedAt));
+  }
+}
+
+/** Every running agent, oldest first. Nothing is kept between two calls, and nothing runs between them. */
+export async function discoverAgents(workshop: Workshop): Promise<FoundAgent[]> {
+  const table = await processes.list();
+  const managed = await managedAgents(workshop, table);
+  const inside = withDescendants(
+    table,
+    managed.map(({ pid }) => pid),
+  );
+  // An agent may have opened the app, and still is not the owner of the app's sessions.
+  const others = table.filter(({ pid }) => !inside.has(pid) && pid !== process.pid);
+  const agents = [...managed, ...(await handStartedAgents(workshop, others))];
+  for (const peers of Map.groupBy(agents, ({ adapter, folder }) => `${adapter.name} ${folder}`).values()) {
+    await settleConversations(workshop, peers);
+  }
+  return agents.sort((a, b) => a.startedAt - b.startedAt);
+}
