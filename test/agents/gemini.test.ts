@@ -90,7 +90,7 @@ test("a sub-agent's request blocks, and approving always covers the next one", a
   agent.model.on('be the child', [shell('touch one'), shell('touch two'), say('Touched')]);
   await agent.prompt('delegate', [subAgent('be the child'), say('Delegated')]);
   await agent.untilAsked({ kind: 'permission', detail: 'touch one' });
-  await agent.muster('approve', '--always');
+  await agent.muster('approve', 'always');
   await agent.expectEvents({ kind: 'blocked' }, { kind: 'finished', text: 'Delegated' });
   expect(existsSync(join(agent.folder, 'two'))).toBe(true);
 });
@@ -101,6 +101,13 @@ test('a dialog that the user opens is not idle, although the title says Ready', 
   await agent.muster('deny');
   await agent.until('idle');
   await agent.expectEvents({ kind: 'blocked' });
+});
+
+test('the last reply outlives a compression', async () => {
+  await agent.type(profile.compactCommand);
+  await expect.poll(() => agent.screen()).toMatch(profile.compacted);
+  await agent.until('idle');
+  expect(await agent.muster('output')).toMatchObject({ content: 'Delegated' });
 });
 
 test('a DONE from while no engine ran is told once', async () => {
@@ -139,7 +146,7 @@ test('the extension is there once, is listed and removed, and stays away with ho
   sandbox.writeConfig('[gemini]\nhooks_enabled = false\n');
   await sandbox.muster(['shutdown']);
   await agent.muster('restart');
-  await agent.until('finished');
+  await agent.until('idle');
   expect(await agent.converse('without hooks')).toContain('hello');
   expect(readdirSync(inHome('.gemini/extensions'))).toEqual(['theirs']);
   expect((await sandbox.muster(['hooks', 'status'])).stdout).toContain('keeps nothing');

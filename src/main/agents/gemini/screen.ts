@@ -11,6 +11,8 @@ const INPUT = /^ ([>!*]|\(r:\))( |$)/;
 const SPINNER = /^ ?[⠁-⣿] |^\? for shortcuts\S/;
 const MESSAGE = /^([✦ℹ✕⚠╰]| >) ?/;
 const BANNER = /^ ▝▜▄ +Gemini CLI v|^Tips for getting started:/;
+/** Until Gemini has started, only its warnings and the input are drawn. */
+const BEFORE_BANNER = /^[─⚠]|^ +\? for shortcuts$/;
 const DIALOG_HINT = /\b(esc|enter) to \w/i;
 const STARTUP_DIALOG =
   /^(Do you trust the (files|following)|How would you like to authenticate|Enter Gemini API Key|Waiting for auth|Do you want to connect|New Agents Discovered)/;
@@ -92,6 +94,7 @@ export function readScreen(screen: Screen): Reading | undefined {
   const above = lines.slice(0, input);
   const banner = above.findLastIndex((line) => BANNER.test(line));
   const isBlank =
-    (banner >= 0 || input < STATUS_ROWS) && !above.slice(banner + 1).some((line) => /^([✦✕]| >) /.test(line));
+    (banner >= 0 || BEFORE_BANNER.test(lines[0] ?? '')) &&
+    !above.slice(banner + 1).some((line) => /^([✦✕]| >) /.test(line));
   return { phase: 'idle', outcome: readOutcome(above), promptLine, isBlank };
 }

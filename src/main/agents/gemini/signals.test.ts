@@ -20,8 +20,14 @@ test.for([
 });
 
 test.for([
-  [{ type: 'exec', command: 'rm a\nrm b' }, { summary: 'Run rm a rm b', detail: 'rm a\nrm b' }],
-  [{ type: 'edit', filePath: '/home/dev/a.ts' }, { summary: 'Edit a.ts', detail: '/home/dev/a.ts' }],
+  [
+    { type: 'exec', command: 'rm a\nrm b' },
+    { summary: 'Run rm a rm b', detail: 'rm a\nrm b' },
+  ],
+  [
+    { type: 'edit', filePath: '/home/dev/a.ts' },
+    { summary: 'Edit a.ts', detail: '/home/dev/a.ts' },
+  ],
   [{ type: 'mcp', toolName: 'ping', toolDisplayName: 'ping (demo)' }, { summary: 'Use ping (demo)' }],
   [{ type: 'new-kind' }, { isVague: true }],
 ])('a permission request names its subject: %j', ([details, question]) => {

@@ -38,7 +38,15 @@ const TURN = [
   { unknown: 'record' },
   reply('4', 'Done', { tokens: { input: 100, cached: 40, output: 5, thoughts: 2 } }),
 ];
-const ENTRIES = ['user look at @a', 'reasoning Plan', 'assistant Looking', 'tool-call', 'tool-result a', 'assistant Done', 'usage'];
+const ENTRIES = [
+  'user look at @a',
+  'reasoning Plan',
+  'assistant Looking',
+  'tool-call',
+  'tool-result a',
+  'assistant Done',
+  'usage',
+];
 
 test('reads the same from either end, with a BOM, CRLF and a half-written line', async () => {
   const transcript = write(`\uFEFF${lines(TURN).replaceAll('\n', '\r\n')}{"id":"5","ty`);
@@ -63,7 +71,9 @@ test('gives each entry once when it is read as it grows', async () => {
 
 test('a cancellation outlives the rewind that follows it, and what was rewound is no reply', async () => {
   const cancelled = { id: '7', type: 'info', content: 'Request cancelled.' };
-  const transcript = write(lines([...TURN, user('5', 'more'), reply('6', 'Half'), cancelled, { $rewindTo: '5' }]));
+  const transcript = write(
+    lines([...TURN, user('5', 'more'), reply('6', 'Half'), cancelled, { $rewindTo: '5' }]),
+  );
   expect(await lastOutcome(transcript, 0)).toEqual({ kind: 'interrupted' });
   expect(await lastReply(transcript)).toMatchObject({ text: 'Done' });
 });
@@ -76,7 +86,10 @@ test('the last reply is found without reading the start', async () => {
 });
 
 test('replaying backwards gives what the edits, made in order, leave', async () => {
-  const edit = fc.tuple(fc.constantFrom('add', 'add', 'repeat', 'patch', 'remove', 'rewind', 'set'), fc.nat());
+  const edit = fc.tuple(
+    fc.constantFrom('add', 'add', 'repeat', 'patch', 'remove', 'rewind', 'set'),
+    fc.nat(),
+  );
   const property = fc.asyncProperty(fc.array(edit, { maxLength: 30, size: 'max' }), async (edits) => {
     let standing = [];
     const log = edits.map(([kind, pick], step) => {
@@ -87,7 +100,8 @@ test('replaying backwards gives what the edits, made in order, leave', async () 
         // Gemini writes a message again only while it is the newest.
         if (standing.at(-1).id !== String(step - 1)) return {};
         standing.at(-1).content = content;
-      } else if (kind === 'patch') return { $patch: { updates: [{ ...Object.assign(target, { content }) }] } };
+      } else if (kind === 'patch')
+        return { $patch: { updates: [{ ...Object.assign(target, { content }) }] } };
       else if (kind === 'remove') return { $patch: { removeIds: [standing.splice(index, 1)[0].id] } };
       else if (kind === 'rewind') return { $rewindTo: standing.splice(index)[0].id };
       else return { $set: { messages: structuredClone((standing = standing.slice(index))) } };
