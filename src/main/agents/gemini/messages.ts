@@ -4,7 +4,7 @@ import type { Entry } from '../../../shared/transcript.ts';
 export const CANCELLED = 'Request cancelled.';
 
 /** What Gemini writes under the user's name. */
-const INJECTED = /^\s*<(session_context|hook_context|state_snapshot)>/;
+const INJECTED = /^\s*<(session_context|hook_context)>/;
 
 const part = z.object({ text: z.string().default(''), thought: z.unknown().optional() });
 export const contentSchema = z.union([
@@ -80,8 +80,7 @@ function untimedEntries(message: Message): Entry[] {
     .map((item) => item.text)
     .join('');
   if (isPrompt) return text ? [{ kind: 'user', text }] : [];
-  // Without a model it is filler, such as the thanks that follows a summary.
-  if (message.type === 'gemini') return message.model ? replyEntries(message, text) : [];
+  if (message.type === 'gemini') return replyEntries(message, text);
   if (message.type === 'error') return [{ kind: 'error', text: errorMessageOf(text) }];
   return text === CANCELLED ? [{ kind: 'interrupted' }] : [];
 }

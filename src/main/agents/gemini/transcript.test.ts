@@ -78,6 +78,18 @@ test('a cancellation outlives the rewind that follows it, and what was rewound i
   expect(await lastReply(transcript)).toMatchObject({ text: 'Done' });
 });
 
+test('a compression neither loses nor repeats anything', async () => {
+  const copy = (id, text) => ({ id, type: 'gemini', content: [{ text }] });
+  const compression = [
+    user('5', 'a summary'),
+    copy('6', 'Got it. Thanks for the additional context!'),
+    user('7', 'look at @a and its content'),
+    copy('8', 'Done'),
+    { $patch: { removeIds: ['1', '2', '3', '4'] } },
+  ];
+  expect(brief((await write(lines([...TURN, ...compression])).read()).entries)).toEqual(ENTRIES);
+});
+
 test('the last reply is found without reading the start', async () => {
   const transcript = write('');
   truncateSync(transcript.path, 2 ** 36);
