@@ -4,6 +4,7 @@ import { isWatched, report } from './spool.mjs';
 /** One answer can settle several requests, each with an event of its own. */
 const NEXT_REQUEST_MS = 50;
 const WIND_DOWN_MS = 5000;
+const NO_REPLY_MS = 15_000;
 
 export function followTurns(send) {
   const parents = new Map();
@@ -107,8 +108,12 @@ export function followTurns(send) {
         turn = { session };
         shownRequest = undefined;
         requests.clear();
+        // Plugins can add a message that asks for no reply.
+        const opened = turn;
+        setTimeout(() => turn === opened && !turn.status && end(false), NO_REPLY_MS).unref();
       }
       send({ event: 'prompted', session });
+      if (!shownRequest) send({ event: 'busy' });
     },
 
     async 'tool.execute.before'({ tool, sessionID: session }, { args }) {

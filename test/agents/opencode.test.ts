@@ -67,6 +67,7 @@ afterAll(async () => {
 
 test('a first task stays text', async () => {
   await agent.start('-m', TASK, '--no-assert-done');
+  await agent.until('working');
   await agent.until('finished');
   expect(agent.model.requestFor('only a word')?.prompts.map((text) => text.trim())).toEqual([
     TASK.replace('\r', ''),
@@ -114,7 +115,7 @@ test('approving once does just that, whichever button the user left chosen', asy
   await agent.press('\x1b[D');
   await agent.muster('approve');
   await agent.untilAsked({ detail: 'mkdir two' });
-  await agent.muster('approve', '--always');
+  await agent.muster('approve', 'always');
   await agent.until('finished');
   expect(['one', 'two', 'three'].filter((name) => !existsSync(inProject(name)))).toEqual([]);
   await agent.expectEvents({ kind: 'blocked' }, { kind: 'blocked' }, { kind: 'finished' });

@@ -19,7 +19,7 @@ const asks = (id) => ['permission.asked', { id, permission: 'bash', metadata: { 
 function play(...events) {
   const signals = [];
   const hooks = followTurns((payload) =>
-    signals.push(...readHook(payload).filter(({ kind }) => kind !== 'activity')),
+    signals.push(...readHook(payload).filter(({ kind }) => kind === 'ended' || kind === 'asked')),
   );
   for (const [type, properties] of [status('busy'), ...events])
     hooks.event({ event: { type, properties: { sessionID: 'ses_1', ...properties } } });

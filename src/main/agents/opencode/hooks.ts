@@ -56,6 +56,10 @@ function outcomeOf(reply: string | undefined, error: z.infer<typeof errorSchema>
   return error || reply === undefined ? { kind: 'interrupted' } : { kind: 'reply', text: reply };
 }
 
+const BUSY: Signal = { kind: 'phase', phase: 'busy' };
+const WAITING: Signal = { kind: 'phase', phase: 'waiting' };
+const IDLE: Signal = { kind: 'phase', phase: 'idle' };
+
 export function readHook(payload: unknown): Signal[] {
   const hook = payloadSchema.safeParse(payload).data;
   if (!hook) return [];
@@ -65,15 +69,15 @@ export function readHook(payload: unknown): Signal[] {
     case 'prompted':
       return [{ kind: 'conversation', id: hook.session }, { kind: 'prompted' }];
     case 'busy':
-      return [{ kind: 'activity' }];
+      return [BUSY];
     case 'tool':
       return [{ kind: 'activity', text: describeToolCall(hook.tool, hook.input) }];
     case 'retry':
       return hook.ms > LONG_RETRY_MS
-        ? [{ kind: 'ended', outcome: { kind: 'error', failure: failureOf(hook.message) } }]
+        ? [{ kind: 'ended', outcome: { kind: 'error', failure: failureOf(hook.message) } }, IDLE]
         : [{ kind: 'activity', text: `Retrying: ${hook.message}` }];
     case 'permission.asked':
-      return [{ kind: 'asked', question: permissionOf(hook.request) }];
+      return [{ kind: 'asked', question: permissionOf(hook.request) }, WAITING];
     case 'question.asked': {
       const [{ question: text, options }] = hook.request.questions;
       const asked = {
@@ -82,9 +86,12 @@ export function readHook(payload: unknown): Signal[] {
         marker: text,
         options: options.map(({ label }) => label),
       };
-      return [{ kind: 'asked', question: { kind: 'question', ...asked } }];
+      return [{ kind: 'asked', question: { kind: 'question', ...asked } }, WAITING];
     }
     case 'ended':
-      return [{ kind: 'ended', outcome: outcomeOf(hook.reply, hook.error), backgroundWork: hook.goesOn }];
+      return [
+        { kind: 'ended', outcome: outcomeOf(hook.reply, hook.error), backgroundWork: hook.goesOn },
+        hook.goesOn ? BUSY : IDLE,
+      ];
   }
 }

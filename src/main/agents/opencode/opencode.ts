@@ -16,6 +16,7 @@ export const opencode: Adapter = {
   newlineKey: '\x1b[13;2u',
   childVariables: new RegExp(`^(AGENT|OPENCODE|OPENCODE_PID|${STARTUP_VARIABLES})$`),
   conversations,
+  hasUnreportedDialogs: true,
   canFork: true,
   dialogs,
   isProcess: (argv) => runsProgram(argv, /(^|\/)\.?opencode(\.exe)?$/),

@@ -37,7 +37,9 @@ function blockAbove(lines: string[], end: number): string[] {
 function readModal(lines: string[]): AskedQuestion | undefined {
   const top = Math.floor(lines.length / 4);
   const [, title] = lines.slice(top, top + 3).flatMap((line) => MODAL_TITLE.exec(line) ?? []);
-  return title ? { kind: STARTUP_MODAL.test(title) ? 'startup' : 'dialog', summary: title } : undefined;
+  return title
+    ? { kind: STARTUP_MODAL.test(title) ? 'startup' : 'dialog', summary: title, isUnreported: true }
+    : undefined;
 }
 
 function readPermission(text: string[], lines: string[]): AskedQuestion | undefined {
