@@ -1,16 +1,19 @@
 // Makes the pictures in docs/images from the demo, on a virtual desktop.
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { type App, launchApp, startDesktop } from '../test/rig/desktop.ts';
 import { createSandbox } from '../test/rig/sandbox.ts';
 import { seedDemo } from './demo/seed.ts';
 
 const IMAGES = join(import.meta.dirname, '..', 'docs', 'images');
-const [WIDTH, HEIGHT, SCALE] = [1340, 740, 1.5];
+const [WIDTH, HEIGHT, SCALE] = [1340, 740, 2];
 
 async function capture({ page }: App): Promise<void> {
   async function save(name: string, selector = 'body'): Promise<void> {
     const path = join(IMAGES, `${name}.png`);
     await page.locator(selector).screenshot({ path });
+    // A palette makes the file a third of the size.
+    execFileSync('mogrify', ['-strip', '+dither', '-colors', '255', '-format', 'png', path]);
     console.log(path);
   }
 

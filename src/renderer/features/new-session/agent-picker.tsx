@@ -1,4 +1,5 @@
 import { clsx } from 'clsx';
+import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Tool } from '../../../shared/workspace.ts';
 
@@ -15,15 +16,17 @@ export function AgentPicker({ tools, value, onChange }: AgentPickerProps): React
   const choices = [
     ...tools.map(({ name, label, executable }) => ({ name, label, missing: !executable })),
     { name: OWN_COMMAND, label: 'Command…', missing: false },
-  ];
+  ].sort((a, b) => Number(a.missing) - Number(b.missing));
   return (
-    <div role="radiogroup" aria-label="Agent" className="flex flex-wrap gap-1.5">
+    <div role="radiogroup" aria-label="Agent" className="grid grid-cols-4 gap-1.5">
       {choices.map(({ name, label, missing }) => (
         <label
           key={name}
+          title={missing ? `${label} is not installed` : undefined}
           className={clsx(
-            'relative flex h-8 max-w-full items-center gap-1.5 rounded-md border px-3 outline-offset-1 outline-accent has-focus-visible:outline-[1.5px]',
-            name === value ? 'border-accent bg-accent/12' : 'border-line-strong text-muted hover:bg-hover',
+            'relative flex h-8 items-center justify-center gap-1.5 rounded-md border px-2 outline-offset-1 outline-accent has-focus-visible:outline-[1.5px]',
+            name === value ? 'border-accent bg-accent/12' : 'border-line-strong hover:bg-hover',
+            missing && 'border-dashed text-faint',
           )}
         >
           <input
@@ -31,11 +34,11 @@ export function AgentPicker({ tools, value, onChange }: AgentPickerProps): React
             name="agent"
             value={name}
             checked={name === value}
-            className="absolute inset-0 size-full opacity-0"
+            className="absolute inset-0 z-10 size-full opacity-0"
             onChange={() => onChange(name)}
           />
           <span className="truncate">{label}</span>
-          {missing && <span className="shrink-0 text-xs text-faint">not installed</span>}
+          {missing && <Download role="img" aria-label="not installed" className="size-3" />}
         </label>
       ))}
     </div>

@@ -22,8 +22,9 @@ export function startDrag(event: DragEvent, dragged: Dragged, label: string): vo
   event.dataTransfer.setData('application/x-muster', dragged.kind);
   event.dataTransfer.effectAllowed = 'move';
   const image = document.createElement('div');
+  // Square, since X11 without a compositor fills round corners with white.
   image.className =
-    'fixed -top-20 max-w-60 truncate rounded-md border border-line-strong bg-raised px-2.5 py-1 font-medium';
+    'fixed -top-20 max-w-60 truncate border border-line-strong bg-raised px-2.5 py-1 font-medium';
   image.textContent = label;
   document.body.append(image);
   event.dataTransfer.setDragImage(image, -8, -8);
