@@ -86,6 +86,8 @@ export interface Adapter {
   startupSettleMs?: number;
   /** Whether it reports `idle` while some of its dialogs are up, so that the screen is watched for them. */
   hasUnreportedDialogs?: boolean;
+  /** How long the agent may hold back a dialog that a hook has announced. */
+  dialogDelayMs?: number;
   /** Variables by which this agent marks the programs that it runs. They must not reach other sessions. */
   childVariables?: RegExp;
   conversations?: Conversations;

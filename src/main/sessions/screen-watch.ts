@@ -64,7 +64,8 @@ export class ScreenWatch {
     const reading = this.#stopObserving && adapter.readScreen?.(screen, draft());
     if (!reading) return;
     const phase = status()?.phase;
-    const hookLead = reading.phase === phase ? 0 : this.#lastHookAt + HOOK_LEAD_MS - performance.now();
+    const lead = HOOK_LEAD_MS + (phase === 'waiting' ? (adapter.dialogDelayMs ?? 0) : 0);
+    const hookLead = reading.phase === phase ? 0 : this.#lastHookAt + lead - performance.now();
     const needsConfirming = reading.phase === 'idle' && confirming?.phase !== 'idle';
     const isStarting = phase === 'starting' || status()?.question?.kind === 'startup';
     const settle = isStarting ? (adapter.startupSettleMs ?? CONFIRM_MS) : CONFIRM_MS;

@@ -23,6 +23,8 @@ export const codex: Adapter = {
   dialogs,
   isProcess: (argv) => runsProgram(argv, /(^|\/)codex(\.js)?$/) && runsConversation(argv),
   hasUnreportedDialogs: true,
+  // It waits for a second without typing.
+  dialogDelayMs: 1500,
   startupSettleMs: 1000,
   launch,
   readHook,

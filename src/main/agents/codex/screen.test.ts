@@ -9,7 +9,7 @@ const box = (draft = 'Ask Codex to do anything') =>
   `\n\n› ${draft}\n\n  gpt default · ~/app\n  ? for shortcuts`;
 
 const SCREENS: [string, object][] = [
-  ['replied', { phase: 'idle', outcome: undefined }],
+  ['replied', { phase: 'idle', outcome: undefined, draft: '' }],
   ['streaming-draft', { phase: 'busy' }],
   ['interrupted', { outcome: { kind: 'interrupted' } }],
   ['error', { outcome: { failure: { kind: 'api', message: 'The mock model refused the request.' } } }],
@@ -70,7 +70,7 @@ test('no screen that a reply quotes, or a draft holds, disturbs an idle prompt',
   const property = fc.property(quoted, quoted, (reply, draft) => {
     expect(read(`• It showed:\n${reply}${box(`1. see\n${draft}`)}`)).toEqual({
       phase: 'idle',
-      outcome: undefined,
+      draft: expect.stringMatching(/^1\. see\n/),
     });
   });
   fc.assert(property, { seed: 1 });

@@ -79,7 +79,8 @@ function readOutcome(message: string[]): Outcome | undefined {
 export function readScreen(screen: Screen): Reading | undefined {
   // The input box is framed by rules, or shaded where Codex knows the terminal's colours.
   const unframed = screen.lines.map((line) => (RULE.test(line) ? '' : line.trimEnd()));
-  const footer = unframed.join('\n').trimEnd().split('\n\n').at(-1)?.replace(/\s+/g, ' ') ?? '';
+  const paragraphs = unframed.join('\n').trimEnd().split('\n\n');
+  const footer = paragraphs.at(-1)?.replace(/\s+/g, ' ') ?? '';
   const lines = withoutBlanks(unframed);
   // A prompt that was sent this early is held, and runs once Codex is up.
   if (footer.includes('Waiting for startup')) return { phase: 'busy' };
@@ -93,5 +94,11 @@ export function readScreen(screen: Screen): Reading | undefined {
   if (footer.includes('esc to interrupt') || STATUS_LINE.test(above[last] ?? '')) return { phase: 'busy' };
   // An error's lines are not indented when it wraps.
   const start = above.findLastIndex((line) => /^[■•›] /.test(line));
-  return { phase: 'idle', outcome: readOutcome(above.slice(Math.max(start, 0))) };
+  // In shell mode the `!` stays in the draft, as a message would run as a command.
+  const input = paragraphs
+    .slice(0, -1)
+    .join('\n\n')
+    .match(/^[›!](?![^]*^\S)[^]*/m)?.[0];
+  const draft = input?.replace(/^›( Ask Codex to do anything\s*$)?/, '').trim();
+  return { phase: 'idle', outcome: readOutcome(above.slice(Math.max(start, 0))), draft };
 }

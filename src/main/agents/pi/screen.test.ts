@@ -34,7 +34,7 @@ test.for(SCREENS)('reads %s', ([, text, reading]) => {
 test('no screen that a reply quotes disturbs an idle prompt', () => {
   const quoted = fc.array(fc.constantFrom(...SCREENS.map(([, text]) => text.replace(/^/gm, ' '))));
   const property = fc.property(quoted, (replies) => {
-    expect(read(screen(replies.join('\n'), 'a draft'))).toEqual({ phase: 'idle', outcome: undefined });
+    expect(read(screen(replies.join('\n'), 'a draft'))).toEqual({ phase: 'idle', draft: 'a draft' });
   });
   fc.assert(property, { seed: 1 });
 });

@@ -82,5 +82,5 @@ export function readScreen({ lines }: Screen): Reading | undefined {
   if (SPINNER.test(lines[top] ?? '') || STATUS_LINE.test(lastLine)) return { phase: 'busy' };
   // On its first start Pi fetches its search tools, and takes no prompt until it has them.
   if (/^ \w+ not found\. Downloading/.test(lastLine)) return undefined;
-  return { phase: 'idle', outcome: readOutcome(above) };
+  return { phase: 'idle', outcome: readOutcome(above), draft: box.join('\n').trim() };
 }
