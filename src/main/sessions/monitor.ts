@@ -44,6 +44,7 @@ export class Monitor {
   #graceTimer: NodeJS.Timeout | undefined;
   #heldIdle: NodeJS.Timeout | undefined;
   #reportCount = 0;
+  #hasHeardHook = false;
   /** The terminal's text above the prompt before the last message, none of which can be its reply. */
   #textBefore: string | undefined;
 
@@ -97,6 +98,7 @@ export class Monitor {
   }
 
   takeHook(hook: SpooledHook): Promise<void> {
+    this.#hasHeardHook = true;
     return this.#enqueue(async () => {
       if (this.#services.statuses.hasApplied(this.sessionId, hook.name)) return;
       this.#screen.noteHook();
@@ -275,7 +277,9 @@ export class Monitor {
       const unread =
         !status.hasHooks && !isTold && !this.#typed.wasAnswered && /^[^/]/.test(this.#typed.submitted);
       const outcome = (await this.#lookUp(!isTold)) ?? reading.outcome;
-      facts.push(...ended(outcome ?? (unread ? { kind: 'reply', text: '' } : undefined)));
+      facts.push(
+        ...ended(outcome ?? (unread && !this.#hasHeardHook ? { kind: 'reply', text: '' } : undefined)),
+      );
     } else if (reading.phase === 'idle' && !status.reportsPhase && this.#mayBeInTurn && !status.hasHooks) {
       const outcome = await this.#lookUp(!!this.adapter.conversations && /^[^/]/.test(this.#typed.submitted));
       if (outcome) facts.push({ kind: 'prompted' }, ...ended(outcome));
@@ -290,12 +294,15 @@ export class Monitor {
     }
   }
 
-  #lookUp(waits: boolean): Promise<Outcome | undefined> {
-    return lookUpOutcome(this.#services, this, {
+  async #lookUp(waits: boolean): Promise<Outcome | undefined> {
+    const outcome = await lookUpOutcome(this.#services, this, {
       typed: this.#typed.submitted,
       textBefore: this.#textBefore,
       waits,
     });
+    // An agent's first hook can come during the search. Its hooks, still queued, then tell of this end.
+    if (this.adapter.readHook) this.#services.spool.drain();
+    return this.#hasHeardHook && !this.#status?.hasHooks ? undefined : outcome;
   }
 
   #apply(source: SignalSource, facts: Fact[], hook?: SpooledHook): void {
