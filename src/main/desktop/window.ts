@@ -75,8 +75,10 @@ export class MainWindow extends EventEmitter<{ ready: []; watch: [sessionId: str
 
   /** Unlike the engine's pushes, which a new page makes up for by reading the workspace, these wait for it. */
   ask(push: DesktopPush): void {
-    if (this.#held) this.#held.push(push);
-    else this.send(push);
+    if (this.#held) return void this.#held.push(push);
+    // Otherwise the pane that had the focus would count as seen, in the moment before the page switches.
+    if (push.type === 'reveal') this.focusSession(push.sessionId);
+    this.send(push);
   }
 
   send(push: Push | DesktopPush): void {
@@ -84,8 +86,10 @@ export class MainWindow extends EventEmitter<{ ready: []; watch: [sessionId: str
   }
 
   pageIsReady(commands: MenuEntry[]): void {
-    for (const push of this.#held ?? []) this.send(push);
+    const held = this.#held ?? [];
     this.#held = undefined;
+    for (const push of held) this.ask(push);
+    this.#updateWatched();
     this.commands = commands;
     this.emit('ready');
   }
@@ -126,7 +130,7 @@ export class MainWindow extends EventEmitter<{ ready: []; watch: [sessionId: str
   #updateWatched(): void {
     const { native } = this;
     const inView = !this.#closing && native.isFocused() && native.isVisible() && !native.isMinimized();
-    const watched = inView ? this.#focusedSession : null;
+    const watched = inView && !this.#held ? this.#focusedSession : null;
     if (watched === this.#watchedSession) return;
     this.#watchedSession = watched;
     this.emit('watch', watched);
