@@ -49,19 +49,13 @@ export function spawnApp(sandbox: Sandbox, desktop: Desktop, options: LaunchOpti
   return child;
 }
 
-function collectErrors(page: Page): Promise<string[]> {
+function collectErrors(electron: ElectronApplication): string[] {
   const errors: string[] = [];
-  const noteViolation = (text: string): void => {
-    if (/Content.Security.Policy/.test(text) && !errors.includes(text)) errors.push(text);
-  };
-  page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
-  page.on('console', (message) => noteViolation(message.text()));
-  // The page has been running since before these listeners.
-  return Promise.all([page.pageErrors(), page.consoleMessages()]).then(([thrown, messages]) => {
-    errors.push(...thrown.map((error) => error.stack ?? error.message));
-    for (const message of messages) noteViolation(message.text());
-    return errors;
+  electron.context().on('weberror', (thrown) => errors.push(thrown.error().stack ?? thrown.error().message));
+  electron.context().on('console', (message) => {
+    if (/Content.Security.Policy/.test(message.text())) errors.push(message.text());
   });
+  return errors;
 }
 
 /** Starts the built app under Playwright, and waits until its window is on screen and has the focus. */
@@ -70,12 +64,16 @@ export async function launchApp(
   desktop: Desktop,
   options: LaunchOptions = {},
 ): Promise<App> {
+  const { args, ...rest } = command(sandbox, desktop, options);
   const electron = await _electron.launch({
-    ...command(sandbox, desktop, options),
+    ...rest,
+    args: ['-r', join(import.meta.dirname, 'wait-for-playwright.cjs'), ...args],
+    timeout: 30_000,
     executablePath: process.execPath,
     // Playwright would otherwise force the light theme.
     colorScheme: null,
   });
+  const errors = collectErrors(electron);
   const child = electron.process();
   const pid = child.pid!;
   let stderr = '';
@@ -86,12 +84,9 @@ export async function launchApp(
     (await desktop.xdotool('getactivewindow', 'getwindowpid')) === String(pid);
 
   let page: Page;
-  let errors: string[];
   try {
     page = await electron.firstWindow();
-    errors = await collectErrors(page);
     await until('the window', hasFocus);
-    // Playwright misses the load event of a page that was loading while it attached.
     await until('the page', () => page.evaluate('!!window.muster && document.readyState === "complete"'));
   } catch (cause) {
     child.kill('SIGKILL');
