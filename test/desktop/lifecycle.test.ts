@@ -1,0 +1,112 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { isEngineRunning } from '../../src/client/reach.ts';
+import { ended, spawnApp, until } from '../rig/desktop.ts';
+import { processesMentioning } from '../rig/processes.ts';
+import { sharedDesktop, testApp, testDesktop } from '../rig/test-desktop.ts';
+import { testSandbox } from '../rig/test-sandbox.ts';
+import { heldAgents, STAND_IN } from './helpers.ts';
+
+const desktop = await sharedDesktop();
+
+test('the app takes over from a headless engine, and hands back on Quit', async () => {
+  const sandbox = testSandbox({ config: STAND_IN });
+  const release = await heldAgents(sandbox, { api: 'done ok Survived' });
+  const { terminalId } = await sandbox.untilState('api', 'working');
+  expect(await sandbox.call('engine.info', {})).toMatchObject({ mode: 'headless' });
+
+  const app = await testApp(sandbox, desktop);
+  expect(await sandbox.call('engine.info', {})).toMatchObject({ mode: 'desktop', pid: app.pid });
+  await desktop.tray.choose('Quit');
+  expect(await app.ended()).toBe(0);
+
+  expect(await isEngineRunning(sandbox.paths)).toBe(true);
+  release();
+  expect(await sandbox.untilState('api', 'finished')).toMatchObject({
+    terminalId,
+    completion: { summary: 'Survived' },
+  });
+});
+
+test.for(['SIGTERM', 'SIGINT'])('%s quits as the menu does', async (signal) => {
+  const sandbox = testSandbox({ config: STAND_IN });
+  const app = await testApp(sandbox, desktop);
+  await heldAgents(sandbox, { api: 'say Hello' });
+  process.kill(app.pid, signal);
+  expect(await app.ended()).toBe(0);
+  expect(await isEngineRunning(sandbox.paths)).toBe(true);
+  await sandbox.untilState('api', 'working');
+});
+
+test('Quit with nothing running leaves no process, and nothing outside the home', async () => {
+  const sandbox = testSandbox();
+  await (await testApp(sandbox, desktop)).quit();
+  await expect.poll(() => processesMentioning(sandbox.root)).toEqual([]);
+  expect(readdirSync(sandbox.home)).not.toContain('.config');
+});
+
+test('muster shutdown ends the app and leaves no engine', async () => {
+  const sandbox = testSandbox({ config: STAND_IN });
+  const app = await testApp(sandbox, desktop);
+  await heldAgents(sandbox, { api: 'say Hello' });
+  await sandbox.json('shutdown', '--stop-sessions');
+  expect(await app.ended()).toBe(0);
+  await expect.poll(() => processesMentioning(sandbox.root)).toEqual([]);
+});
+
+test('with no tray, launching again or clicking a notification brings back the same instance', async () => {
+  const bare = await testDesktop({ tray: 'none' });
+  const sandbox = testSandbox({ config: STAND_IN });
+  const app = await testApp(sandbox, bare);
+  const release = await heldAgents(sandbox, { api: 'ask make' });
+
+  await app.closeWindow();
+  const second = spawnApp(sandbox, bare);
+  const windowsOfSecond = [];
+  await until('the second app to end', async () => {
+    windowsOfSecond.push(...(await bare.windowsOf(second.pid)));
+    return second.exitCode !== null;
+  });
+  expect([second.exitCode, windowsOfSecond]).toEqual([0, []]);
+  await expect.poll(app.isOnScreen).toBe(true);
+
+  await app.closeWindow();
+  release();
+  await bare.notifications.click(await bare.notifications.waitFor('api needs you'));
+  await expect.poll(app.isOnScreen).toBe(true);
+  expect(await sandbox.call('engine.info', {})).toMatchObject({ pid: app.pid });
+});
+
+test('a click on an X11 tray icon brings back the window', async () => {
+  const withTrayer = await testDesktop({ tray: 'trayer', width: 1000, height: 700 });
+  const app = await testApp(testSandbox(), withTrayer);
+  await app.closeWindow();
+  // The icon may still be on its way.
+  const clickIcon = () => withTrayer.xdotool('mousemove', '982', '14', 'click', '1').then(app.isOnScreen);
+  await expect.poll(clickIcon, { interval: 600 }).toBe(true);
+});
+
+test('two homes are two apps', async () => {
+  const sandboxes = [testSandbox(), testSandbox()];
+  const apps = [];
+  for (const sandbox of sandboxes) apps.push(await testApp(sandbox, desktop));
+  const engines = await Promise.all(sandboxes.map((sandbox) => sandbox.call('engine.info', {})));
+  expect(engines.map(({ pid }) => pid)).toEqual(apps.map(({ pid }) => pid));
+});
+
+test('a home that cannot be used gets a message, on screen and on stderr', async () => {
+  const sandbox = testSandbox();
+  const file = join(sandbox.home, 'a-file');
+  writeFileSync(file, '');
+  const app = spawnApp(sandbox, desktop, { env: { MUSTER_HOME: file } });
+  onTestFinished(() => void app.kill('SIGKILL'));
+  let stderr = '';
+  app.stderr.on('data', (text) => (stderr += text));
+
+  const dialog = await until('the message', async () => (await desktop.windowsOf(app.pid))[0]);
+  await desktop.xdotool('windowactivate', '--sync', dialog, 'key', 'alt+F4');
+  expect(await ended(app)).toBe(1);
+  expect(stderr).toContain(`Muster cannot start: Cannot use ${file} as Muster's home`);
+  expect(stderr).toContain('set MUSTER_HOME');
+});
