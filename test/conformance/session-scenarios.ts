@@ -80,7 +80,7 @@ export const SESSION_SCENARIOS: Record<string, Scenario> = {
 
   async 'Child in another folder'(agent) {
     const folder = join(agent.folder, '..', 'my app-child');
-    execFileSync('git', ['worktree', 'add', '-q', folder], { cwd: agent.folder, env: agent.sandbox.env });
+    execFileSync('git', ['worktree', 'add', '-qd', folder], { cwd: agent.folder, env: agent.sandbox.env });
     agent.model.on('report back', [say('Here I am'), done('ok', 'Reported')]);
     const launch = [
       'launch',
