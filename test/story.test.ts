@@ -83,7 +83,7 @@ describe.each(['tmux', 'pty'])('with the real Claude Code on the %s host', (host
     // The lower one first: two quick presses on one spot would be a double click.
     for (const title of ['tests', 'api']) {
       const group = rowOf(app, 'backend');
-      await new WindowDriver(app, sandbox, desktop).drag(
+      await Object.assign(new WindowDriver(sandbox, desktop), { app }).drag(
         rowOf(app, title),
         group,
         [0.4, 0.5],
@@ -127,6 +127,7 @@ describe.each(['tmux', 'pty'])('with the real Claude Code on the %s host', (host
     await sandbox.untilState('api', 'idle');
     await expect.poll(() => screenOf(app, 'api')).toContain('Step 120 of');
     await screenshot('opened');
+    await notifications.waitFor('tests needs you');
 
     // Quit and reopen: both are still running, with their scrollback, in the same layout.
     await tray.choose('Quit');
