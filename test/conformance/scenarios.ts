@@ -136,8 +136,9 @@ export const TURN_SCENARIOS: Record<string, Scenario> = {
   },
 
   async 'Message and reply'(agent) {
-    const lines = Array.from({ length: 300 }, (_, line) => `${line} "a" 'b' $(id) 日本語; @nobody`);
-    const text = ['read this list', ...lines].join('\n');
+    const lines = Array.from({ length: 300 }, (_, line) => `${line} "a" 'b' $(id) 日本語;`);
+    // Gemini CLI searches the project for each @ word before it takes a prompt, so there is only one.
+    const text = ['read this list', ...lines, 'thanks to @nobody'].join('\n');
     const { stdout, stderr } = await agent.sandbox.muster(
       ['session', 'send', agent.title, '--wait', '--no-progress'],
       { input: text },

@@ -9,7 +9,7 @@ const read = (text) => readScreen({ lines: text.split('\n'), title: '', cursor: 
 const asks = (question) => ({ phase: 'waiting', question });
 
 const SCREENS = {
-  idle: { phase: 'idle', outcome: undefined, isBlank: false },
+  idle: { phase: 'idle', outcome: undefined, isBlank: false, draft: '' },
   busy: { phase: 'busy' },
   denied: { phase: 'idle', outcome: { kind: 'interrupted' } },
   'sign-in': { outcome: { failure: { kind: 'sign-in', message: 'The API key is not valid. (401)' } } },
@@ -31,10 +31,12 @@ test('a spinner or a dialog that a reply quotes is not live', () => {
   expect(read(fixture('idle').replace('  bye', `  ${quoted}`)).phase).toBe('idle');
 });
 
-test('a draft of several lines changes nothing', () => {
+test('a draft of several lines is read, and does not change the phase', () => {
   for (const phase of ['idle', 'busy']) {
     const screen = fixture(phase).replace(/ {2}Type your message.*/, 'first\n   > second\n   ✦ third');
-    expect(read(screen).phase).toBe(phase);
+    expect(read(screen)).toMatchObject(
+      phase === 'idle' ? { phase, draft: 'first\n> second\n✦ third' } : { phase },
+    );
   }
 });
 

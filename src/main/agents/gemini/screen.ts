@@ -9,6 +9,7 @@ const RULE = /^─{8,}$/;
 const INPUT = /^ ([>!*]|\(r:\))( |$)/;
 /** Replies are indented further, so a quoted spinner does not match. A long status is drawn over by the hint. */
 const SPINNER = /^ ?[⠁-⣿] |^\? for shortcuts\S/;
+const PLACEHOLDER = /^ . {3}(Type your |Press 'i' for)/;
 const MESSAGE = /^([✦ℹ✕⚠╰]| >) ?/;
 const BANNER = /^ ▝▜▄ +Gemini CLI v|^Tips for getting started:/;
 /** Until Gemini has started, only its warnings and the input are drawn. */
@@ -82,7 +83,7 @@ export function readScreen(screen: Screen): Reading | undefined {
   const status = lines.slice(Math.max(input - STATUS_ROWS, 0), input);
   const promptLine = lines[input] ?? '';
   // An earlier prompt in the history looks like the input, but has no rule above it and no placeholder.
-  const isLive = status.slice(-5).some((line) => RULE.test(line)) || promptLine.includes('  Type your ');
+  const isLive = status.slice(-5).some((line) => RULE.test(line)) || PLACEHOLDER.test(promptLine);
   if (input < 0 || !isLive || below.some((line) => /^ ?[✦╭▝]/.test(line))) return undefined;
 
   const spinner = status.findIndex((line) => SPINNER.test(line));
@@ -96,5 +97,8 @@ export function readScreen(screen: Screen): Reading | undefined {
   const isBlank =
     (banner >= 0 || BEFORE_BANNER.test(lines[0] ?? '')) &&
     !above.slice(banner + 1).some((line) => /^([✦✕]| >) /.test(line));
-  return { phase: 'idle', outcome: readOutcome(above), promptLine, isBlank };
+  const end = below.findIndex((line) => !line.startsWith('   '));
+  const typed = [promptLine, ...below.slice(0, end < 0 ? undefined : end)].map((line) => line.slice(3));
+  const draft = PLACEHOLDER.test(promptLine) ? '' : typed.join('\n');
+  return { phase: 'idle', outcome: readOutcome(above), promptLine, draft, isBlank };
 }
