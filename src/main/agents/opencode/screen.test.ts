@@ -25,9 +25,9 @@ test.each(widths('question'))('%s has its options', (name) => {
 });
 
 test.each([
-  ['home', { phase: 'idle', isBlank: true }],
+  ['home', { phase: 'idle', isBlank: true, draft: '' }],
   ['idle', { phase: 'idle', isBlank: false, outcome: undefined }],
-  ['error-wide', { phase: 'idle', promptLine: undefined }],
+  ['error-wide', { phase: 'idle', draft: '' }],
   ['interrupted', { phase: 'idle', outcome: { kind: 'interrupted' } }],
   ['palette', { phase: 'waiting', question: { kind: 'dialog', summary: 'Commands' } }],
   ['always', { phase: 'waiting', question: { isVague: true } }],

@@ -14,6 +14,7 @@ const OPTION = /^(\d+)\. (?:\[.\] )?(.*?)(?: ✓)?$/;
 const BUSY = /^\s*(?:[⬝■]|\[⋯\])|\besc (again to )?interrupt\b/;
 const LONG_RETRY = /^[\s⬝■]*(.*?)\s*\[retrying in (?:\d+[mh]|~)/;
 const START_SCREEN = /┃ {2}Ask anything|█▀▀█ █▀▀█/;
+const HINT = /^Ask anything… "[^]*/;
 const SIDEBAR_MARK = /• OpenCode \S+$/;
 const MODAL_TITLE = /(?:^| {2})(\S+(?: \S+)*) {3,}esc(?: {2}|$)/;
 const STARTUP_MODAL = /^(Connect a provider|Select model|Update Available)/i;
@@ -123,17 +124,19 @@ export function readScreen(screen: Screen): Reading | undefined {
   const box = bottom < 0 ? [] : blockAbove(lines, bottom);
   // The box's last line names the agent and the model, once they are loaded. Enter does nothing before that.
   if (!inner(box.at(-1) ?? '').includes('·')) return undefined;
+  const typed = withoutBlanks(
+    box
+      .slice(0, -1)
+      .filter((line) => !MENU_ROW.test(line))
+      .map(inner),
+  );
   return {
     phase: 'idle',
     outcome: stalledBy
       ? { kind: 'error', failure: failureOf(stalledBy) }
       : readOutcome(lines.slice(0, bottom - box.length)),
-    promptLine: withoutBlanks(
-      box
-        .slice(0, -1)
-        .filter((line) => !MENU_ROW.test(line))
-        .map(inner),
-    )[0],
+    promptLine: typed[0],
+    draft: typed.join('\n').replace(HINT, ''),
     isBlank:
       lines.slice(0, bottom).some((line) => START_SCREEN.test(line)) &&
       !lines.some((line) => /^ {5}▣ /.test(line)),
