@@ -16,6 +16,8 @@ export const gemini: Adapter = {
   takesTask: true,
   assertsDone: true,
   newlineKey: '\x1b[13;2u',
+  // Enter right after a paste adds a line, and a busy Gemini reads the two together however far apart they were sent.
+  hasTakenPaste: (screen) => readScreen(screen)?.draft !== '',
   pauseBeforeEnterMs: 250,
   startupSettleMs: 1000,
   childVariables:
