@@ -20,6 +20,8 @@ export const gemini: Adapter = {
   hasTakenPaste: (screen) => readScreen(screen)?.draft !== '',
   pauseBeforeEnterMs: 250,
   startupSettleMs: 1000,
+  // Its hook names a dialog before it is drawn. An answer is told by the title, so the wait delays nothing.
+  dialogDelayMs: 3000,
   childVariables:
     /^GEMINI_(CLI|CLI_(IN_SHELL|NESTED_SESSION|NO_RELAUNCH|WORKTREE_HANDLED|MUSTER_HOOK)|PROJECT_DIR|PLANS_DIR|CWD|SESSION_ID)$/,
   conversations,
