@@ -36,6 +36,10 @@ test.each([
   expect(read(fixture(name))).toMatchObject(reading);
 });
 
+test('a request is not read before its command is drawn', () => {
+  expect(read(fixture('permission').replace('┃  $ touch made.txt', '┃'))).toBeUndefined();
+});
+
 test('an input box without its model is not ready', () => {
   expect(read(fixture('home').replace('Build · m1 mock', ''))).toBeUndefined();
 });

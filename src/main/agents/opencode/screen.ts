@@ -51,6 +51,8 @@ function readPermission(text: string[], lines: string[]): AskedQuestion | undefi
   );
   if (row < 0) return undefined;
   const command = body[0]?.endsWith('Shell command') && body.slice(1).join('\n').replace(/^\$ /, '');
+  // The dialog is drawn a moment before its command.
+  if (command === '') return undefined;
   return {
     kind: 'permission',
     options: ['Allow once', 'Allow always', 'Reject'],
