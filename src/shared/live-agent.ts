@@ -50,6 +50,8 @@ export interface WatchBatch {
   /** A tool call also has a summary of a few words. */
   entries: (Entry & { summary?: string })[];
   position?: WatchPosition;
+  /** The agent may have left this conversation for another. */
+  isInDoubt?: boolean;
   /** The agent has exited, and all that it wrote has been read. */
   hasEnded: boolean;
 }

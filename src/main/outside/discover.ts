@@ -69,7 +69,8 @@ async function handStartedAgents({ paths, registry }: Workshop, table: ProcessIn
   const found = [];
   for (const tree of groupAgents(await withCommandLines(own))) {
     const { adapter, root, members } = tree;
-    const surroundings = await surroundingsOf(tree);
+    // The engine itself runs an agent only to ask for its version.
+    const surroundings = root.parentPid !== process.pid && (await surroundingsOf(tree));
     if (!surroundings) continue;
     const { env, cwd, folder } = surroundings;
     if (env[TERMINAL_VARIABLE] && env.MUSTER_HOME !== paths.root) continue;

@@ -48,11 +48,11 @@ export function recogniseGuests({ lifecycle, registry, statuses, log }: Workshop
   }
 
   lifecycle.followed.add((monitor) => {
-    const { sessionId, host, launch } = monitor;
+    const { sessionId } = monitor;
     if (registry.session(sessionId)?.tool !== shell.name) return;
     const report = (err: unknown): void =>
       log.warn({ err, session: sessionId }, 'could not look for an agent');
-    monitor.onClose(watchForeground(host, launch.terminalId, () => look(monitor).catch(report)));
+    monitor.onClose(watchForeground(monitor, () => look(monitor).catch(report)));
   });
   return { close: () => void (isClosed = true) };
 }

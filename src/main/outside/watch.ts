@@ -57,7 +57,8 @@ export async function nextEntries(
   const staysPut = position && agent && (current ?? position.id) === position.id;
   const more = position && (await readOn(position, staysPut ? WAIT.tries : 1));
   if (more) return more;
-  if (!agent || staysPut) return batch([], position, !agent);
+  if (!agent || staysPut)
+    return { ...batch([], position, !agent), isInDoubt: !!agent && !current && !conversationId };
 
   const transcript = await transcriptOf(agent, current);
   if (!transcript || !current || !agent.folder) {

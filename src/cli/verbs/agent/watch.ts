@@ -43,7 +43,10 @@ export const watchAgent = verb({
     if (!json && !raw && !compact)
       tell(`Watching ${agentName(agent)}. Ctrl+C stops watching; the agent runs on.`);
 
-    for (; isRead && !batch.hasEnded; batch = await read(batch)) {
+    for (let hasWarned = false; isRead && !batch.hasEnded; batch = await read(batch)) {
+      if (batch.isInDoubt && !hasWarned)
+        tell('It may have begun another conversation. To choose one, watch it anew.');
+      hasWarned ||= !!batch.isInDoubt;
       for (const entry of batch.entries.filter(({ kind }) => !toolsOnly || kind.startsWith('tool-'))) {
         isRead = emit({
           json: () => entry,
