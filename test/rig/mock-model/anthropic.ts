@@ -39,7 +39,9 @@ function entriesOf(role: string, block: Block): Entry[] {
   if (block.type === 'tool_use') return entries('call', [block.name ?? '']);
   if (block.type === 'tool_result') return entries('result', [textsOf(block.content).join('\n')]);
   if (!block.text || role === 'system' || INJECTED.test(block.text)) return [];
-  return entries(role === 'user' ? 'prompt' : 'reply', [block.text]);
+  return entries(role === 'user' ? 'prompt' : 'reply', [
+    block.text.replace(/\n*<\/?pasted_content[^>]*>\n?/g, ''),
+  ]);
 }
 
 /** Anthropic Messages, as Claude Code speaks it. */

@@ -34,7 +34,7 @@ export const send = verb({
   examples: [
     'muster session send api "Run the tests again"',
     'muster session send api --wait "What is left to do?"',
-    'git diff | muster session send reviewer --no-wait',
+    'muster session send reviewer --no-wait --message-file notes.md',
   ],
   async run(input, context) {
     const { wait, draft, timeout = input.deferTimeout } = input;
@@ -79,7 +79,7 @@ export const ask = verb({
   quiet: 'the answer',
   examples: [
     'muster ask Reviewer "Is the migration safe?"',
-    'git diff | muster ask @backend/reviewer --queue -t 30m',
+    'muster ask @backend/reviewer --queue -t 30m --message-file question.md',
   ],
   async run(input, context) {
     const words = [input.session, input.target, input.text, input.message].filter(

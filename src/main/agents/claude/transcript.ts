@@ -52,13 +52,16 @@ type TranscriptRecord = z.infer<typeof recordSchema>;
 /** What Claude Code writes under the user's name: slash commands, their output, and its own notices. */
 const NOT_A_PROMPT = /^<(command-|local-command-|task-notification|system-reminder|bash-)/;
 
+/** It wraps a long paste in these. */
+const PASTE_TAG = /<\/?pasted_content[^>]*>\n?/g;
+
 function textEntry(record: TranscriptRecord, text: string): Entry[] {
   if (record.isApiErrorMessage) return [{ kind: 'error', text }];
   // `<synthetic>` marks filler that Claude Code adds itself, such as after resuming an interrupted turn.
   if (record.type === 'assistant')
     return text && record.message.model !== '<synthetic>' ? [{ kind: 'assistant', text }] : [];
   if (text.startsWith('[Request interrupted by user')) return [{ kind: 'interrupted' }];
-  return NOT_A_PROMPT.test(text) ? [] : [{ kind: 'user', text }];
+  return NOT_A_PROMPT.test(text) ? [] : [{ kind: 'user', text: text.replace(PASTE_TAG, '') }];
 }
 
 function blockEntries(record: TranscriptRecord, item: z.infer<typeof block>): Entry[] {
