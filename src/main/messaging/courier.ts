@@ -169,6 +169,8 @@ export class Courier {
     const view = await viewPrompt(monitor);
     await monitor.caughtUp();
     if (this.expire(message) || !isReady()) return undefined;
+    // Its reply to the user could otherwise be taken for the reply to this message.
+    if (monitor.mayBeStartingTurn) return LOOK_AGAIN_MS;
     const isTyping = keyboard.idleForMs < TYPING_QUIET_MS;
     const isElsewhere = adapter.readScreen && view.reading?.phase !== 'idle';
     const hasDraft = view.reading?.draft === undefined ? monitor.hasTypedDraft : view.hasDraft;

@@ -21,6 +21,8 @@ const QUESTION_GRACE_MS = 1000;
 /** Keys that arrive together can be read as a paste, or act on a dialog that is not yet redrawn. */
 const BETWEEN_KEYS_MS = 100;
 const PASTE_WAIT = { tries: 100, everyMs: 30 };
+/** How long after an Enter a turn may begin without having been seen yet. */
+const TURN_START_MS = 3000;
 /** An agent that is about to begin a turn by itself is idle for an instant first. */
 const FOLLOW_UP_MS = 1000;
 
@@ -41,6 +43,7 @@ export class Monitor {
   #isFollowing = false;
   /** Enter was pressed at the prompt. A turn may then be over before any screen shows it as busy. */
   #mayBeInTurn = false;
+  #enterAt = -Infinity;
   #graceTimer: NodeJS.Timeout | undefined;
   #heldIdle: NodeJS.Timeout | undefined;
   #reportCount = 0;
@@ -146,6 +149,11 @@ export class Monitor {
     this.#screen.readAgain();
   }
 
+  /** Enter was pressed a moment ago, and no signal has yet told what came of it. */
+  get mayBeStartingTurn(): boolean {
+    return this.#mayBeInTurn && performance.now() - this.#enterAt < TURN_START_MS;
+  }
+
   get hasTypedDraft(): boolean {
     return this.#typed.draft.trim() !== '';
   }
@@ -170,6 +178,7 @@ export class Monitor {
   noteKeys(bytes: Uint8Array): void {
     if (!this.#followsTyping || !this.#typed.addKeys(bytes, this.#status?.phase === 'idle')) return;
     this.#mayBeInTurn = true;
+    this.#enterAt = performance.now();
     if (this.adapter.replyInText) this.#apply('user', [{ kind: 'typed', text: this.#typed.submitted }]);
   }
 
@@ -310,6 +319,7 @@ export class Monitor {
     for (const fact of facts) {
       if (fact.kind === 'ended') noteConversation(this.#services.registry, this.sessionId, fact);
     }
+    if (facts.some(({ kind }) => kind === 'prompted' || kind === 'ended')) this.#mayBeInTurn = false;
     const at = hook?.at ?? Date.now();
     this.#services.statuses.apply(
       this.sessionId,
