@@ -285,7 +285,8 @@ export class Monitor {
       // It was seen to work on a message, so it has replied, even if the reply cannot be made out.
       const unread =
         !status.hasHooks && !isTold && !this.#typed.wasAnswered && /^[^/]/.test(this.#typed.submitted);
-      const outcome = (await this.#lookUp(!isTold)) ?? reading.outcome;
+      const outcome =
+        (await this.#lookUp(!isTold)) ?? (this.#typed.wasAnswered ? undefined : reading.outcome);
       facts.push(
         ...ended(outcome ?? (unread && !this.#hasHeardHook ? { kind: 'reply', text: '' } : undefined)),
       );

@@ -78,7 +78,14 @@ export function readHook(payload: unknown): Signal[] {
     case 'PostToolUse':
       return [{ kind: 'activity' }];
     case 'Stop':
-      return [{ kind: 'ended', outcome: { kind: 'reply', text: hook.last_assistant_message ?? '' } }];
+      // Codex is at work until all its Stop hooks have returned, so its report or its screen says when it is idle.
+      return [
+        {
+          kind: 'ended',
+          outcome: { kind: 'reply', text: hook.last_assistant_message ?? '' },
+          backgroundWork: true,
+        },
+      ];
     case 'Interrupt':
       return [{ kind: 'ended', outcome: { kind: 'interrupted' } }];
   }
