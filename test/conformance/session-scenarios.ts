@@ -26,6 +26,7 @@ export const SESSION_SCENARIOS: Record<string, Scenario> = {
   async Resume(agent) {
     agent.model.on('a first task', [say('Did it'), done('ok', 'First task done')]);
     const neighbour = await agent.another('neighbour', agent.folder, '-m', 'a first task');
+    await expect.poll(async () => (await neighbour.get()).state).not.toBe('starting');
     await neighbour.until('finished');
     expect(agent.model.requestFor('a first task')?.prompts).toEqual([
       expect.stringContaining('===AGENTDECK_DONE==='),

@@ -112,7 +112,15 @@ test('a long conversation is read whole, in both directions', async () => {
   for (let number = 1; number <= 140; number++)
     write(number, 'assistant', [text('More')], { isDone: number !== 1 });
   expect(await follow()).toHaveLength(140);
-  expect(await Array.fromAsync(transcript.newestFirst())).toHaveLength(140);
+  expect(await Array.fromAsync(transcript.newestFirst())).toHaveLength(139);
+});
+
+test('a reply counts only once its message is complete', async () => {
+  const { transcript, write } = await begin();
+  write(1, 'assistant', [text('Hi')], { isDone: false });
+  expect(await lastOutcome(transcript, 0)).toBeUndefined();
+  write(1, 'assistant', [text('Hi')]);
+  expect(await lastOutcome(transcript, 0)).toEqual({ kind: 'reply', text: 'Hi' });
 });
 
 test('lists recent conversations, without sub-agents', async () => {

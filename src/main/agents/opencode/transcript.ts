@@ -72,7 +72,10 @@ function transcriptOf(path: string, session: string): Transcript {
       return (await read()).cursor;
     },
     async *newestFirst() {
-      for await (const { entries } of newestMessages()) yield* entries.toReversed();
+      for await (const { entries, role, isComplete } of newestMessages()) {
+        // Text in an unfinished message would pass for the end of its turn.
+        if (role === 'user' || isComplete) yield* entries.toReversed();
+      }
     },
   };
 }
