@@ -170,10 +170,10 @@ export class Courier {
     await monitor.caughtUp();
     if (this.expire(message) || !isReady()) return undefined;
     // Its reply to the user could otherwise be taken for the reply to this message.
-    if (monitor.mayBeStartingTurn) return LOOK_AGAIN_MS;
+    if (monitor.typist.typed.mayBeStartingTurn) return LOOK_AGAIN_MS;
     const isTyping = keyboard.idleForMs < TYPING_QUIET_MS;
     const isElsewhere = adapter.readScreen && view.reading?.phase !== 'idle';
-    const hasDraft = view.reading?.draft === undefined ? monitor.hasTypedDraft : view.hasDraft;
+    const hasDraft = view.reading?.draft === undefined ? !!monitor.typist.typed.draft.trim() : view.hasDraft;
     if (isTyping || isElsewhere || hasDraft) {
       const question = view.reading?.question?.summary;
       const reason =

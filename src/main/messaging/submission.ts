@@ -40,8 +40,8 @@ export class Submission {
     };
     this.#update({ state: 'submitting', submission });
     await monitor.keyboard.borrow(async () => {
-      await monitor.markText();
-      await monitor.send([
+      await monitor.typist.markText();
+      await monitor.typist.send([
         { paste: this.#isUsersCommand ? this.#text : (monitor.adapter.asPrompt?.(this.#text) ?? this.#text) },
       ]);
       if (this.#message?.isDraft) return this.#update({ state: 'drafted' });
@@ -142,7 +142,7 @@ export class Submission {
     const submission = this.#message?.submission;
     if (!submission || this.#message?.state !== 'submitting') return;
     this.#update({ submission: { ...submission, hasEnter: true } });
-    await this.#monitor.submit(this.#text);
+    await this.#monitor.typist.submit(this.#text);
   }
 
   #markTaken(): void {
@@ -160,7 +160,7 @@ export class Submission {
     }
     // Left in the input box, it would go with the next Enter.
     const lines = Math.min(this.#text.split('\n').length, MAX_CLEARED_LINES);
-    await this.#monitor.send([{ keys: CLEAR_LINE.repeat(lines) }]);
+    await this.#monitor.typist.send([{ keys: CLEAR_LINE.repeat(lines) }]);
     this.#update({
       state: 'failed',
       error: {

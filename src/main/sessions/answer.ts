@@ -63,7 +63,7 @@ async function confirmIfAsked(monitor: Monitor, isAsked: () => boolean): Promise
     await delay(DRAW_WAIT.everyMs);
     const dialog = (await monitor.readScreen())?.question;
     const steps = dialog && isAsked() && dialogs.confirm(dialog);
-    if (steps) return monitor.send(steps);
+    if (steps) return monitor.typist.send(steps);
   }
 }
 
@@ -107,7 +107,7 @@ export async function answerQuestion(
       'Muster does not recognise the dialog on screen. Answer it in its terminal.',
     );
   }
-  await monitor.send(stepsFor(adapter.dialogs, dialog, answer));
+  await monitor.typist.send(stepsFor(adapter.dialogs, dialog, answer));
   await confirmIfAsked(monitor, isAsked);
   if (!(await statuses.until(sessionId, () => !isAsked(), TAKEN_WITHIN_MS))) {
     throw new MusterError(

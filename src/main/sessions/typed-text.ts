@@ -1,6 +1,8 @@
 import { openingOf, squash } from '../agents/text.ts';
 
 const MAX_CHARS = 1024 * 1024;
+/** How long after an Enter a turn may begin without having been seen yet. */
+const TURN_START_MS = 3000;
 const KEY = /\x1b(?:\[[0-?]*[ -/]*[@-~]|O?[^])|[^]/gu;
 const ENDS_DRAFT = new Set(['\r', '\x03', '\x15']);
 const BACKSPACE = '\x7f';
@@ -13,7 +15,21 @@ export class TypedText {
   wasInterrupted = false;
   /** Whether the end of its turn has been found. */
   wasAnswered = false;
+  /** No signal has yet told what came of it. Its turn may be over before any screen shows it as busy. */
+  awaitsTurn = false;
+  /** The terminal's text above the prompt before it was typed, none of which can be its reply. */
+  textBefore: string | undefined;
   draft = '';
+  #submittedAt = -Infinity;
+
+  /** Whether the submitted text is for the model, and not a slash command. */
+  get isMessage(): boolean {
+    return /^[^/]/.test(this.submitted);
+  }
+
+  get mayBeStartingTurn(): boolean {
+    return this.awaitsTurn && performance.now() - this.#submittedAt < TURN_START_MS;
+  }
 
   addText(text: string): void {
     if (this.draft.length < MAX_CHARS) this.draft += text;
@@ -33,6 +49,8 @@ export class TypedText {
         this.submitted = this.draft;
         this.wasInterrupted = false;
         this.wasAnswered = false;
+        this.awaitsTurn = true;
+        this.#submittedAt = performance.now();
         submits = true;
       }
       if (key === '\x1b' || key === '\x03') this.wasInterrupted = true;

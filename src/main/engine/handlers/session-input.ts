@@ -45,7 +45,7 @@ export function sessionInput(parts: EngineParts): Handlers<'session.answer' | 's
     'session.press': ({ session, paste, keys }, request) =>
       withMonitor(session, async (monitor) => {
         await refuseAgents(request, 'press keys in a session');
-        await monitor.send([...(paste ? [{ paste }] : []), ...keys.map((key) => ({ keys: key }))]);
+        await monitor.typist.send([...(paste ? [{ paste }] : []), ...keys.map((key) => ({ keys: key }))]);
         return view(monitor.sessionId);
       }),
   };
