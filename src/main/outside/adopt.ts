@@ -39,11 +39,14 @@ async function inspect(
       `Agent ${id} has no conversation to continue yet. Adopt it after its first reply, or add a new session.`,
     );
   }
-  const twin = agents.find((other) => other !== agent && other.conversation.id === conversationId);
+  const twin = agents.find(
+    ({ id: other, conversation }) =>
+      other !== id && (conversation.possible ?? [conversation.id]).includes(conversationId),
+  );
   if (twin) {
     throw new MusterError(
       'INVALID_OPERATION',
-      `Agent ${twin.id} is in the same conversation. End one of the two first, with "muster agent kill".`,
+      `Agent ${twin.id} ${twin.conversation.id ? 'is' : 'may be'} in the same conversation. End one of the two first, with "muster agent kill".`,
     );
   }
   const state = await stateOf(workshop, agent);

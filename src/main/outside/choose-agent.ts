@@ -37,7 +37,9 @@ export function chooseConversation(agent: FoundAgent, chosen: string | undefined
   const listed = possible.map((one) => `\n  ${one}`).join('');
   throw new MusterError(
     chosen === undefined ? 'AMBIGUOUS' : 'INVALID_INPUT',
-    listed ? `${cause}. Name one of these with --conversation:${listed}` : `${cause}: it has none yet.`,
+    listed
+      ? `${cause}. Give "muster agent adopt" or "watch" one of these with --conversation:${listed}`
+      : `${cause}: it has none yet.`,
   );
 }
 
