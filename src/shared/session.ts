@@ -35,6 +35,8 @@ export interface Question {
 export interface PendingQuestion extends Question {
   /** Changes whenever the agent asks something new. */
   id: string;
+  /** The option, from 1, that stands for an answer in the user's own words. */
+  freeform?: number;
 }
 
 export interface Failure {

@@ -24,6 +24,7 @@ export interface Tool {
   label: string;
   /** Whether a task can be given at creation. */
   takesTask: boolean;
+  takesModel: boolean;
   /** Whether a task gets the DONE instruction unless the user says otherwise. */
   assertsDone: boolean;
   /** Where its program was found; absent when it is not installed. */

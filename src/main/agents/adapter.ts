@@ -47,6 +47,8 @@ export interface Dialogs {
   deafForMs?: number;
   choose(dialog: AskedQuestion, option: number): InputStep[];
   deny(dialog: AskedQuestion): InputStep[];
+  /** Whether an option only opens a field for the user's own words. */
+  isFreeform?(option: string): boolean;
   /** Answers in the user's own words. Undefined where the dialog has no place for them. */
   write?(dialog: AskedQuestion, text: string): InputStep[] | undefined;
   /** Gets past a second step that an answer brings up. Undefined for any other dialog. */

@@ -1,18 +1,16 @@
 import type { PendingQuestion, Session } from '../../shared/session.ts';
+import type { Dialogs } from '../agents/adapter.ts';
 import { BUILT_IN_TOOLS } from '../agents/tools.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import { runningTool } from './guest.ts';
 import type { Status } from './status.ts';
 
-function publicQuestion({
-  id,
-  kind,
-  summary,
-  tool,
-  detail,
-  options,
-}: NonNullable<Status['question']>): PendingQuestion {
-  return { id, kind, summary, tool, detail, options };
+function publicQuestion(
+  { id, kind, summary, tool, detail, options }: NonNullable<Status['question']>,
+  dialogs: Dialogs | undefined,
+): PendingQuestion {
+  const index = options?.findIndex((option) => dialogs?.isFreeform?.(option)) ?? -1;
+  return { id, kind, summary, tool, detail, options, freeform: index < 0 ? undefined : index + 1 };
 }
 
 /** A session as clients see it. Its variables stay out: they may be secrets. */
@@ -53,7 +51,7 @@ export function sessionView(
     since: record.queued?.at ?? status?.since ?? createdAt,
     terminalId: status?.phase === 'ended' ? undefined : status?.terminalId,
     tmuxSession: record.launch?.host === 'tmux' ? record.launch.terminalId : undefined,
-    question: status?.question && publicQuestion(status.question),
+    question: status?.question && publicQuestion(status.question, adapter?.dialogs),
     activity: status?.activity,
     preview: status?.preview,
     completion: status?.completion,

@@ -48,7 +48,16 @@ export async function listTools(
       const isAskable =
         wanted.versions && AGENTS.includes(adapter) && program?.path && adapter.isProcess?.([program.path]);
       const version = isAskable && program.path ? await versionOf(program.path, env) : undefined;
-      return { name, label, takesTask, assertsDone, installHint, executable, version };
+      return {
+        name,
+        label,
+        takesTask,
+        takesModel: !!adapter.conversations,
+        assertsDone,
+        installHint,
+        executable,
+        version,
+      };
     }),
   );
 }

@@ -13,6 +13,7 @@ export const dialogs: Dialogs = {
       : [...moveCursor(selected, option), { keys: KEYS.enter }],
   // The number of "No" varies.
   deny: () => [{ keys: KEYS.escape }],
+  isFreeform: (option) => OWN_WORDS.test(option),
   write({ options = [], selected = 0 }, text) {
     const option = options.findIndex((label) => OWN_WORDS.test(label));
     return option < 0 ? undefined : [...moveCursor(selected, option), { paste: text }, { keys: KEYS.enter }];

@@ -25,6 +25,7 @@ export const dialogs: Dialogs = {
       dialog.kind === 'question' ? -1 : (dialog.options ?? []).findIndex((label) => REFUSAL.test(label));
     return option < 0 ? [{ keys: KEYS.escape }] : choose(dialog, option);
   },
+  isFreeform: (option) => OWN_WORDS.test(option),
   write({ kind, options, selected = 0 }, text) {
     const option = options ? options.findIndex((label) => OWN_WORDS.test(label)) : 0;
     if (kind !== 'question' || option < 0) return undefined;

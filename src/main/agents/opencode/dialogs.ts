@@ -26,6 +26,7 @@ export const dialogs: Dialogs = {
     return options.length === 1 ? [ENTER] : [{ keys: String(option + 1) }, ...moveOn(dialog)];
   },
   deny: () => [ESCAPE],
+  isFreeform: (option) => option === OWN_WORDS,
   write(dialog, text) {
     const option = dialog.options?.indexOf(OWN_WORDS) ?? -1;
     return option < 0 ? undefined : [{ keys: String(option + 1) }, { paste: text }, ENTER, ...moveOn(dialog)];

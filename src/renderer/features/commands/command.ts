@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import type { MenuEntry } from '../../../shared/bridge.ts';
+import type { PendingQuestion } from '../../../shared/session.ts';
 
 /** What a command acts on: the thing that was right-clicked, or else the one with the keyboard. */
 export interface Target {
@@ -7,6 +8,10 @@ export interface Target {
   group?: string;
   paneId?: string;
   tabId?: string;
+  /** An agent that runs in no session. */
+  agentId?: string;
+  /** What the session asked when the target was taken. */
+  question?: PendingQuestion;
 }
 
 export interface Command {

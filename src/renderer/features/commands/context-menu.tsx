@@ -2,19 +2,24 @@ import { clsx } from 'clsx';
 import { DropdownMenu as Radix } from 'radix-ui';
 import { Fragment, type ReactNode } from 'react';
 import { closeOverlay, type MenuName, type OverlayProps } from '../overlays/store.ts';
+import { optionsFor } from '../questions/commands.ts';
 import { Shortcut } from './command-button.tsx';
 import { commandById, type CommandId } from './table.ts';
 
 const SESSION_SECTIONS: CommandId[][] = [
-  ['session.start', 'session.restart', 'session.stop'],
+  ['session.start', 'session.restart', 'session.stop', 'session.fork'],
   ['session.rename', 'session.move', 'session.copyPath'],
   ['session.archive', 'session.unarchive', 'session.remove'],
 ];
 
+const ANSWERS: CommandId[] = ['session.approve', 'session.deny', 'session.answer'];
+const ITEM = 'flex h-7 items-center gap-2.5 rounded-sm px-2 outline-none data-highlighted:bg-selected';
+
 const MENUS: Record<MenuName, CommandId[][]> = {
-  session: [['session.openRight', 'session.openBelow', 'session.openInTab'], ...SESSION_SECTIONS],
-  pane: [['pane.splitRight', 'pane.splitDown', 'pane.zoom', 'pane.close'], ...SESSION_SECTIONS],
+  session: [ANSWERS, ['session.openRight', 'session.openBelow', 'session.openInTab'], ...SESSION_SECTIONS],
+  pane: [ANSWERS, ['pane.splitRight', 'pane.splitDown', 'pane.zoom', 'pane.close'], ...SESSION_SECTIONS],
   group: [['session.new', 'group.newInside'], ['group.rename', 'group.move'], ['group.delete']],
+  agent: [['agent.adopt', 'agent.end']],
   tab: [['tab.new', 'tab.rename', 'tab.close']],
   sidebar: [['session.new', 'group.new'], ['sidebar.toggle']],
 };
@@ -29,10 +34,7 @@ export function ContextMenu({ menu, target, x, y }: OverlayProps<'menu'>): React
     return (
       <Radix.Item
         key={id}
-        className={clsx(
-          'flex h-7 items-center gap-2.5 rounded-sm px-2 outline-none data-highlighted:bg-selected',
-          danger && 'text-failed',
-        )}
+        className={clsx(ITEM, danger && 'text-failed')}
         onSelect={(event) => {
           // Radix would close the menu afterwards, and with it a dialog that the command opens.
           event.preventDefault();
@@ -58,6 +60,19 @@ export function ContextMenu({ menu, target, x, y }: OverlayProps<'menu'>): React
         className="popup z-40 max-h-(--radix-dropdown-menu-content-available-height) min-w-52 overflow-y-auto p-1"
         onCloseAutoFocus={(event) => event.preventDefault()}
       >
+        {target.question && (
+          <Radix.Label className="my-1 line-clamp-3 max-w-72 px-2 text-sm wrap-anywhere text-blocked-ink">
+            {target.question.summary}
+          </Radix.Label>
+        )}
+        {optionsFor(target).map(({ label, pick }, index) => (
+          <Radix.Item key={index} className={clsx(ITEM, 'max-w-72')} onSelect={pick}>
+            <span aria-hidden className="w-3.5 shrink-0 text-center text-xs text-faint tabular-nums">
+              {index + 1}
+            </span>
+            <span className="truncate">{label}</span>
+          </Radix.Item>
+        ))}
         {sections.map((ids, index) => (
           <Fragment key={ids[0]}>
             {index > 0 && <Radix.Separator className="-mx-1 my-1 border-t border-line-strong/60" />}

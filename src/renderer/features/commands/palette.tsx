@@ -5,6 +5,7 @@ import { type Choice, PickList } from '../../ui/pick-list.tsx';
 import { activeTab, placeSession } from '../layout/operations.ts';
 import { navigate, showSession } from '../layout/store.ts';
 import { closeOverlay, type OverlayProps } from '../overlays/store.ts';
+import { optionsFor } from '../questions/commands.ts';
 import { SessionLine } from '../sessions/session-line.tsx';
 import { byRelevance } from '../sessions/states.ts';
 import { getSession, shortPath, useWorkspace } from '../workspace/store.ts';
@@ -37,6 +38,25 @@ function commandChoices(): Choice[] {
   }));
 }
 
+function optionChoices(): Choice[] {
+  const target = currentTarget();
+  return optionsFor(target).map(({ label, pick }, index) => ({
+    key: `option ${index}`,
+    section: target.question?.summary ?? '',
+    name: `Answer: ${label}`,
+    content: (
+      <>
+        <span className="w-3.5 shrink-0 text-center text-xs text-faint tabular-nums">{index + 1}</span>
+        <span className="truncate">Answer: {label}</span>
+      </>
+    ),
+    pick() {
+      closeOverlay();
+      pick();
+    },
+  }));
+}
+
 function sessionChoice(session: Session, open: (sessionId: string) => void): Choice {
   return {
     key: session.id,
@@ -62,7 +82,7 @@ export function Palette({ sessionsOnly }: OverlayProps<'palette'>): ReactNode {
       sessionChoice(session, sessionsOnly ? showHere : showSession),
     ),
   );
-  const [commands] = useState(commandChoices);
+  const [commands] = useState(() => [...optionChoices(), ...commandChoices()]);
   const title = sessionsOnly ? 'Show a session in this pane…' : 'Search or run…';
 
   function choices(query: string): Choice[] {

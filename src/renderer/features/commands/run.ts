@@ -5,6 +5,7 @@ import { activeTab } from '../layout/operations.ts';
 import { focusedSessionId, useLayout } from '../layout/store.ts';
 import { useKeyboard } from '../overlays/keyboard.ts';
 import { closeOverlay, type MenuName, openOverlay, useOverlay } from '../overlays/store.ts';
+import { withQuestion } from '../questions/commands.ts';
 import { cursorTarget } from '../sidebar/store.ts';
 import type { Command, Target } from './command.ts';
 import { acceleratorOf, formatAccelerator } from './keys.ts';
@@ -22,8 +23,12 @@ export function shortcutLabel(command: Command): string | undefined {
 export function currentTarget(): Target {
   const layout = useLayout.getState();
   const tab = activeTab(layout);
-  if (useKeyboard.getState().area === 'sidebar') return { tabId: tab.id, ...cursorTarget() };
-  return { tabId: tab.id, paneId: tab.focusedPaneId, sessionId: focusedSessionId(layout) ?? undefined };
+  if (useKeyboard.getState().area === 'sidebar') return withQuestion({ tabId: tab.id, ...cursorTarget() });
+  return withQuestion({
+    tabId: tab.id,
+    paneId: tab.focusedPaneId,
+    sessionId: focusedSessionId(layout) ?? undefined,
+  });
 }
 
 export function runCommand(id: CommandId, target: Target = currentTarget()): void {
@@ -36,7 +41,7 @@ export function openMenu(event: MouseEvent, menu: MenuName, target: Target): voi
   event.stopPropagation();
   const box = event.currentTarget.getBoundingClientRect();
   const [x, y] = event.type === 'contextmenu' ? [event.clientX, event.clientY] : [box.left, box.bottom];
-  openOverlay({ kind: 'menu', menu, target, x, y });
+  openOverlay({ kind: 'menu', menu, target: withQuestion(target), x, y });
 }
 
 export function nativeMenu(): MenuEntry[] {

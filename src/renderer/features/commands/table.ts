@@ -1,8 +1,10 @@
 import { Keyboard, Power, Search, Settings } from 'lucide-react';
 import { desktop } from '../../bridge.ts';
 import { layoutCommands } from '../layout/commands.ts';
+import { outsideCommands } from '../outside/commands.ts';
 import { openOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
+import { questionCommands } from '../questions/commands.ts';
 import { sessionCommands } from '../sessions/commands.ts';
 import { sidebarCommands } from '../sidebar/commands.ts';
 import { type Command, shortcut } from './command.ts';
@@ -42,7 +44,14 @@ const appCommands = [
   },
 ] as const satisfies Command[];
 
-const table = [...sessionCommands, ...layoutCommands, ...sidebarCommands, ...appCommands];
+const table = [
+  ...questionCommands,
+  ...sessionCommands,
+  ...outsideCommands,
+  ...layoutCommands,
+  ...sidebarCommands,
+  ...appCommands,
+];
 
 export type CommandId = (typeof table)[number]['id'];
 

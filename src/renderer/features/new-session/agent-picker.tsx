@@ -14,15 +14,15 @@ interface AgentPickerProps {
 
 export function AgentPicker({ tools, value, onChange }: AgentPickerProps): ReactNode {
   const choices = [
-    ...tools.map(({ name, label, executable }) => ({ name, label, missing: !executable })),
-    { name: OWN_COMMAND, label: 'Command…', missing: false },
+    ...tools.map(({ name, label, executable, version }) => ({ name, label, version, missing: !executable })),
+    { name: OWN_COMMAND, label: 'Command…', version: undefined, missing: false },
   ].sort((a, b) => Number(a.missing) - Number(b.missing));
   return (
     <div role="radiogroup" aria-label="Agent" className="grid grid-cols-4 gap-1.5">
-      {choices.map(({ name, label, missing }) => (
+      {choices.map(({ name, label, version, missing }) => (
         <label
           key={name}
-          title={missing ? `${label} is not installed` : undefined}
+          title={missing ? `${label} is not installed` : version && `${label} ${version}`}
           className={clsx(
             'relative flex h-8 items-center justify-center gap-1.5 rounded-md border px-2 outline-offset-1 outline-accent has-focus-visible:outline-[1.5px]',
             name === value ? 'border-accent bg-accent/12' : 'border-line-strong hover:bg-hover',

@@ -48,9 +48,18 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
       >
         <div className="flex flex-col gap-4 overflow-y-auto px-5 pb-5">
           <div>
-            <span className={LABEL}>Agent</span>
+            <div className="flex items-baseline justify-between">
+              <span className={LABEL}>Agent</span>
+              <span className="text-xs text-faint tabular-nums">
+                {tool?.version && `${tool.label} ${tool.version}`}
+              </span>
+            </div>
             {tools ? (
-              <AgentPicker tools={tools} value={draft.agent} onChange={(agent) => change({ agent })} />
+              <AgentPicker
+                tools={tools}
+                value={draft.agent}
+                onChange={(agent) => change({ agent, model: '' })}
+              />
             ) : (
               <p className="py-1.5 text-faint">Looking for installed agents…</p>
             )}
@@ -80,7 +89,7 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
           <Field label="Folder">
             {(id) => <FolderField id={id} value={draft.path} onChange={(path) => change({ path })} />}
           </Field>
-          <div className="grid grid-cols-2 gap-3">
+          <div className="grid auto-cols-fr grid-flow-col gap-3">
             <Field label="Title">
               {(id) => (
                 <input
@@ -113,6 +122,21 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
                 </>
               )}
             </Field>
+            {tool?.takesModel && (
+              <Field label="Model">
+                {(id) => (
+                  <input
+                    id={id}
+                    value={draft.model}
+                    maxLength={200}
+                    placeholder="The agent’s default"
+                    spellCheck={false}
+                    className="field"
+                    onChange={(event) => change({ model: event.target.value })}
+                  />
+                )}
+              </Field>
+            )}
           </div>
           {takesTask && (
             <Field label="Task">

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
 import { DEFAULT_GROUP } from '../../../shared/group.ts';
 import type { Tool } from '../../../shared/workspace.ts';
@@ -8,12 +8,14 @@ import { closeOverlay, type OverlayProps, useOverlay } from '../overlays/store.t
 import { shortPath, useWorkspace } from '../workspace/store.ts';
 import { OWN_COMMAND } from './agent-picker.tsx';
 import { recentFolders } from './folder-field.tsx';
+import { useTools } from './use-tools.ts';
 
 interface Draft {
   agent: string;
   command: string;
   path: string;
   title: string;
+  model: string;
   group: string;
   task: string;
   assertDone: boolean;
@@ -46,14 +48,9 @@ function discard(): void {
 export function useDraft(near: OverlayProps<'new-session'>): DraftState {
   const { settings, groups } = useWorkspace.getState();
   const [touched, setTouched] = useState(unsent);
-  const [tools, setTools] = useState<Tool[]>();
   const [error, setError] = useState<string>();
   const [busy, setBusy] = useState(false);
-  const [toolList] = useState(() => call('tool.list', {}));
-
-  useEffect(() => {
-    toolList.then(setTools, (failure: unknown) => setError(messageOf(failure)));
-  }, [toolList]);
+  const tools = useTools(setError);
 
   const group = touched.group ?? near.group ?? DEFAULT_GROUP;
   const folder = groups.find(({ path }) => path === group)?.defaultPath ?? near.path ?? settings.defaultPath;
@@ -65,6 +62,7 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
     command: isCommand ? agent : '',
     path: folder ? shortPath(folder) : (recentFolders()[0] ?? '~'),
     title: '',
+    model: '',
     group,
     task: '',
     assertDone: tool?.assertsDone ?? false,
@@ -90,7 +88,8 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
     setBusy(true);
     try {
       const title = draft.title.trim() || undefined;
-      const session = await call('session.add', { path, command, title, group, ...task, start: true });
+      const model = (tool?.takesModel && draft.model.trim()) || undefined;
+      const session = await call('session.add', { path, command, title, group, model, ...task, start: true });
       lastAgent = command;
       discard();
       showSession(session.id);

@@ -3,6 +3,7 @@ import { ContextMenu } from '../commands/context-menu.tsx';
 import { Palette } from '../commands/palette.tsx';
 import { ShortcutsSheet } from '../commands/shortcuts-sheet.tsx';
 import { NewSessionDialog } from '../new-session/new-session-dialog.tsx';
+import { QuestionDialog } from '../questions/question-dialog.tsx';
 import { GroupPicker } from '../sidebar/group-picker.tsx';
 import { ConfirmDialog } from './confirm-dialog.tsx';
 import { useOverlay } from './store.ts';
@@ -20,6 +21,8 @@ export function OverlayView(): ReactNode {
       return <GroupPicker {...overlay} />;
     case 'confirm':
       return <ConfirmDialog {...overlay} />;
+    case 'question':
+      return <QuestionDialog {...overlay} />;
     case 'menu':
       return <ContextMenu key={`${overlay.x} ${overlay.y}`} {...overlay} />;
     default:

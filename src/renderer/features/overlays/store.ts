@@ -1,14 +1,17 @@
 import { create } from 'zustand';
+import type { PendingQuestion } from '../../../shared/session.ts';
 import type { Target } from '../commands/command.ts';
 
 export interface Confirmation {
   title: string;
   text: string;
   action: string;
+  /** By default the action is shown as a dangerous one. */
+  variant?: 'primary';
   onConfirm(): void;
 }
 
-export type MenuName = 'session' | 'pane' | 'group' | 'tab' | 'sidebar';
+export type MenuName = 'session' | 'pane' | 'group' | 'tab' | 'sidebar' | 'agent';
 
 /** What lies over the window. There is one at a time. */
 export type Overlay =
@@ -17,6 +20,7 @@ export type Overlay =
   | { kind: 'new-session'; group?: string; path?: string }
   | { kind: 'pick-group'; title: string; groups: string[]; onPick(group: string): void }
   | ({ kind: 'confirm' } & Confirmation)
+  | { kind: 'question'; sessionId: string; question: PendingQuestion }
   | { kind: 'menu'; menu: MenuName; target: Target; x: number; y: number };
 
 export type OverlayProps<Kind extends Overlay['kind']> = Extract<Overlay, { kind: Kind }>;

@@ -9,6 +9,7 @@ import { focusPane } from '../layout/operations.ts';
 import { navigate } from '../layout/store.ts';
 import { useIsEditing } from '../overlays/keyboard.ts';
 import { startDrag } from '../sessions/drag.ts';
+import { ForkLink } from '../sessions/fork-link.tsx';
 import { StateIcon } from '../sessions/state-icon.tsx';
 import { TitleInput } from '../sessions/title-input.tsx';
 import { shortPath } from '../workspace/store.ts';
@@ -50,6 +51,7 @@ export function PaneHeader({
         {session && !editing && (
           <>
             <span className="max-w-24 shrink-0 truncate text-faint @max-2xs:hidden">{session.tool}</span>
+            <ForkLink session={session} />
             <span
               title={session.path}
               className="min-w-12 flex-1 truncate text-left text-faint [direction:rtl] @max-sm:hidden"

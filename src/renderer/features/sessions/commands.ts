@@ -4,6 +4,7 @@ import {
   Columns2,
   Copy,
   FolderInput,
+  GitFork,
   Inbox,
   PanelTop,
   Pencil,
@@ -24,6 +25,7 @@ import { setEdit } from '../overlays/keyboard.ts';
 import { type Confirmation, openOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { getSession, isArchived, useWorkspace } from '../workspace/store.ts';
+import { fork, resume } from './conversation-actions.ts';
 import { attentionQueue, isLive } from './states.ts';
 
 /** An action on the target's session, where there is one that `applies` accepts. */
@@ -146,7 +148,7 @@ export const sessionCommands = [
     menu: 'Session',
     keys: shortcut('R'),
     action: onSession(
-      ({ id }) => call('session.start', { session: id }),
+      (session) => resume('session.start', session),
       (session) => !isLive(session) && !isArchived(session),
     ),
   },
@@ -156,7 +158,7 @@ export const sessionCommands = [
     short: 'Restart',
     icon: RotateCw,
     menu: 'Session',
-    action: onSession(({ id }) => call('session.restart', { session: id }), isLive),
+    action: onSession((session) => resume('session.restart', session), isLive),
   },
   {
     id: 'session.stop',
@@ -165,6 +167,14 @@ export const sessionCommands = [
     icon: Square,
     menu: 'Session',
     action: onSession(({ id }) => call('session.stop', { session: id }), isLive),
+  },
+  {
+    id: 'session.fork',
+    label: 'Fork session',
+    short: 'Fork',
+    icon: GitFork,
+    menu: 'Session',
+    action: onSession(fork, ({ canFork }) => canFork),
   },
   {
     id: 'session.rename',

@@ -8,6 +8,7 @@ import { CommandButton, commandHint, Shortcut } from '../commands/command-button
 import { runCommand } from '../commands/run.ts';
 import { changeSidebar, SIDEBAR_WIDTH } from '../layout/operations.ts';
 import { changeLayout, previewLayout, saveLayout, useLayout } from '../layout/store.ts';
+import { OutsideSection } from '../outside/outside-section.tsx';
 import { useCounts } from '../sessions/state-counts.tsx';
 import { SessionTree } from './session-tree.tsx';
 
@@ -60,6 +61,7 @@ export function Sidebar(): ReactNode {
       </div>
       <NeedsYou />
       <SessionTree />
+      <OutsideSection />
       <div className="flex h-8 shrink-0 items-center gap-1 border-t px-1.5">
         <button
           type="button"

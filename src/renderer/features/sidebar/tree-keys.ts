@@ -2,6 +2,7 @@ import type { KeyboardEvent } from 'react';
 import { runCommand } from '../commands/run.ts';
 import { giveKeyboardTo } from '../overlays/keyboard.ts';
 import { openOverlay } from '../overlays/store.ts';
+import { withQuestion } from '../questions/commands.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { planStep } from './moves.ts';
 import { rowElementId } from './row-view.tsx';
@@ -13,7 +14,13 @@ const PAGE_ROWS = 10;
 function openRowMenu(row: Row): void {
   const box = document.getElementById(rowElementId(row.key))?.getBoundingClientRect();
   if (!box || (row.kind !== 'session' && row.kind !== 'group')) return;
-  openOverlay({ kind: 'menu', menu: row.kind, target: cursorTarget(), x: box.left + 24, y: box.bottom });
+  openOverlay({
+    kind: 'menu',
+    menu: row.kind,
+    target: withQuestion(cursorTarget()),
+    x: box.left + 24,
+    y: box.bottom,
+  });
 }
 
 /** The keys of a tree view, as WAI-ARIA lays them out. `index` is the cursor's row, or -1. */

@@ -1,0 +1,105 @@
+import { type ReactNode, useState } from 'react';
+import type { Answer } from '../../../shared/contract.ts';
+import { Button } from '../../ui/button.tsx';
+import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
+import { closeOverlay } from '../overlays/store.ts';
+import { useSession } from '../workspace/store.ts';
+import { answer, type Asked, choicesOf } from './commands.ts';
+
+/** Characters that draw nothing, or that reorder a line, could make a command look like another. */
+function withHiddenShown(text: string): string {
+  return text.replace(
+    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
+    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+/** The whole of what a session asks. It never goes on to the next question by itself. */
+export function QuestionDialog(asked: Asked): ReactNode {
+  const session = useSession(asked.sessionId);
+  const current = session?.question?.id === asked.question.id ? session.question : undefined;
+  const question = current ?? asked.question;
+  const { kind, summary, tool, detail, freeform } = question;
+  const options = choicesOf(question);
+  const takesWords = kind === 'question' && (freeform !== undefined || options.length === 0);
+  const [words, setWords] = useState('');
+  const isPermission = kind === 'permission';
+
+  function choice(given: Answer): { disabled: boolean; onClick(): void } {
+    return {
+      disabled: !current,
+      onClick() {
+        closeOverlay();
+        answer(asked, given);
+      },
+    };
+  }
+
+  const send = { ...choice({ kind: 'text', text: words }), disabled: !current || !words.trim() };
+
+  return (
+    <Dialog
+      title={`${session?.title ?? 'The session'} ${isPermission ? 'asks for permission' : 'needs an answer'}`}
+      className="w-140"
+      onClose={closeOverlay}
+    >
+      <div className="flex flex-col gap-2 overflow-y-auto px-5 pb-5">
+        {/* The text takes the focus, so that a stray Enter answers nothing. */}
+        <div tabIndex={0} className="flex flex-col gap-2 outline-none">
+          <p className="wrap-anywhere text-muted">{isPermission && tool && detail ? tool : summary}</p>
+          {detail && detail !== summary && (
+            <pre className="rounded-md border bg-terminal px-3 py-2 font-mono text-sm/5 wrap-anywhere whitespace-pre-wrap select-text">
+              {withHiddenShown(detail)}
+            </pre>
+          )}
+        </div>
+        {!isPermission &&
+          options.map(({ label, number }) => (
+            <button
+              key={number}
+              type="button"
+              className="flex items-baseline gap-2.5 rounded-md bg-hover px-3 py-1.5 text-left wrap-anywhere enabled:hover:bg-selected disabled:opacity-50"
+              {...choice({ kind: 'option', number })}
+            >
+              <span aria-hidden className="text-xs text-faint tabular-nums">
+                {number}
+              </span>
+              {label}
+            </button>
+          ))}
+        {takesWords && (
+          <input
+            aria-label="Your own answer"
+            value={words}
+            placeholder="Your own answer"
+            className="field"
+            onChange={(event) => setWords(event.target.value)}
+            onKeyDown={({ key, nativeEvent }) => {
+              if (key === 'Enter' && !nativeEvent.isComposing && !send.disabled) send.onClick();
+            }}
+          />
+        )}
+      </div>
+      <DialogFooter>
+        <span role="status" className="mr-auto text-sm text-blocked-ink">
+          {!current && 'This has been answered or withdrawn.'}
+          {current && !isPermission && !takesWords && options.length === 0 && 'Answer it in its terminal.'}
+        </span>
+        <Button onClick={closeOverlay}>Cancel</Button>
+        {takesWords && (
+          <Button variant="primary" {...send}>
+            Send
+          </Button>
+        )}
+        {isPermission && (
+          <>
+            <Button {...choice({ kind: 'deny' })}>Deny</Button>
+            <Button variant="primary" {...choice({ kind: 'approve', always: false })}>
+              Approve
+            </Button>
+          </>
+        )}
+      </DialogFooter>
+    </Dialog>
+  );
+}
