@@ -22,12 +22,12 @@ export async function viewTerminal(
     input: (bytes) =>
       current().keyboard.fromUser(Buffer.from(bytes).toString('latin1'), () => {
         viewer.input(bytes);
-        current().noteKeys(bytes);
+        current().typist.noteKeys(bytes);
       }),
     paste: (text) =>
       current().keyboard.fromUser(text, () => {
         viewer.paste(text);
-        current().notePaste(text);
+        current().typist.notePaste(text);
       }),
     resize: (newSize) => viewer.resize(newSize),
     setColours: (colours) => viewer.setColours(colours),
