@@ -98,7 +98,10 @@ export const SESSION_SCENARIOS: Record<string, Scenario> = {
     const { id } = await agent.sandbox.json(...launch);
     const child = new Subject(agent, 'child', folder);
     await expect.poll(async () => (await child.get()).state).toMatch(/blocked|finished/);
-    if ((await child.get()).question?.kind === 'startup') await child.muster('approve');
+    if ((await child.get()).question?.kind === 'startup') {
+      await agent.expectEvents({ text: expect.stringContaining(`[EVENT] Child 'child' (${id}) is waiting`) });
+      await child.muster('approve');
+    }
     await agent.expectEvents({
       kind: 'finished',
       text: `You said: [DONE] Child 'child' (${id}) finished: status=ok summary=Reported`,
