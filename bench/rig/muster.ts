@@ -5,7 +5,7 @@ import { until } from '../../test/rig/desktop.ts';
 import { createSandbox, type Sandbox } from '../../test/rig/sandbox.ts';
 import { installProbes, type Probes } from './probes.ts';
 import type { Program } from './programs.ts';
-import { processesOf } from './usage.ts';
+import { countCpu, processesOf } from './usage.ts';
 import { openWindow, type Window } from './window.ts';
 
 const APP = join(import.meta.dirname, '..', '..');
@@ -41,7 +41,7 @@ export class Muster {
 
   /** Types a line into a session that need not be in view. */
   async enter(session: string, line: string): Promise<void> {
-    await this.sandbox.call('session.press', { session, paste: line, keys: ['Enter'] });
+    await this.sandbox.call('session.press', { session, keys: [`${line}\r`] });
   }
 
   async open(): Promise<Window> {
@@ -53,7 +53,9 @@ export class Muster {
 
   /** Returns how long the switch took. */
   async show(title: string, text = `${title}-ready`): Promise<number> {
+    const cpu = countCpu(this.processes());
     const took = await this.probe('switchMs', title, text);
+    cpu();
     await this.settle();
     return took;
   }

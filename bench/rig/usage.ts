@@ -25,35 +25,53 @@ export function processesOf(appPid: number | undefined, mark?: string): number[]
   return all.filter((pid) => marked(pid) || inApp(pid));
 }
 
+function threadsOf(pid: number): string[] {
+  return read(`/proc/${pid}/stat`)
+    ? readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`)
+    : [];
+}
+
 function cpuMs(pid: number): number {
-  const threads = read(`/proc/${pid}/stat`) ? readdirSync(`/proc/${pid}/task`) : [];
-  return (
-    sum(threads.map((thread) => Number(read(`/proc/${pid}/task/${thread}/schedstat`).split(' ')[0]))) / 1e6
-  );
+  return sum(threadsOf(pid).map((thread) => Number(read(`${thread}/schedstat`).split(' ')[0]))) / 1e6;
+}
+
+/** Chromium's children keep the command line of the process that forked them, so their threads tell them apart. */
+function nameOf(pid: number): string {
+  const threads = threadsOf(pid)
+    .map((thread) => read(`${thread}/comm`))
+    .join('');
+  if (threads.includes('VizCompositor')) return 'gpu';
+  if (threads.includes('Compositor\n')) return 'renderer';
+  return /--type=([\w-]+)/.exec(read(`/proc/${pid}/cmdline`))?.[1] ?? read(`/proc/${pid}/comm`).trim();
 }
 
 function explain(what: string, pids: number[], values: number[]): void {
   if (!process.env.MUSTER_BENCH_DETAIL) return;
   const totals = new Map<string, number>();
   pids.forEach((pid, index) => {
-    const name =
-      /--type=([\w-]+)/.exec(read(`/proc/${pid}/cmdline`))?.[1] ?? read(`/proc/${pid}/comm`).trim();
+    const name = nameOf(pid);
     totals.set(name, (totals.get(name) ?? 0) + values[index]!);
   });
-  console.error(`  ${what}: ${[...totals].map(([name, value]) => `${name} ${value.toFixed(2)}`).join(', ')}`);
+  console.error(`  ${what}: ${[...totals].map(([name, value]) => `${name} ${value.toFixed(0)}`).join(', ')}`);
+}
+
+/** Starts counting the processes' CPU time. The returned function gives it in milliseconds. */
+export function countCpu(pids: number[]): () => number {
+  const before = pids.map(cpuMs);
+  return () => {
+    // A thread that ends takes its time with it.
+    const used = pids.map((pid, index) => Math.max(0, cpuMs(pid) - before[index]!));
+    explain('CPU ms', pids, used);
+    return sum(used);
+  };
 }
 
 /** In percent of one core. */
 export async function cpuPercent(pids: number[], durationMs: number): Promise<number> {
-  const before = pids.map(cpuMs);
+  const usedMs = countCpu(pids);
   const start = performance.now();
   await sleep(durationMs);
-  // A thread that ends takes its time with it.
-  const shares = pids.map(
-    (pid, index) => (Math.max(0, cpuMs(pid) - before[index]!) / (performance.now() - start)) * 100,
-  );
-  explain('CPU %', pids, shares);
-  return sum(shares);
+  return (usedMs() / (performance.now() - start)) * 100;
 }
 
 /** Proportional set size. */

@@ -15,13 +15,20 @@ export interface Window {
   quit(): Promise<void>;
 }
 
+async function hasLoaded(debuggerHost: string): Promise<boolean> {
+  const pages = (await (await fetch(`http://${debuggerHost}/json/list`)).json()) as { title: string }[];
+  return pages.some(({ title }) => title === 'Muster' || title === 'Blank');
+}
+
 async function connect(child: ChildProcess): Promise<Browser> {
   for await (const line of createInterface(child.stderr!)) {
     const address = /ws:\/\/\S+/.exec(line)?.[0];
     if (!address) continue;
     child.stderr!.resume();
     await sleep(UNDISTURBED_MS);
-    return chromium.connectOverCDP(address);
+    await until('the page to load', () => hasLoaded(new URL(address).host));
+    // A debugger that joins while the page is still being made waits for it forever.
+    return until('the debugger', () => chromium.connectOverCDP(address, { timeout: 4000 }));
   }
   throw new Error('The app ended before it opened a window.');
 }
@@ -31,7 +38,10 @@ export async function openWindow(entry: string, env: Record<string, string>): Pr
   const startedAt = Date.now();
   const flags = ['--no-sandbox', '--disable-background-networking', '--remote-debugging-port=0'];
   const child = spawn(process.execPath, [entry, ...flags], { env, stdio: ['ignore', 'ignore', 'pipe'] });
-  const browser = await connect(child);
+  const browser = await connect(child).catch((error) => {
+    child.kill('SIGKILL');
+    throw error;
+  });
   const page = await until('the page', () => browser.contexts()[0]?.pages()[0]);
   const usableAt = (): number =>
     performance.timeOrigin + performance.getEntriesByName('usable')[0]!.startTime;

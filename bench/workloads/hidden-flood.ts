@@ -1,3 +1,4 @@
+import { until } from '../../test/rig/desktop.ts';
 import type { Subjects } from '../rig/bench.ts';
 import { percentile, type Row } from '../rig/report.ts';
 
@@ -18,6 +19,7 @@ export async function hiddenFlood({ muster, tmux }: Subjects): Promise<Row[]> {
   await muster.open();
   await muster.show('typing');
   await muster.enter('flood', ENDLESS);
+  await until('the flood', async () => (await muster.text('flood')).includes('commit'));
   const figure = percentile(await muster.probe('echoMs', KEYS, KEY_GAP_MS), 0.99);
   return [
     {

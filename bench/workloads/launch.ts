@@ -2,7 +2,7 @@ import type { Subjects } from '../rig/bench.ts';
 import { FLEET_SIZE } from '../rig/programs.ts';
 import { median, repeat, type Row } from '../rig/report.ts';
 
-const RUNS = 5;
+const RUNS = 3;
 
 /** Opening the app on a running terminal, which takes the engine over. Its runs alternate with the blank app's. */
 export async function launch({ muster, withBlankApp }: Subjects): Promise<Row[]> {

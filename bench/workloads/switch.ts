@@ -4,6 +4,7 @@ import { median, repeat, type Row } from '../rig/report.ts';
 
 const SESSIONS = 5;
 const FLOODS = 10;
+const MAX_FLOOD_SECONDS = 90;
 
 /** Showing a hidden session that has 5,000 lines of history: for the first time, again, and after 200 MB. */
 export async function switching({ muster, tmux }: Subjects): Promise<Row[]> {
@@ -21,7 +22,10 @@ export async function switching({ muster, tmux }: Subjects): Promise<Row[]> {
 
   await muster.show('typing');
   await muster.enter('flood', `${FLOODS}`);
-  while (!(await muster.text('flood')).includes('flood-1-over')) await sleep(1000);
+  for (let seconds = 0; !(await muster.text('flood')).includes('flood-1-over'); seconds += 2) {
+    if (seconds > MAX_FLOOD_SECONDS) throw new Error('The flood did not end.');
+    await sleep(2000);
+  }
   const afterFlood = await muster.show('flood', 'flood-1-over');
   const common = { unit: 'ms', floor } as const;
   return [

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
+import { enableCompileCache, flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { app, dialog, Menu, nativeTheme } from 'electron';
@@ -46,6 +47,7 @@ async function openEngine(paths: HomePaths, window: MainWindow): Promise<Engine>
 export async function runApp(paths: HomePaths): Promise<void> {
   const dataFolder = join(paths.root, 'desktop');
   keepDataIn(dataFolder, paths);
+  enableCompileCache(join(dataFolder, 'code-cache'));
   lockDownPages();
   avoidBrokenGpu();
   // Electron's default menu takes time to build, and takes Ctrl+W, Ctrl+R and others from the terminal.
@@ -73,6 +75,7 @@ export async function runApp(paths: HomePaths): Promise<void> {
   ]);
   callForAttention(engine, workspace, window);
   showMenu(window);
+  flushCompileCache();
 }
 
 export async function failToStart(error: unknown): Promise<void> {

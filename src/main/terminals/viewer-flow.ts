@@ -4,17 +4,21 @@ import type { TerminalSize, ViewerSink } from './terminal-host.ts';
 /** Output that a viewer may have left to draw before it counts as behind. */
 const MAX_UNDRAWN_BYTES = 512 * 1024;
 /** Nobody reads output faster than this, and passing it on would take processor time from the program. */
-const STREAM_BYTES_PER_MS = 2048;
+const STREAM_BYTES_PER_MS = 1024;
 const BURST_BYTES = 256 * 1024;
 /** The burst allowed right after a flood: enough to learn whether it goes on. */
 const PROBE_BYTES = 16 * 1024;
-const FLOOD_FRAME_MS = 60;
+/** A paint costs the window some 25 ms without a GPU, so a flood gets few. */
+const FLOOD_FRAME_MS = 250;
+/** Between those paints the stream is tried this often, and a silence of this length means that the flood is over. */
+const LISTEN_MS = 20;
 /** The history waits this long, so that neither a flood nor a quick run through sessions pays for it. */
 const HISTORY_DELAY_MS = 200;
 
 export interface FlowSource {
   /** Stops the stream. The program runs on. */
   pause(): void;
+  resume(): void;
   /** Takes a snapshot and streams from exactly there on. The source answers with `ViewerFlow.paint`. */
   requestSnapshot(withHistory: boolean): void;
 }
@@ -28,6 +32,8 @@ export class ViewerFlow {
   #awaited?: 'screen' | 'history';
   #wanted?: 'screen' | 'history';
   #timer?: NodeJS.Timeout;
+  #calmTimer?: NodeJS.Timeout;
+  #listening = false;
   #sent = 0;
   #drawn = 0;
   #sentAtPaint = 0;
@@ -64,6 +70,7 @@ export class ViewerFlow {
   }
 
   output(bytes: Uint8Array): void {
+    if (this.#listening) this.#waitForCalm();
     if (!this.#streaming) return;
     const now = performance.now();
     const earned = (now - this.#allowanceAt) * STREAM_BYTES_PER_MS;
@@ -81,8 +88,8 @@ export class ViewerFlow {
     this.#allowance = PROBE_BYTES;
     // A snapshot that is on its way has already restarted the stream, and makes up for what is dropped until then.
     if (this.#awaited) return;
-    this.#source.pause();
     this.#want('screen', FLOOD_FRAME_MS);
+    this.#waitForCalm();
   }
 
   acknowledge(byteCount: number): void {
@@ -94,6 +101,24 @@ export class ViewerFlow {
     this.#closed = true;
     this.#streaming = false;
     clearTimeout(this.#timer);
+    this.#stopListening();
+  }
+
+  #waitForCalm(): void {
+    this.#stopListening();
+    this.#source.pause();
+    // A viewer that is behind asks for no paint until it has caught up, however calm the program is.
+    if (!this.#timer) return;
+    this.#calmTimer = setTimeout(() => {
+      this.#listening = true;
+      this.#source.resume();
+      this.#calmTimer = setTimeout(() => this.repaint(), LISTEN_MS);
+    }, LISTEN_MS);
+  }
+
+  #stopListening(): void {
+    clearTimeout(this.#calmTimer);
+    this.#listening = false;
   }
 
   #want(snapshot: 'screen' | 'history', delayMs: number): void {
@@ -108,6 +133,7 @@ export class ViewerFlow {
   #requestIfDue(): void {
     if (!this.#wanted || this.#timer || this.#awaited || this.#closed) return;
     if (this.#drawn < this.#sentAtPaint || this.#sent - this.#drawn > DRAWN_BATCH_BYTES) return;
+    this.#stopListening();
     this.#awaited = this.#wanted;
     this.#wanted = undefined;
     this.#source.requestSnapshot(this.#awaited === 'history');

@@ -48,6 +48,7 @@ function showTerminal(terminal: PtyTerminal, socket: Socket, send: Send): Viewer
   const flow: ViewerFlow = new ViewerFlow(
     {
       pause: () => {},
+      resume: () => {},
       requestSnapshot: (withHistory) => flow.paint(terminal.state.snapshot(withHistory), terminal.state.size),
     },
     {

@@ -44,6 +44,7 @@ export class PaneViewer implements Viewer {
     this.#flow = new ViewerFlow(
       {
         pause: () => this.#lease?.client.send([setStream(terminal.pane, 'pause')]),
+        resume: () => this.#lease?.client.send([setStream(terminal.pane, 'continue')]),
         requestSnapshot: (withHistory) => this.#requestSnapshot(withHistory),
       },
       sink,

@@ -1,7 +1,7 @@
 import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
-import { MAX_SIZE, MIN_SIZE, type PortSize } from '../../../shared/terminal-port.ts';
+import { MAX_SIZE, MIN_SIZE, type PortSize, RESET } from '../../../shared/terminal-port.ts';
 import { applyUnicodeWidths } from '../../../shared/unicode-widths.ts';
 import { desktop, isMac } from '../../bridge.ts';
 import { type Appearance, BUNDLED_FONT, optionsFor } from './appearance.ts';
@@ -77,6 +77,12 @@ export class Emulator {
     this.#resizes.disconnect();
     this.#stopGpu?.();
     this.#element.remove();
+  }
+
+  wipe(): void {
+    this.terminal.reset();
+    // Some of the last program's output may still be queued.
+    this.terminal.write(RESET);
   }
 
   restyle(appearance: Appearance): void {

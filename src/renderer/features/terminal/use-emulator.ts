@@ -10,9 +10,13 @@ const MAX_KEPT = 3;
 const kept = new Map<string, Emulator>();
 
 function take(key: string | undefined, appearance: Appearance): Emulator {
-  const emulator = key === undefined ? undefined : kept.get(key);
-  if (!emulator) return new Emulator(appearance);
-  kept.delete(key!);
+  // Much of a new emulator's cost lies in measuring characters, so the oldest is wiped and used again.
+  const [oldest] = kept.size >= MAX_KEPT ? kept.keys() : [];
+  const from = key !== undefined && kept.has(key) ? key : oldest;
+  if (from === undefined) return new Emulator(appearance);
+  const emulator = kept.get(from)!;
+  kept.delete(from);
+  if (from !== key) emulator.wipe();
   return emulator;
 }
 
