@@ -42,6 +42,8 @@ export class Emulator {
   readonly #fit = new FitAddon();
   readonly #resizes = new ResizeObserver(() => this.#handlers.onChange?.());
   #stopGpu?: () => void;
+  /** The DOM renderer remembers a selection that is gone, and draws it again at a resize. */
+  hadSelection = false;
 
   constructor(appearance: Appearance) {
     this.terminal = new Terminal({
@@ -57,6 +59,8 @@ export class Emulator {
     applyUnicodeWidths(this.terminal);
     ignoreQueries(this.terminal);
     followLinks(this.terminal, (url) => this.#handlers.onOpenLink?.(url));
+    this.terminal.onSelectionChange(() => (this.hadSelection ||= this.terminal.hasSelection()));
+    this.terminal.onResize(() => this.terminal.clearSelection());
     this.terminal.attachCustomKeyEventHandler((event) => !this.#takeKey(event));
     this.#element.addEventListener('paste', (event) => this.#takePaste(event), { capture: true });
   }

@@ -22,7 +22,7 @@ function take(key: string | undefined, appearance: Appearance): Emulator {
 
 function putAway(key: string | undefined, emulator: Emulator): void {
   emulator.unmount();
-  if (key === undefined || kept.has(key)) return emulator.terminal.dispose();
+  if (key === undefined || kept.has(key) || emulator.hadSelection) return emulator.terminal.dispose();
   kept.set(key, emulator);
   for (const [oldKey, old] of [...kept].slice(0, -MAX_KEPT)) {
     kept.delete(oldKey);
