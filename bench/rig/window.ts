@@ -27,8 +27,7 @@ async function connect(child: ChildProcess): Promise<Browser> {
     child.stderr!.resume();
     await sleep(UNDISTURBED_MS);
     await until('the page to load', () => hasLoaded(new URL(address).host));
-    // A debugger that joins while the page is still being made waits for it forever.
-    return until('the debugger', () => chromium.connectOverCDP(address, { timeout: 4000 }));
+    return chromium.connectOverCDP(address);
   }
   throw new Error('The app ended before it opened a window.');
 }
