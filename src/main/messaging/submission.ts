@@ -46,7 +46,7 @@ export class Submission {
       ]);
       if (this.#message?.isDraft) return this.#update({ state: 'drafted' });
       const pause = monitor.adapter.pauseBeforeEnterMs ?? 0;
-      if (this.#awaitsHook && pause === 0) return this.#pressEnter();
+      if (this.#awaitsHook && pause === 0 && !monitor.adapter.hasTakenPaste) return this.#pressEnter();
       // The pause counts from when the paste was taken in, which on a busy machine is not when it was sent.
       await this.#untilEchoed(before);
       await delay(pause);

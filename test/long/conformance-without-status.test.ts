@@ -1,0 +1,4 @@
+import { PROFILES } from '../conformance/profiles/index.ts';
+import { conformance } from '../conformance/suite.ts';
+
+for (const profile of PROFILES) conformance(profile, 'hooks and screen');
