@@ -17,6 +17,7 @@ export type ErrorCode =
   | 'DELIVERY_FAILED'
   | 'UNCONFIRMED'
   | 'NO_REPLY'
+  | 'GIT_FAILED'
   | 'STORAGE_FAILED'
   | 'ENGINE_UNAVAILABLE'
   | 'INTERNAL';

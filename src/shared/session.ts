@@ -1,3 +1,5 @@
+import type { Worktree } from './worktree.ts';
+
 export type SessionState =
   'queued' | 'starting' | 'working' | 'blocked' | 'finished' | 'idle' | 'failed' | 'stopped';
 
@@ -62,6 +64,8 @@ export interface Session {
   /** The session that this one was forked from. */
   forkedFrom?: string;
   canFork: boolean;
+  /** The linked worktree that its folder is in. */
+  worktree?: Worktree;
   /** The session that launched it, and that is told when it is done, fails or needs input. */
   parentId?: string;
   /** Its parent is not told. */

@@ -1,6 +1,7 @@
 import type { DatabaseSync } from 'node:sqlite';
 import type { HomePaths } from '../../client/home.ts';
 import { MusterError } from '../../shared/errors.ts';
+import { worktreeAt } from '../../shared/worktree.ts';
 import { BUILT_IN_TOOLS } from '../agents/tools.ts';
 import { ConfigFile } from '../config/config-file.ts';
 import { Mailbox } from '../messaging/mailbox.ts';
@@ -78,6 +79,7 @@ export function openParts({
         record,
         statuses.get(sessionId),
         messages.openFor(sessionId).filter(({ state }) => state === 'queued').length,
+        worktreeAt(registry.data.worktrees, record.path),
       );
     },
   };

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import type { Push, Settings, Workspace, WorkspacePatch } from '../../shared/workspace.ts';
+import { worktreeAt } from '../../shared/worktree.ts';
 import { DEFAULT_TOOL } from '../agents/tools.ts';
 import { settingsOf } from '../config/schema.ts';
 import type { RegistryData } from '../registry/records.ts';
@@ -80,6 +81,11 @@ export class Publisher {
         sessions.length === before.sessions.length &&
         sessions.every(({ id }, index) => id === before.sessions[index]?.id);
       if (!isSameOrder) patch.order = sessions.map(({ id }) => id);
+    }
+    const { worktrees } = registry.data;
+    if (worktrees !== before.worktrees) {
+      for (const { id, path } of sessions)
+        if (worktreeAt(worktrees, path) !== worktreeAt(before.worktrees, path)) this.#changedSessions.add(id);
     }
     const changed = [...this.#changedSessions].filter((id) => registry.session(id));
     return changed.length > 0 ? { ...patch, sessions: changed.map(view) } : patch;

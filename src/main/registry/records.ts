@@ -62,6 +62,18 @@ const sessionSchema = z.object({
   cutOff: z.object({ at: z.number(), lost: z.boolean() }).optional(),
 });
 
+const worktreeSchema = z.object({
+  id,
+  repo: z.string(),
+  path: z.string(),
+  branch: z.string().optional(),
+  base: z.string().optional(),
+  createdFolder: z.boolean(),
+  createdBranch: z.boolean(),
+  ports: z.object({ first: z.int(), last: z.int() }).optional(),
+  createdAt: z.number(),
+});
+
 export const registrySchema = z.object({
   version: z.literal(FORMAT_VERSION),
   /** In display order. */
@@ -74,6 +86,8 @@ export const registrySchema = z.object({
       maxConcurrent: z.int().optional(),
     }),
   ),
+  /** A session is in the worktree that holds its folder. */
+  worktrees: z.array(worktreeSchema).default([]),
   // A layout is not worth refusing the sessions for.
   layout: layoutSchema.nullable().catch(null),
   /** The results of the latest changes, saved in the same write, for clients that retry after a crash. */
@@ -84,6 +98,7 @@ export type Conversation = z.infer<typeof conversationSchema>;
 export type Guest = z.infer<typeof guestSchema>;
 export type SessionRecord = z.infer<typeof sessionSchema>;
 export type Launch = NonNullable<SessionRecord['launch']>;
+export type WorktreeRecord = z.infer<typeof worktreeSchema>;
 export type RegistryData = z.infer<typeof registrySchema>;
 
 export function emptyRegistry(): RegistryData {
@@ -91,6 +106,7 @@ export function emptyRegistry(): RegistryData {
     version: FORMAT_VERSION,
     sessions: [],
     groups: [{ path: DEFAULT_GROUP, collapsed: false }],
+    worktrees: [],
     layout: null,
     receipts: [],
   };

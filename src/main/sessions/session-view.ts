@@ -18,6 +18,7 @@ export function sessionView(
   record: SessionRecord,
   status: Status | undefined,
   queuedMessages: number,
+  worktree: Session['worktree'],
 ): Session {
   const { id, title, path, group, command, model, extraArgs, wrapper, createdAt, archivedAt, hasStarted } =
     record;
@@ -42,6 +43,7 @@ export function sessionView(
       !!adapter?.canFork &&
       !record.launch?.guest &&
       !!(record.conversation?.hasHistory || record.forkedFrom?.conversation),
+    worktree,
     newlineKey: adapter?.newlineKey,
     parentId: record.parentId,
     isSilent: record.isSilent,
