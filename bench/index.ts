@@ -7,6 +7,7 @@ import { flood } from './workloads/flood.ts';
 import { hiddenFlood } from './workloads/hidden-flood.ts';
 import { idle } from './workloads/idle.ts';
 import { launch } from './workloads/launch.ts';
+import { manyIdle, state } from './workloads/state.ts';
 import { switching } from './workloads/switch.ts';
 
 const WORKLOADS: Record<string, Workload> = {
@@ -16,6 +17,8 @@ const WORKLOADS: Record<string, Workload> = {
   fleet,
   'hidden-flood': hiddenFlood,
   switch: switching,
+  state,
+  'many-idle': manyIdle,
 };
 const HOSTS: Host[] = ['tmux', 'pty'];
 

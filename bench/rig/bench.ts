@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { startDesktop } from '../../test/rig/desktop.ts';
+import type { Tray } from '../../test/rig/desktop/tray.ts';
 import { BareTmux } from './bare-tmux.ts';
 import { Muster } from './muster.ts';
 import { writePrograms } from './programs.ts';
@@ -15,6 +16,7 @@ export type Host = 'tmux' | 'pty';
 export interface Subjects {
   muster: Muster;
   tmux: BareTmux;
+  tray: Tray;
   withBlankApp<Value>(measure: (window: Window) => Promise<Value>): Promise<Value>;
 }
 
@@ -45,7 +47,7 @@ export async function createBench(): Promise<Bench> {
         const window = await openWindow(blankApp, { ...muster.sandbox.env, ...desktop.env });
         return measure(window).finally(window.quit);
       }
-      return workload({ muster, tmux, withBlankApp }).finally(() =>
+      return workload({ muster, tmux, tray: desktop.tray, withBlankApp }).finally(() =>
         Promise.all([muster.stop(), tmux.stop()]),
       );
     },

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../test/rig/desktop.ts';
@@ -26,6 +26,11 @@ export class Muster {
     const folder = join(this.sandbox.paths.root, 'desktop');
     mkdirSync(folder);
     writeFileSync(join(folder, 'window.json'), JSON.stringify({ width: 1440, height: 900 }));
+  }
+
+  /** Adds lines to config.toml. */
+  configure(toml: string): void {
+    appendFileSync(this.sandbox.paths.config, toml);
   }
 
   async start(program: Program | 'shell', title: string): Promise<void> {

@@ -5,6 +5,8 @@ export interface Probes {
   switchMs(title: string, text: string): Promise<number>;
   /** From a key press to its echo being in the terminal's buffer. */
   echoMs(count: number, gapMs: number): Promise<number[]>;
+  /** The time, from the epoch, of the first frame in which a session's row has this state. */
+  stateShownAt(title: string, state: string): Promise<number>;
   /** From typing a line to the frame that shows `text`. */
   enterMs(line: string, text: string): Promise<number>;
 }
@@ -45,6 +47,16 @@ export function installProbes(): void {
   }
 
   const probes: Probes = {
+    async stateShownAt(title, state) {
+      const isThere = (): boolean =>
+        !!document.querySelector(`[role=treeitem][aria-label="${title}"][data-state=${state}]`);
+      await new Promise<void>((resolve) => {
+        const observer = new MutationObserver(() => isThere() && resolve(observer.disconnect()));
+        observer.observe(document.body, { attributeFilter: ['data-state'], subtree: true });
+      });
+      await new Promise(requestAnimationFrame);
+      return Date.now();
+    },
     switchMs: (title, text) =>
       timed(async () => {
         document.querySelector<HTMLElement>(`[role=treeitem][aria-label="${title}"]`)!.click();
