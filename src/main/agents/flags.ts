@@ -9,9 +9,13 @@ export function hasFlag(args: string[], ...flags: string[]): boolean {
   return args.some((arg) => flags.includes(arg.split('=', 1)[0] ?? ''));
 }
 
-/** Whether a command line runs a program whose path matches, directly or as a script of Node or the like. */
-export function runsProgram(argv: string[], path: RegExp): boolean {
-  const [program = '', ...args] = argv;
-  const isInterpreter = /(^|\/)(node(js)?|bun|electron)$/.test(program);
-  return path.test(isInterpreter ? (args.find((arg) => !arg.startsWith('-')) ?? '') : program);
+/**
+ * Whether a command line runs a program whose path matches, directly or as a script of Node or the like.
+ * `utilities` are the first arguments with which it is a server or a tool, and holds no conversation.
+ */
+export function runsProgram(argv: string[], path: RegExp, utilities?: RegExp): boolean {
+  const isInterpreter = /(^|\/)(node(js)?|bun|electron)$/.test(argv[0] ?? '');
+  const start = isInterpreter ? argv.findIndex((arg, index) => index > 0 && !arg.startsWith('-')) : 0;
+  const first = argv[start + 1] ?? '';
+  return path.test(argv[start] ?? '') && !/^(-[vh]|--version|--help)$/.test(first) && !utilities?.test(first);
 }

@@ -7,9 +7,8 @@ import { readScreen } from './screen.ts';
 import { phaseOf, watchStatus } from './status-file.ts';
 import { conversations } from './transcript.ts';
 
-/** The first arguments with which the program is a server or a utility. */
-const NO_CONVERSATION =
-  /^(mcp|agents|attach|auth|auto-mode|daemon|doctor|gateway|import|install|logs|plugins?|purge|respawn|rm|setup-token|stop|kill|update|upgrade|-[vh]|--(version|help|chrome-native-host|.*-mcp))$/;
+const UTILITIES =
+  /^(mcp|agents|attach|auth|auto-mode|daemon|doctor|gateway|import|install|logs|plugins?|purge|respawn|rm|setup-token|stop|kill|update|upgrade|--(chrome-native-host|.*-mcp))$/;
 
 export const claude: Adapter = {
   name: 'claude',
@@ -24,9 +23,7 @@ export const claude: Adapter = {
   conversations,
   canFork: true,
   dialogs,
-  isProcess: (argv) =>
-    runsProgram(argv, /(^|\/)claude(\.exe)?$|\/claude\/versions\/[\d.]+$/) &&
-    !NO_CONVERSATION.test(argv[1] ?? ''),
+  isProcess: (argv) => runsProgram(argv, /(^|\/)claude(\.exe)?$|\/claude\/versions\/[\d.]+$/, UTILITIES),
   startupSettleMs: 1000,
   launch,
   readHook,

@@ -8,6 +8,8 @@ import { asPrompt, launch } from './launch.ts';
 import { readScreen } from './screen.ts';
 import { readTitle } from './title.ts';
 
+const UTILITIES = /^(mcp|extensions?|skills?|hooks?|gemma|models)$/;
+
 export const gemini: Adapter = {
   name: 'gemini',
   label: 'Gemini CLI',
@@ -28,7 +30,8 @@ export const gemini: Adapter = {
   canFork: true,
   dialogs,
   installedHooks: extension,
-  isProcess: (argv) => runsProgram(argv, /(^|\/)gemini$|\/gemini-cli\/(bundle\/gemini|dist\/index)\.js$/),
+  isProcess: (argv) =>
+    runsProgram(argv, /(^|\/)gemini$|\/gemini-cli\/(bundle\/gemini|dist\/index)\.js$/, UTILITIES),
   launch,
   asPrompt,
   readHook,

@@ -6,6 +6,9 @@ import { adjustMessage, asPrompt, launch, STARTUP_VARIABLES } from './launch.ts'
 import { hasTakenPaste, readScreen } from './screen.ts';
 import { conversations } from './transcript.ts';
 
+const UTILITIES =
+  /^(completion|mcp|attach|debug|providers|auth|agent|upgrade|uninstall|serve|web|models|stats|export|import|github|session|plugin|db)$/;
+
 export const opencode: Adapter = {
   name: 'opencode',
   label: 'OpenCode',
@@ -19,7 +22,7 @@ export const opencode: Adapter = {
   hasUnreportedDialogs: true,
   canFork: true,
   dialogs,
-  isProcess: (argv) => runsProgram(argv, /(^|\/)\.?opencode(\.exe)?$/),
+  isProcess: (argv) => runsProgram(argv, /(^|\/)\.?opencode(\.exe)?$/, UTILITIES),
   launch,
   asPrompt,
   adjustMessage,

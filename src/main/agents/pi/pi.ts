@@ -7,6 +7,8 @@ import { launch } from './launch.ts';
 import { readProgramStatus } from './program-status.ts';
 import { readScreen } from './screen.ts';
 
+const UTILITIES = /^(install|remove|uninstall|update|list|config|auth|mcp)$/;
+
 export const pi: Adapter = {
   name: 'pi',
   label: 'Pi',
@@ -20,7 +22,7 @@ export const pi: Adapter = {
   conversations,
   canFork: true,
   dialogs,
-  isProcess: (argv) => runsProgram(argv, /(^|\/)pi$|\/pi-coding-agent\/dist\/(bundle\/)?cli\.js$/),
+  isProcess: (argv) => runsProgram(argv, /(^|\/)pi$|\/pi-coding-agent\/dist\/(bundle\/)?cli\.js$/, UTILITIES),
   hasUnreportedDialogs: true,
   // The editor is drawn before Enter works, and looks the same. The extension says exactly when it does.
   startupSettleMs: 3000,
