@@ -4,6 +4,7 @@ import { adoptAgent } from './verbs/agent/adopt.ts';
 import { agentBranch } from './verbs/agent/branch.ts';
 import { findAgents } from './verbs/agent/find.ts';
 import { killAgent } from './verbs/agent/kill.ts';
+import { notifyAgent } from './verbs/agent/notify.ts';
 import { watchAgent } from './verbs/agent/watch.ts';
 import { doctor } from './verbs/doctor.ts';
 import { changeGroup, moveSession, reorderGroup } from './verbs/group/arrange.ts';
@@ -90,7 +91,7 @@ export const commandTable: (Verb | Family)[] = [
   {
     name: 'agent',
     summary: 'Find, watch, end and adopt running agents, whoever started them',
-    verbs: [findAgents, watchAgent, agentBranch, killAgent, adoptAgent],
+    verbs: [findAgents, watchAgent, agentBranch, notifyAgent, killAgent, adoptAgent],
   },
   serve,
   shutdown,

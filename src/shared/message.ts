@@ -2,7 +2,7 @@ import type { ErrorData } from './errors.ts';
 
 export const MAX_MESSAGE_BYTES = 1024 * 1024;
 
-export type MessageKind = 'task' | 'send' | 'ask' | 'broadcast' | 'notice';
+export type MessageKind = 'task' | 'send' | 'ask' | 'broadcast' | 'note' | 'notice';
 
 /**
  * A message goes from `queued` through `submitting` and `delivered` to `answered`. It can also end as

@@ -53,6 +53,22 @@ describe.each(ADAPTERS.map(({ name }) => name as AgentName))('%s, started by han
     ]);
   });
 
+  const note = '[Muster note from the user] /main moved';
+  const takesNotes = name === 'codex';
+
+  test('takes a note through its own CLI, or the user is pointed to adopt', async () => {
+    const { code, stderr } = await sandbox.muster(['agent', 'notify', agent.id, '/main moved']);
+    expect({ code, stderr }).toEqual(
+      takesNotes
+        ? { code: 0, stderr: '' }
+        : { code: 1, stderr: expect.stringContaining(`muster agent adopt ${agent.id}`) },
+    );
+    const said = takesNotes ? `You said: ${note}` : 'There are seven.';
+    await expect
+      .poll(() => agentsIn(sandbox, path), { timeout: 60_000 })
+      .toMatchObject([{ last_activity: said }]);
+  });
+
   test('is adopted with its history, and the outside copy ends', async () => {
     const { id } = await sandbox.json<{ id: string }>('agent', 'adopt', agent.id, '--yes');
     expect(isRunning(agent.pid)).toBe(false);
@@ -62,11 +78,14 @@ describe.each(ADAPTERS.map(({ name }) => name as AgentName))('%s, started by han
     expect(model.requestFor('which fruit')?.prompts).toEqual([
       'remember the plum',
       'count them',
+      ...(takesNotes ? [note] : []),
       'which fruit',
     ]);
     expect(await agentsIn(sandbox, path)).toMatchObject([
       { managed: true, session_id: id, conversation_id: agent.conversation_id },
     ]);
+    await sandbox.json('agent', 'notify', '--active', 'lunch time');
+    await expect.poll(() => model.requests.at(-1)?.prompt).toBe('[Muster note from the user] lunch time');
     await sandbox.json('session', 'stop', id);
   });
 

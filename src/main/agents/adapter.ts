@@ -100,6 +100,8 @@ export interface Adapter {
   isProcess?(argv: string[]): boolean;
 
   launch(request: LaunchRequest): LaunchAdditions;
+  /** The arguments with which its own CLI queues a message for a conversation that is open in another terminal. */
+  queueArgs?(conversationId: string, text: string): string[];
   /** Words a text so that, pasted at the prompt, it is a message and not a command. */
   asPrompt?(text: string): string;
   /** Changes a message before it is pasted, where the agent would not submit it as it is. */

@@ -22,7 +22,7 @@ export interface Letter {
 }
 
 /** A pasted `!cmd` or `/cmd` runs without asking, so only the user's own words may come first. */
-function withOrigin({ kind, sender, text }: Letter): string {
+export function withOrigin({ kind, sender, text }: Letter): string {
   if (!sender?.isAgent && (kind === 'send' || kind === 'task')) return text;
   return `[Muster ${kind === 'send' ? 'message' : kind} from ${sender?.session.title ?? 'the user'}] ${text}`;
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Checkout, LiveAgent, WatchBatch } from '../live-agent.ts';
 import type { Session } from '../session.ts';
-import { conversationId, folder, group, text, title } from './fields.ts';
+import { conversationId, folder, group, messageText, text, title } from './fields.ts';
 import { returns } from './operation.ts';
 
 /** A running agent's id, 3 or more characters of it, or its session's id or title. */
@@ -25,6 +25,8 @@ export const agentOperations = {
         .optional(),
     }),
   ),
+  /** Resolves once the message is queued: in its session's mailbox, or by the agent's own CLI. */
+  'agent.notify': returns<void>()(z.object({ agent, text: messageText })),
   'agent.kill': returns<LiveAgent>()(z.object({ agent, force: z.boolean().default(false) })),
   /** Ends the agent and resumes its conversation in a session. Without `interrupt` it must report being idle. */
   'agent.adopt': returns<{ session: Session; wasManaged: boolean }>()(

@@ -27,6 +27,7 @@ export const codex: Adapter = {
   dialogDelayMs: 1500,
   startupSettleMs: 1000,
   launch,
+  queueArgs: (id, text) => ['queue', `--thread=${id}`, `--message=${text}`],
   readHook,
   readProgramStatus,
   readScreen,

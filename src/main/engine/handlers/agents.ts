@@ -3,17 +3,20 @@ import { MusterError } from '../../../shared/errors.ts';
 import type { LiveAgent } from '../../../shared/live-agent.ts';
 import { shell } from '../../agents/shell/shell.ts';
 import { allTools } from '../../agents/tools.ts';
+import { withOrigin } from '../../messaging/mailbox.ts';
 import { adoptAgent } from '../../outside/adopt.ts';
 import { agentView } from '../../outside/agent-view.ts';
 import { checkoutOf } from '../../outside/checkout.ts';
 import { chooseAgent } from '../../outside/choose-agent.ts';
 import { discoverAgents, type FoundAgent } from '../../outside/discover.ts';
 import { endAgent } from '../../outside/end-agent.ts';
+import { notifyOutsideAgent } from '../../outside/notify.ts';
 import { nextEntries } from '../../outside/watch.ts';
+import { callerOf } from '../../sessions/caller.ts';
 import { requireFolder } from '../../sessions/launch-plan.ts';
 import { lineage } from '../../system/processes.ts';
 import { Serial } from '../../system/serial.ts';
-import type { EngineParts, Handlers, Named, RequestContext } from './handler.ts';
+import { type EngineParts, type Handlers, messageIdOf, type Named, type RequestContext } from './handler.ts';
 
 export function agentHandlers(parts: EngineParts): Handlers<Named<'agent'>> {
   const { config, registry, environment, view } = parts;
@@ -65,6 +68,18 @@ export function agentHandlers(parts: EngineParts): Handlers<Named<'agent'>> {
     'agent.checkout': async ({ path }) => (await checkoutOf(path, await environment.get())) ?? null,
 
     'agent.watch': (input) => nextEntries(parts, input),
+
+    'agent.notify': async ({ agent: name, text }, request) => {
+      const [agent, shown] = await find(name, request);
+      const letter = {
+        id: messageIdOf(request),
+        kind: 'note',
+        text,
+        sender: await callerOf(parts, request.caller),
+      } as const;
+      if (agent.session) parts.messages.add(parts.mailbox.prepare(agent.session, letter));
+      else await notifyOutsideAgent(agent, shown.conversationId, withOrigin(letter));
+    },
 
     'agent.kill': async ({ agent: name, force }, request) => {
       const [agent, shown] = await find(name, request);
