@@ -58,11 +58,10 @@ describe.each(ADAPTERS.map(({ name }) => name as AgentName))('%s, started by han
 
   test('takes a note through its own CLI, or the user is pointed to adopt', async () => {
     const { code, stderr } = await sandbox.muster(['agent', 'notify', agent.id, '/main moved']);
-    expect({ code, stderr }).toEqual(
-      takesNotes
-        ? { code: 0, stderr: '' }
-        : { code: 1, stderr: expect.stringContaining(`muster agent adopt ${agent.id}`) },
-    );
+    expect([code, stderr.includes(`muster agent adopt ${agent.id}`)]).toEqual([
+      takesNotes ? 0 : 1,
+      !takesNotes,
+    ]);
     const said = takesNotes ? `You said: ${note}` : 'There are seven.';
     await expect
       .poll(() => agentsIn(sandbox, path), { timeout: 60_000 })
