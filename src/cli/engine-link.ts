@@ -1,5 +1,5 @@
-import { createClient } from '../client/client.ts';
-import type { HomePaths } from '../client/home.ts';
+import { type ClientOptions, createClient } from '../client/client.ts';
+import { type HomePaths, profileOf } from '../client/home.ts';
 import { version } from '../client/install.ts';
 import type { Call } from '../shared/contract.ts';
 import type { Problem } from '../shared/workspace.ts';
@@ -12,16 +12,23 @@ export interface EngineLink {
 }
 
 /** One command's connection. With `lookAfter`, it also warns of problems and replaces an outdated engine. */
-export function linkEngine(paths: HomePaths, { lookAfter }: { lookAfter: boolean }): EngineLink {
-  const client = createClient(paths, {
+export function linkEngine(
+  paths: HomePaths,
+  { lookAfter, profile }: { lookAfter: boolean; profile?: string },
+): EngineLink {
+  const options: ClientOptions = {
+    profile: profile ?? profileOf(),
     startEngine: async (waitEnded) => (await import('../client/headless.ts')).attemptStart(paths, waitEnded),
-  });
+  };
+  const client = createClient(paths, options);
   let current: Promise<void> | undefined;
   let problems: Promise<Problem[]> | undefined;
 
   /** An older engine would pass over the options that it does not know, so this comes before any request. */
   async function ensureCurrent(): Promise<void> {
     const engine = await client.call('engine.info', {});
+    // A long command stays with its profile if the default changes meanwhile.
+    options.profile ??= engine.profile;
     if (engine.version !== version) await (await import('./upgrade.ts')).replaceIfOlder(engine, client.call);
   }
 

@@ -11,11 +11,11 @@ async function main(args: string[]): Promise<void> {
   try {
     const invocation = parse(commandTable, args, FIRST_STEPS);
     if (!invocation) return;
-    const { verb, input } = invocation;
+    const { verb, input, profile } = invocation;
     form = { json: Boolean(input.json), quiet: Boolean(input.quiet), streams: verb.streams };
     const emit = (item: Report): boolean => printReport(item, form);
     const paths = homePaths();
-    const link = linkEngine(paths, { lookAfter: !verb.managesEngine });
+    const link = linkEngine(paths, { lookAfter: !verb.managesEngine, profile });
     const report = await verb
       .run(input, { paths, call: link.call, json: form.json, tell, emit })
       .finally(link.finish);

@@ -8,6 +8,18 @@ import type { Family, Input, Verb } from './verb.ts';
 export interface Invocation {
   verb: Verb;
   input: Input;
+  profile?: string;
+}
+
+/** Takes `-p NAME` from before the verb. After it, `-p` is the verb's own. */
+function splitProfile(all: string[]): { profile?: string; args: string[] } {
+  const match = /^--?(?:p|profile)(?:=(.*))?$/s.exec(all[0] ?? '');
+  if (!match) return { args: all };
+  const [profile, ...args] = match[1] === undefined ? all.slice(1) : [match[1], ...all.slice(1)];
+  if (!profile)
+    throw new UsageError('-p needs the name of a profile. "muster profile list" shows them.', true);
+  // The last one wins, as when an alias gives the first.
+  return { profile, ...splitProfile(args) };
 }
 
 class LenientCommand extends Command {
@@ -60,14 +72,16 @@ function helpCommand(program: Command, args: string[]): string {
 /** Returns undefined when the help or the version was asked for, and has been printed. */
 export function parse(
   table: (Verb | Family)[],
-  args: string[],
+  commandLine: string[],
   firstSteps: string[],
 ): Invocation | undefined {
+  const { profile, args } = splitProfile(commandLine);
   let chosen: Invocation | undefined;
-  const choose = (invocation: Invocation): void => void (chosen = invocation);
+  const choose = (invocation: Invocation): void => void (chosen = { ...invocation, profile });
   const program = new LenientCommand('muster')
     .description('Run many terminal coding agents at once, and always know which one needs you.')
     .version(version, '-v, --version', 'print the version')
+    .option('-p, --profile <name>', 'use this profile; it goes before the command')
     .helpOption('-h, --help', 'print this help')
     .helpCommand('help [command]', "print a command's help")
     .addHelpText('after', () => examples(firstSteps))

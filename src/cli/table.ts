@@ -16,6 +16,7 @@ import { list } from './verbs/list.ts';
 import { agents } from './verbs/messages/agents.ts';
 import { cancelQueued, listQueue } from './verbs/messages/queue.ts';
 import { ask, broadcast, send } from './verbs/messages/send.ts';
+import { createProfile, defaultProfile, deleteProfile, listProfiles } from './verbs/profile.ts';
 import { remove } from './verbs/remove.ts';
 import { rename } from './verbs/rename.ts';
 import { serve } from './verbs/serve.ts';
@@ -92,6 +93,11 @@ export const commandTable: (Verb | Family)[] = [
     name: 'agent',
     summary: 'Find, watch, end and adopt running agents, whoever started them',
     verbs: [findAgents, watchAgent, agentBranch, notifyAgent, killAgent, adoptAgent],
+  },
+  {
+    name: 'profile',
+    summary: 'Keep separate sets of sessions, such as work and home',
+    verbs: [listProfiles, createProfile, deleteProfile, defaultProfile],
   },
   serve,
   shutdown,

@@ -9,7 +9,7 @@ import {
   type ResponseFrame,
 } from '../shared/wire.ts';
 import type { Push } from '../shared/workspace.ts';
-import type { HomePaths } from './home.ts';
+import { type HomePaths, profileOf } from './home.ts';
 import { reachEngine, type ReachOptions } from './reach.ts';
 
 /** An engine that ends this many connections in a row without a word is being crashed by the request. */
@@ -29,6 +29,11 @@ export interface Subscriber {
   onLost?(error: unknown): void;
 }
 
+export interface ClientOptions extends ReachOptions {
+  /** By default the one that the environment names, or else the home's default. Read at each request. */
+  profile?: string;
+}
+
 interface Pending {
   line: string;
   resolve(result: unknown): void;
@@ -36,7 +41,7 @@ interface Pending {
 }
 
 /** Connects on first use. After a lost connection it sends each unanswered request again, under the same id. */
-export function createClient(paths: HomePaths, options: ReachOptions = {}): Client {
+export function createClient(paths: HomePaths, options: ClientOptions = {}): Client {
   // Unique without node:crypto, which would add to every command's start-up.
   const clientId = `${process.pid}-${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
   const pending = new Map<string, Pending>();
@@ -91,10 +96,9 @@ export function createClient(paths: HomePaths, options: ReachOptions = {}): Clie
     }
     connect({ afterLoss: true });
     if (subscribers.size > 0) {
-      // A failure reaches the subscribers through `failAll`.
       request(SUBSCRIBE, {}).then(
         () => subscribers.forEach((subscriber) => subscriber.onResumed?.()),
-        () => {},
+        failAll,
       );
     }
   }
@@ -122,6 +126,7 @@ export function createClient(paths: HomePaths, options: ReachOptions = {}): Clie
         name,
         input,
         caller: { pid: process.pid, sessionId: process.env.MUSTER_SESSION_ID },
+        profile: options.profile ?? profileOf(),
       };
       const line = `${JSON.stringify(frame)}\n`;
       if (closed) throw new Error('The client is closed.');

@@ -1,14 +1,11 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { DEFAULT_PROFILE } from '../shared/profile.ts';
 
-/** Where everything of one Muster home lives. */
-export interface HomePaths {
-  root: string;
-  config: string;
+/** What each profile has to itself. */
+interface ProfilePaths {
   registry: string;
   database: string;
-  lock: string;
-  logs: string;
   /** The last output of ended sessions. */
   output: string;
   /** Where agents' hooks drop their payloads. */
@@ -17,8 +14,21 @@ export interface HomePaths {
   runtime: string;
   /** Holds the sockets. Owner-only, like the root. */
   sockets: string;
-  engineSocket: string;
   tmuxSocket: string;
+}
+
+/** Where everything of one Muster home lives, as one of its profiles sees it. */
+export interface HomePaths extends ProfilePaths {
+  root: string;
+  config: string;
+  lock: string;
+  logs: string;
+  engineSocket: string;
+  /** Holds a folder for each profile but `default`, which lives in the root. */
+  profiles: string;
+  deletedProfiles: string;
+  /** Names the profile that is used when none is named. */
+  defaultProfile: string;
 }
 
 /** A socket's path holds 104 bytes on macOS and 108 on Linux, the file's name included. */
@@ -32,21 +42,40 @@ function socketFolder(root: string): string {
   return `/tmp/muster-${process.getuid?.()}-${digest.slice(0, 16)}`;
 }
 
-export function homePaths(env: NodeJS.ProcessEnv = process.env): HomePaths {
-  const root = resolve(env.MUSTER_HOME || join(env.HOME || homedir(), '.muster'));
-  const sockets = socketFolder(root);
+function storedIn(folder: string): ProfilePaths {
+  const sockets = socketFolder(folder);
   return {
-    root,
-    config: join(root, 'config.toml'),
-    registry: join(root, 'registry.json'),
-    database: join(root, 'state.db'),
-    lock: join(root, 'engine.lock'),
-    logs: join(root, 'logs'),
-    output: join(root, 'output'),
-    spool: join(root, 'spool'),
-    runtime: join(root, 'runtime'),
+    registry: join(folder, 'registry.json'),
+    database: join(folder, 'state.db'),
+    output: join(folder, 'output'),
+    spool: join(folder, 'spool'),
+    runtime: join(folder, 'runtime'),
     sockets,
-    engineSocket: join(sockets, 'engine.sock'),
     tmuxSocket: join(sockets, 'tmux.sock'),
   };
+}
+
+export function homePaths(env: NodeJS.ProcessEnv = process.env): HomePaths {
+  const root = resolve(env.MUSTER_HOME || join(env.HOME || homedir(), '.muster'));
+  const stored = storedIn(root);
+  return {
+    ...stored,
+    root,
+    config: join(root, 'config.toml'),
+    lock: join(root, 'engine.lock'),
+    logs: join(root, 'logs'),
+    engineSocket: join(stored.sockets, 'engine.sock'),
+    profiles: join(root, 'profiles'),
+    deletedProfiles: join(root, 'deleted-profiles'),
+    defaultProfile: join(root, 'default-profile'),
+  };
+}
+
+export function profilePaths(home: HomePaths, profile: string): HomePaths {
+  return { ...home, ...storedIn(profile === DEFAULT_PROFILE ? home.root : join(home.profiles, profile)) };
+}
+
+/** The profile that the environment names, as it does inside every session. */
+export function profileOf(env: NodeJS.ProcessEnv = process.env): string | undefined {
+  return env.MUSTER_PROFILE || env.AGENTDECK_PROFILE || undefined;
 }

@@ -14,6 +14,7 @@ import {
 } from './contract/fields.ts';
 import { messageOperations } from './contract/messages.ts';
 import { returns } from './contract/operation.ts';
+import { profileOperations } from './contract/profiles.ts';
 import type { Group } from './group.ts';
 import { layoutSchema } from './layout.ts';
 import type { Message } from './message.ts';
@@ -56,6 +57,8 @@ export interface EngineInfo {
   mode: 'desktop' | 'headless';
   version: string;
   home: string;
+  /** The one that answered. */
+  profile: string;
   tmuxSocket: string;
 }
 
@@ -205,6 +208,7 @@ export const contract = {
   ),
 
   ...messageOperations,
+  ...profileOperations,
 
   /** The stored events after this one. */
   'event.list': returns<SessionEvent[]>()(z.object({ after: z.int().default(0) })),

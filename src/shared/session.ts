@@ -52,6 +52,7 @@ export interface Session {
   title: string;
   path: string;
   group: string;
+  profile: string;
   tool: string;
   /** The command line, where the user gave one instead of a tool's name. */
   command?: string;
@@ -68,6 +69,7 @@ export interface Session {
   worktree?: Worktree;
   /** The session that launched it, and that is told when it is done, fails or needs input. */
   parentId?: string;
+  parentPath?: string;
   /** Its parent is not told. */
   isSilent?: boolean;
   notes?: string;

@@ -26,6 +26,8 @@ export interface RequestFrame {
   name: string;
   input: unknown;
   caller?: Caller;
+  /** Without it, the home's default profile. */
+  profile?: string;
 }
 
 export type ResponseFrame =

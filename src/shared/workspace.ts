@@ -1,5 +1,6 @@
 import type { Group } from './group.ts';
 import type { Layout } from './layout.ts';
+import type { Profile } from './profile.ts';
 import type { Session, SessionEvent } from './session.ts';
 
 /** The part of config.toml that clients act on. */
@@ -41,6 +42,9 @@ export interface Workspace {
   layout: Layout | null;
   settings: Settings;
   problems: Problem[];
+  /** The profile that all this belongs to. */
+  profile: string;
+  profiles: Profile[];
   /** The user's home folder, for showing paths with `~`. */
   userHome: string;
 }
@@ -54,6 +58,7 @@ export interface WorkspacePatch {
   groups?: Group[];
   settings?: Settings;
   problems?: Problem[];
+  profiles?: Profile[];
 }
 
 /** What the engine sends to subscribers unasked. */

@@ -1,10 +1,19 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { createClient } from '../../src/client/client.ts';
-import { homePaths, type HomePaths } from '../../src/client/home.ts';
+import { homePaths, type HomePaths, profilePaths } from '../../src/client/home.ts';
 import type { Call } from '../../src/shared/contract.ts';
 import type { Session, SessionState } from '../../src/shared/session.ts';
 import { endProcess, processesMentioning } from './processes.ts';
@@ -127,7 +136,8 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
     let left = processesMentioning(root);
     for (; left.length > 0 && Date.now() < deadline; left = processesMentioning(root)) await pause(50);
     for (const { pid } of left) endProcess(pid);
-    for (const folder of [root, paths.sockets])
+    const profiles = existsSync(paths.profiles) ? readdirSync(paths.profiles) : [];
+    for (const folder of [root, paths.sockets, ...profiles.map((name) => profilePaths(paths, name).sockets)])
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     if (left.length > 0) {
       const list = left.map(({ pid, text }) => `${pid} ${text.slice(0, 200)}`).join('\n');

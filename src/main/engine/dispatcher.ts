@@ -3,7 +3,8 @@ import { messageOf, MusterError } from '../../shared/errors.ts';
 import type { EngineParts, Handlers, RequestContext } from './handlers/handler.ts';
 
 /** Changes that would fail or happen twice if they were simply run again. */
-const NEEDS_RECEIPT = /^(session\.(rename|remove)|group\.(create|rename|move|delete))$/;
+const NEEDS_RECEIPT =
+  /^(session\.(rename|remove)|group\.(create|rename|move|delete)|profile\.(create|delete))$/;
 const MAX_RECEIPTS = 50;
 
 export type Dispatch = (name: string, input: unknown, request?: RequestContext) => Promise<unknown>;

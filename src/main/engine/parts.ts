@@ -1,5 +1,5 @@
 import type { DatabaseSync } from 'node:sqlite';
-import type { HomePaths } from '../../client/home.ts';
+import { type HomePaths, profilePaths } from '../../client/home.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { worktreeAt } from '../../shared/worktree.ts';
 import { BUILT_IN_TOOLS } from '../agents/tools.ts';
@@ -15,6 +15,7 @@ import { Spool } from '../sessions/spool.ts';
 import { StartQueue } from '../sessions/start-queue.ts';
 import { Statuses } from '../sessions/statuses.ts';
 import { UserEnvironment } from '../sessions/user-environment.ts';
+import { ensurePrivateFolder } from '../system/files.ts';
 import type { Log } from '../system/log.ts';
 import { Problems } from '../system/problems.ts';
 import { openDatabase } from '../system/sqlite.ts';
@@ -23,20 +24,36 @@ import type { EngineParts } from './handlers/handler.ts';
 interface Inputs {
   paths: HomePaths;
   log: Log;
-  closing: AbortSignal;
   openStore: OpenStore;
   baseEnvironment: NodeJS.ProcessEnv;
+  everyProfile(): EngineParts[];
 }
 
-/** Opens what a home stores, and builds the engine's parts on it. */
-export function openParts({
-  paths,
-  log,
-  closing,
-  openStore,
-  baseEnvironment,
-}: Inputs): EngineParts & { database: DatabaseSync } {
+/** What all profiles of a home have in common. */
+export type SharedParts = Omit<Inputs, 'baseEnvironment'> &
+  Pick<EngineParts, 'problems' | 'config' | 'environment'>;
+
+export function openSharedParts({ baseEnvironment, ...inputs }: Inputs): SharedParts {
   const problems = new Problems();
+  const toolNames = BUILT_IN_TOOLS.map(({ name }) => name);
+  return {
+    ...inputs,
+    problems,
+    environment: new UserEnvironment(baseEnvironment, problems),
+    config: new ConfigFile(inputs.paths, toolNames, problems),
+  };
+}
+
+/** Opens what a profile stores, and builds its parts on it. */
+export function openParts(
+  profile: string,
+  shared: SharedParts,
+  closing: AbortSignal,
+): EngineParts & { database: DatabaseSync } {
+  const { log, openStore, environment, config, everyProfile } = shared;
+  const paths = profilePaths(shared.paths, profile);
+  for (const folder of [paths.spool, paths.output, paths.runtime, paths.sockets]) ensurePrivateFolder(folder);
+  const problems = new Problems(shared.problems);
   const loaded = loadRegistry(paths.registry);
   if (loaded.problem) problems.report(loaded.problem);
   const registry = new Registry(paths.registry, loaded.data, openStore);
@@ -46,10 +63,9 @@ export function openParts({
   });
   const statuses = new Statuses(database, registry, log);
   const messages = new MessageStore(database);
-  const environment = new UserEnvironment(baseEnvironment, problems);
   const services = {
     paths,
-    profile: 'default',
+    profile,
     closing,
     log,
     messages,
@@ -57,11 +73,7 @@ export function openParts({
     registry,
     statuses,
     environment,
-    config: new ConfigFile(
-      paths,
-      BUILT_IN_TOOLS.map(({ name }) => name),
-      problems,
-    ),
+    config,
     spool: new Spool(paths.spool),
     hosts: new Hosts(paths, environment, log),
   };
@@ -70,17 +82,19 @@ export function openParts({
     ...services,
     database,
     lifecycle,
+    everyProfile,
     startQueue: new StartQueue(services, lifecycle),
     mailbox: new Mailbox(services, lifecycle),
     view(sessionId) {
       const record = registry.session(sessionId);
       if (!record) throw new MusterError('NOT_FOUND', 'The session has just been removed.');
-      return sessionView(
+      const session = sessionView(
         record,
         statuses.get(sessionId),
         messages.openFor(sessionId).filter(({ state }) => state === 'queued').length,
         worktreeAt(registry.data.worktrees, record.path),
       );
+      return { ...session, profile, parentPath: registry.session(record.parentId ?? '')?.path };
     },
   };
 }

@@ -6,20 +6,24 @@ import { settingsOf } from '../config/schema.ts';
 import type { RegistryData } from '../registry/records.ts';
 import { Listeners } from '../system/listeners.ts';
 import type { EngineParts } from './handlers/handler.ts';
+import type { Profiles } from './profiles.ts';
 
 /** Tells subscribers what changed, once for each turn of the event loop. */
 export class Publisher {
   readonly pushed = new Listeners<[Push]>();
   readonly #parts: EngineParts;
+  readonly #profiles: Profiles;
   readonly #changedSessions = new Set<string>();
   #published: RegistryData;
   #patch: WorkspacePatch = {};
   #flushing: NodeJS.Immediate | undefined;
 
-  constructor(parts: EngineParts) {
+  constructor(parts: EngineParts, profiles: Profiles) {
     const { registry, statuses, config, problems } = parts;
     this.#parts = parts;
+    this.#profiles = profiles;
     this.#published = registry.data;
+    profiles.changed.add(() => this.#schedule({ profiles: profiles.list() }));
     registry.changed.add(() => this.#schedule());
     config.changed.add(() => this.#schedule({ settings: this.#settings() }));
     problems.changed.add(() => this.#schedule({ problems: problems.list() }));
@@ -45,6 +49,8 @@ export class Publisher {
       layout,
       settings: this.#settings(),
       problems: problems.list(),
+      profile: this.#parts.profile,
+      profiles: this.#profiles.list(),
       userHome: homedir(),
     };
   }

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { addAbortListener, once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import split from 'split2';
@@ -11,9 +11,8 @@ import {
   type ResponseFrame,
   SUBSCRIBE,
 } from '../../shared/wire.ts';
-import type { Push } from '../../shared/workspace.ts';
 import { parseJson } from '../system/files.ts';
-import type { Dispatch } from './dispatcher.ts';
+import type { RunningProfile } from './run-profile.ts';
 
 /** A subscriber that has stopped reading is dropped; it reconnects and asks for the whole state. */
 const MAX_BACKLOG_BYTES = 64 * 1024 * 1024;
@@ -27,6 +26,7 @@ const frameSchema: z.ZodType<RequestFrame> = z.object({
   name: z.string().max(100),
   input: z.unknown().default({}),
   caller: z.object({ pid: z.int(), sessionId: z.string().optional() }).optional(),
+  profile: z.string().max(1000).optional(),
 });
 
 export interface SocketServer {
@@ -37,13 +37,11 @@ export interface SocketServer {
   close(): Promise<void>;
 }
 
-interface Backend {
-  dispatch: Dispatch;
-  subscribe(listener: (push: Push) => void): () => void;
-}
+/** The profile that runs an operation. Throws if there is none such. */
+type Route = (operation: string, profile: string | undefined) => RunningProfile;
 
 /** Call only while holding the engine's lock: a socket file that is in the way is removed. */
-export async function listen(path: string, backend: Backend): Promise<SocketServer> {
+export async function listen(path: string, route: Route): Promise<SocketServer> {
   const sockets = new Set<Socket>();
   let lastLeftAt = 0;
 
@@ -56,26 +54,41 @@ export async function listen(path: string, backend: Backend): Promise<SocketServ
     const refuse = (id: string | null, message: string): void =>
       send({ id, error: { code: 'INVALID_INPUT', message } });
 
+    async function run({ id, name, input, caller, profile: named }: RequestFrame): Promise<unknown> {
+      const profile = route(name, named);
+      if (name !== SUBSCRIBE) return profile.dispatch(name, input, { requestId: id, caller });
+      unsubscribe ??= subscribe(profile);
+      return undefined;
+    }
+
+    function subscribe(profile: RunningProfile): () => void {
+      const leave = profile.subscribe((push) => send({ push }));
+      // The subscriber to a profile that is deleted reconnects, and is then told.
+      const abort = addAbortListener(profile.parts.closing, () => server.listening && socket.end());
+      return () => {
+        leave();
+        abort[Symbol.dispose]();
+      };
+    }
+
     function answer(line: string): void {
       if (!server.listening) return;
       const frame = frameSchema.safeParse(parseJson(line)).data;
       if (!frame) return refuse(null, 'A request is one line of JSON with protocol, id, name and input.');
-      const { id, name, input, protocol, caller } = frame;
+      const { id, name, protocol } = frame;
       if (protocol !== PROTOCOL_VERSION && !ANY_VERSION.has(name)) {
         return refuse(
           id,
           'Another version of Muster is running. Run "muster shutdown", which keeps sessions alive, and try again.',
         );
       }
-      if (name === SUBSCRIBE) {
-        unsubscribe ??= backend.subscribe((push) => send({ push }));
-        return send({ id });
-      }
-      backend.dispatch(name, input, { requestId: id, caller }).then(
+      run(frame).then(
         (result) => send({ id, result }),
-        // A request that the closing engine did not run is left unanswered, for its sender to repeat.
-        (error) =>
-          toErrorData(error).code !== 'ENGINE_UNAVAILABLE' && send({ id, error: toErrorData(error) }),
+        // A request that a closing engine or profile did not run is left unanswered, for its sender to repeat.
+        (error) => {
+          if (toErrorData(error).code !== 'ENGINE_UNAVAILABLE') send({ id, error: toErrorData(error) });
+          else if (server.listening) socket.end();
+        },
       );
     }
 

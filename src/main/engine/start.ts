@@ -1,26 +1,13 @@
-import { setMaxListeners } from 'node:events';
 import type { HomePaths } from '../../client/home.ts';
-import type { Call } from '../../shared/contract.ts';
-import { MusterError } from '../../shared/errors.ts';
-import { recogniseGuests } from '../outside/guests.ts';
+import { DEFAULT_PROFILE } from '../../shared/profile.ts';
 import type { OpenStore } from '../registry/registry.ts';
-import { Recovery } from '../sessions/recovery.ts';
-import { viewTerminal } from '../sessions/view-terminal.ts';
 import { loginPartOf } from '../system/environment.ts';
 import { ensurePrivateFolder } from '../system/files.ts';
 import { openLog } from '../system/log.ts';
-import { createDispatcher, type Dispatch } from './dispatcher.ts';
 import type { Engine } from './engine-api.ts';
-import { agentHandlers } from './handlers/agents.ts';
-import { engineHandlers } from './handlers/engine.ts';
-import { groupHandlers } from './handlers/groups.ts';
-import { messageHandlers } from './handlers/messages.ts';
-import { sessionChanges } from './handlers/session-changes.ts';
-import { sessionInput } from './handlers/session-input.ts';
-import { sessionQueries } from './handlers/session-queries.ts';
-import { sessionSettings } from './handlers/session-settings.ts';
-import { openParts } from './parts.ts';
-import { Publisher } from './publisher.ts';
+import { openSharedParts } from './parts.ts';
+import { Profiles } from './profiles.ts';
+import { type RunningProfile, runProfile } from './run-profile.ts';
 import { listen } from './socket-server.ts';
 import { takeHome } from './take-home.ts';
 
@@ -34,8 +21,8 @@ export interface EngineOptions {
   onClosed(): void;
 }
 
-/** The engine is crash-only, so closing need not wait for what is slow. */
-const CLOSE_DEADLINE_MS = 8000;
+/** What is about the whole home works even if the request names a profile that is not there. */
+const HOME_WIDE = /^(profile\..*|engine\.(shutdown|handOver))$/;
 
 /** Resolves to null when another engine keeps the home. A second app has then shown the first one's window. */
 export async function startEngine({
@@ -44,7 +31,7 @@ export async function startEngine({
   desktop,
   onClosed,
 }: EngineOptions): Promise<Engine | null> {
-  for (const folder of [paths.root, paths.sockets, paths.logs, paths.spool, paths.output, paths.runtime]) {
+  for (const folder of [paths.root, paths.sockets, paths.logs, paths.runtime]) {
     ensurePrivateFolder(folder);
   }
   const lock = await takeHome(paths, !!desktop);
@@ -53,73 +40,33 @@ export async function startEngine({
   const { log, close: closeLog } = openLog(paths.logs);
   process.on('uncaughtExceptionMonitor', (err) => log.error({ err }, 'uncaught exception'));
   process.on('unhandledRejection', (err) => log.error({ err }, 'unhandled rejection'));
-  const closer = new AbortController();
-  setMaxListeners(0, closer.signal);
-  // A headless engine has the variables of whichever command happened to start it, which are not for all sessions.
-  const parts = openParts({
+  const shared = openSharedParts({
     paths,
     log,
-    closing: closer.signal,
     openStore,
+    // A headless engine has the variables of whichever command happened to start it, which are not for all sessions.
     baseEnvironment: desktop ? process.env : loginPartOf(process.env),
+    everyProfile: () => profiles.all().map(({ parts }) => parts),
   });
-  const { registry, lifecycle } = parts;
-  const publisher = new Publisher(parts);
-  const guests = recogniseGuests(parts);
-  const recovery = new Recovery(parts, lifecycle);
-  const recovered = recovery
-    .run()
-    .catch((err) => log.error({ err }, 'could not recover all sessions'))
-    .then(() => {
-      parts.mailbox.courier.start();
-      parts.startQueue.start();
-    });
+  const exitSoon = (): void => void setImmediate(() => void close().then(onClosed));
+  const profiles: Profiles = new Profiles(paths, (name) =>
+    runProfile(name, shared, { desktop, exitSoon, profiles }),
+  );
+  profiles.openAll();
 
-  const { dispatch: dispatchNow, drained } = createDispatcher(parts, {
-    ...engineHandlers(parts, publisher, {
-      desktop,
-      exitSoon: () => setImmediate(() => void close().then(onClosed)),
-    }),
-    ...sessionChanges(parts),
-    ...sessionQueries(parts),
-    ...sessionInput(parts),
-    ...sessionSettings(parts),
-    ...groupHandlers(parts),
-    ...agentHandlers(parts),
-    ...messageHandlers(parts),
-  });
-  let closing: Promise<void> | undefined;
-  const dispatch: Dispatch = async (...request) => {
-    await recovered;
-    if (closing) throw new MusterError('ENGINE_UNAVAILABLE', 'Muster is closing. Try again.');
-    return dispatchNow(...request);
-  };
-  const subscribe: Engine['subscribe'] = (listener) => publisher.pushed.add(listener);
-  const server = await listen(paths.engineSocket, { dispatch, subscribe });
+  function route(operation: string, profile: string | undefined): RunningProfile {
+    const isHomeWide = HOME_WIDE.test(operation) || (operation === 'engine.info' && !profiles.find(profile));
+    return profiles.get(isHomeWide ? DEFAULT_PROFILE : profile);
+  }
+  const server = await listen(paths.engineSocket, route);
   log.info({ mode: desktop ? 'desktop' : 'headless' }, 'engine started');
 
-  async function finishWork(): Promise<void> {
-    await recovered;
-    recovery.close();
-    guests.close();
-    await drained();
-    await parts.mailbox.courier.close();
-    await lifecycle.close();
-    parts.spool.close();
-    await registry.saved();
-    await parts.hosts.close();
-  }
-
+  let closing: Promise<void> | undefined;
   function close(): Promise<void> {
     return (closing ??= (async () => {
       server.stopAccepting();
-      closer.abort();
-      const deadline = new Promise((resolve) => setTimeout(resolve, CLOSE_DEADLINE_MS).unref());
-      await Promise.race([finishWork(), deadline]).catch((err) =>
-        log.error({ err }, 'could not close cleanly'),
-      );
-      parts.config.close();
-      parts.database.close();
+      await Promise.all(profiles.all().map((profile) => profile.close()));
+      shared.config.close();
       await server.close();
       log.info('engine closed');
       await closeLog();
@@ -127,12 +74,13 @@ export async function startEngine({
     })());
   }
 
+  const shown = profiles.find() ?? profiles.get(DEFAULT_PROFILE);
   return {
-    call: ((name, input) => dispatch(name, input)) as Call,
-    subscribe,
-    viewTerminal: (terminalId, size, sink) =>
-      recovered.then(() => viewTerminal(lifecycle, terminalId, size, sink)),
-    hasWork: () => registry.data.sessions.some(({ launch, cutOff, queued }) => launch ?? cutOff ?? queued),
+    name: shown.name,
+    call: shown.call,
+    subscribe: shown.subscribe,
+    viewTerminal: shown.viewTerminal,
+    hasWork: () => profiles.all().some((profile) => profile.hasWork()),
     lastClientAt: server.lastClientAt,
     close,
   };

@@ -21,8 +21,8 @@ export class Guards {
   }
 
   /** One more than the message that the sender is working on. A prompt that the user typed starts the count anew. */
-  hopsFrom(sender: SessionRecord | undefined): number {
-    const [current] = sender ? this.#services.messages.openFor(sender.id) : [];
+  hopsFrom(sender: SessionRecord | undefined, messages = this.#services.messages): number {
+    const [current] = sender ? messages.openFor(sender.id) : [];
     return sender ? (current?.submission ? current.hops : 0) + 1 : 0;
   }
 

@@ -58,7 +58,7 @@ export class Mailbox {
       from: sender && { id: sender.session.id, title: sender.session.title },
       text: withOrigin(letter).trimEnd(),
       deadline: timeoutMs === undefined ? undefined : Date.now() + timeoutMs,
-      hops: this.#guards.hopsFrom(agent),
+      hops: this.#guards.hopsFrom(agent, sender?.elsewhere?.messages),
     };
     this.#guards.check(message, target, agent);
     return message;

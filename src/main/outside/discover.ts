@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Adapter } from '../agents/adapter.ts';
-import { TERMINAL_VARIABLE } from '../agents/hook-script.ts';
+import { SPOOL_VARIABLE, TERMINAL_VARIABLE } from '../agents/hook-script.ts';
 import { shell } from '../agents/shell/shell.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import type { Lifecycle } from '../sessions/lifecycle.ts';
@@ -59,7 +59,7 @@ async function managedAgents({ lifecycle, registry }: Workshop, table: ProcessIn
   return found;
 }
 
-/** Those with this user's HOME, other than those in the sessions of another Muster home. */
+/** Those with this user's HOME, other than those in the sessions of another Muster home or profile. */
 async function handStartedAgents({ paths, registry }: Workshop, table: ProcessInfo[]): Promise<FoundAgent[]> {
   const homes = await processes.variable(
     table.map(({ pid }) => pid),
@@ -73,7 +73,7 @@ async function handStartedAgents({ paths, registry }: Workshop, table: ProcessIn
     const surroundings = root.parentPid !== process.pid && (await surroundingsOf(tree));
     if (!surroundings) continue;
     const { env, cwd, folder } = surroundings;
-    if (env[TERMINAL_VARIABLE] && env.MUSTER_HOME !== paths.root) continue;
+    if (env[TERMINAL_VARIABLE] && env[SPOOL_VARIABLE] !== paths.spool) continue;
     const ask = (member: Member): Promise<string | undefined> | undefined =>
       adapter.conversations?.ofProcess?.({ ...member, folder }).catch(() => undefined);
     const session = registry.data.sessions.find(({ launch }) => launch?.guest?.pid === root.pid);

@@ -111,3 +111,8 @@ export function emptyRegistry(): RegistryData {
     receipts: [],
   };
 }
+
+/** It runs, or will without anyone asking again. */
+export function isLive({ launch, cutOff, queued }: SessionRecord): boolean {
+  return !!(launch ?? cutOff ?? queued);
+}

@@ -7,11 +7,14 @@ import type { Lifecycle } from './lifecycle.ts';
 import type { Services } from './services.ts';
 
 type Parts = Pick<Services, 'registry' | 'config'> & { lifecycle: Lifecycle };
+type Profile = Parts & Pick<Services, 'messages'>;
 
 export interface Sender {
   session: SessionRecord;
   /** False for a shell, where it is the user who types. */
   isAgent: boolean;
+  /** The session's own profile, if it is not the one that is asked. */
+  elsewhere?: Profile;
 }
 
 /** What runs in a session, or would. */
@@ -19,15 +22,30 @@ export function adapterOf({ lifecycle, config }: Parts, session: SessionRecord):
   return lifecycle.monitor(session.id)?.adapter ?? findTool(config.current, session.tool);
 }
 
-/** The session that a request comes from: by the id that it gives, or else by its process's ancestry. */
-export async function callerOf(parts: Parts, caller: Caller | undefined): Promise<Sender | undefined> {
+/**
+ * The session that a request comes from: by the id that it gives, or else by its process's ancestry.
+ * All profiles are searched, since an agent that names another one is still an agent.
+ */
+export async function callerOf(
+  parts: Parts & { everyProfile(): Profile[] },
+  caller: Caller | undefined,
+): Promise<Sender | undefined> {
   if (!caller) return undefined;
-  let session = parts.registry.session(caller.sessionId ?? '');
-  if (!session) {
-    const ancestors = new Set<number | undefined>(await lineage(caller.pid));
-    session = parts.registry.session(
-      parts.lifecycle.monitors().find(({ pid }) => ancestors.has(pid))?.sessionId ?? '',
-    );
-  }
-  return session && { session, isAgent: !!adapterOf(parts, session)?.takesTask };
+  const find = (idIn: (profile: Profile) => string | undefined): Sender | undefined => {
+    for (const profile of parts.everyProfile()) {
+      const session = profile.registry.session(idIn(profile) ?? '');
+      const elsewhere = profile.registry === parts.registry ? undefined : profile;
+      if (session) return { session, isAgent: !!adapterOf(profile, session)?.takesTask, elsewhere };
+    }
+    return undefined;
+  };
+  const named = find(() => caller.sessionId);
+  if (named) return named;
+  const ancestors = new Set<number | undefined>(await lineage(caller.pid));
+  return find(({ lifecycle }) => lifecycle.monitors().find(({ pid }) => ancestors.has(pid))?.sessionId);
+}
+
+/** The sender's session, if it is of this profile. Only then can it be a parent or a peer. */
+export function localSession(sender: Sender | undefined): SessionRecord | undefined {
+  return sender?.elsewhere ? undefined : sender?.session;
 }

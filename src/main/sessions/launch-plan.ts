@@ -75,6 +75,8 @@ function terminalVariables(
     TERM_PROGRAM: 'Muster',
     TERM_PROGRAM_VERSION: version,
     MUSTER_HOME: services.paths.root,
+    MUSTER_PROFILE: services.profile,
+    AGENTDECK_PROFILE: services.profile,
     [SESSION_VARIABLE]: sessionId,
     AGENTDECK_INSTANCE_ID: sessionId,
     [TERMINAL_VARIABLE]: terminalId,

@@ -19,7 +19,7 @@ export function sessionView(
   status: Status | undefined,
   queuedMessages: number,
   worktree: Session['worktree'],
-): Session {
+): Omit<Session, 'profile'> {
   const { id, title, path, group, command, model, extraArgs, wrapper, createdAt, archivedAt, hasStarted } =
     record;
   const tool = runningTool(record);

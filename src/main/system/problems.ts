@@ -5,6 +5,13 @@ import { Listeners } from './listeners.ts';
 export class Problems {
   readonly changed = new Listeners();
   readonly #bySource = new Map<Problem['source'], Problem>();
+  readonly #shared: Problems | undefined;
+
+  /** A profile has the `shared` problems of its home too. */
+  constructor(shared?: Problems) {
+    this.#shared = shared;
+    shared?.changed.add(() => this.changed.emit());
+  }
 
   report(problem: Problem): void {
     if (this.#bySource.get(problem.source)?.message === problem.message) return;
@@ -17,6 +24,6 @@ export class Problems {
   }
 
   list(): Problem[] {
-    return [...this.#bySource.values()];
+    return [...(this.#shared?.list() ?? []), ...this.#bySource.values()];
   }
 }

@@ -1,12 +1,15 @@
 import { version } from '../../../client/install.ts';
 import type { EngineInfo } from '../../../shared/contract.ts';
+import { isLive } from '../../registry/records.ts';
 import { listHookFolders, removeHookFolders } from '../../sessions/hook-folders.ts';
 import { listTools } from '../../sessions/tool-list.ts';
 import { runChecks } from '../doctor.ts';
+import type { Profiles } from '../profiles.ts';
 import type { Publisher } from '../publisher.ts';
 import type { EngineParts, Handlers, Named } from './handler.ts';
 
 export interface EngineControls {
+  profiles: Profiles;
   desktop?: { show(sessionId?: string): void };
   /** Closes the engine once the current request is answered, and ends the process. */
   exitSoon(): void;
@@ -15,15 +18,16 @@ export interface EngineControls {
 export function engineHandlers(
   parts: EngineParts,
   publisher: Publisher,
-  { desktop, exitSoon }: EngineControls,
+  { desktop, exitSoon, profiles }: EngineControls,
 ): Handlers<Named<'engine' | 'workspace' | 'layout' | 'tool' | 'hooks' | 'problem' | 'event'>> {
-  const { paths, hosts, config, registry, lifecycle, statuses, problems, environment } = parts;
+  const { paths, hosts, config, registry, statuses, problems, environment } = parts;
 
   const info = (): EngineInfo => ({
     pid: process.pid,
     mode: desktop ? 'desktop' : 'headless',
     version,
     home: paths.root,
+    profile: parts.profile,
     tmuxSocket: paths.tmuxSocket,
   });
 
@@ -37,11 +41,16 @@ export function engineHandlers(
     }),
 
     'engine.shutdown': async ({ stopSessions }) => {
-      const live = registry.data.sessions.filter(({ launch, cutOff, queued }) => launch ?? cutOff ?? queued);
+      await profiles.recovered();
+      const live = parts
+        .everyProfile()
+        .flatMap(({ registry: { data }, lifecycle }) =>
+          data.sessions.filter(isLive).map(({ id, launch }) => ({ id, launch, lifecycle })),
+        );
       const running = live.filter(({ launch }) => launch).length;
       if (stopSessions)
         await Promise.all(
-          live.map(({ id }) => lifecycle.exclusively(id, (session) => lifecycle.stop(session))),
+          live.map(({ id, lifecycle }) => lifecycle.exclusively(id, (session) => lifecycle.stop(session))),
         );
       exitSoon();
       return stopSessions ? { stopped: running, running: 0 } : { stopped: 0, running };

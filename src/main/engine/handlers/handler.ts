@@ -24,6 +24,8 @@ export interface EngineParts extends Services {
   lifecycle: Lifecycle;
   startQueue: StartQueue;
   mailbox: Mailbox;
+  /** This one and the others. Only for telling who calls, and for what is about the whole home. */
+  everyProfile(): EngineParts[];
   view(sessionId: string): Session;
 }
 

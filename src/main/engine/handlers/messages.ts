@@ -7,7 +7,7 @@ import { findPeer } from '../../messaging/peers.ts';
 import { findSession } from '../../registry/find-session.ts';
 import { findGroup } from '../../registry/groups.ts';
 import type { SessionRecord } from '../../registry/records.ts';
-import { adapterOf, callerOf } from '../../sessions/caller.ts';
+import { adapterOf, callerOf, localSession } from '../../sessions/caller.ts';
 import { type EngineParts, type Handlers, messageIdOf, type Named } from './handler.ts';
 
 export function messageHandlers(parts: EngineParts): Handlers<Named<'message' | 'peer'>> {
@@ -67,7 +67,7 @@ export function messageHandlers(parts: EngineParts): Handlers<Named<'message' | 
       const id = messageIdOf(request);
       const known = earlier(id);
       if (known) return known;
-      const target = findPeer(registry, name, sender?.session);
+      const target = findPeer(registry, name, localSession(sender));
       const letter: Letter = { id, kind: 'ask', text, sender, awaited: 'reply', timeoutMs };
       const { state, question } = view(target.id);
       const isBusy =
@@ -131,7 +131,7 @@ export function messageHandlers(parts: EngineParts): Handlers<Named<'message' | 
     },
 
     'peer.list': async ({ all }, { caller }) => {
-      const self = (await callerOf(parts, caller))?.session;
+      const self = localSession(await callerOf(parts, caller));
       const project = self && projectOf(self.group);
       const peers = registry.data.sessions
         .filter((session) => !session.archivedAt && (session === self || takesMessages(session)))

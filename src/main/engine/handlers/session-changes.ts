@@ -5,7 +5,7 @@ import type { NewMessage } from '../../messaging/message-store.ts';
 import { findSession } from '../../registry/find-session.ts';
 import { normalizeGroup, withGroup } from '../../registry/groups.ts';
 import type { SessionRecord } from '../../registry/records.ts';
-import { callerOf, type Sender } from '../../sessions/caller.ts';
+import { callerOf, localSession, type Sender } from '../../sessions/caller.ts';
 import { deleteKeptOutput } from '../../sessions/kept-output.ts';
 import type { StartOptions } from '../../sessions/lifecycle.ts';
 import { forkOf, freeTitle, newSession, prepareTask } from '../../sessions/new-session.ts';
@@ -88,7 +88,7 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
         ? findSession(registry, input.parent)
         : input.parent === null
           ? undefined
-          : sender?.session;
+          : localSession(sender);
       const session = newSession(parts, input, parent);
       // An attempt that a crash cut short may have left its task behind, for a session that never came to be.
       const task = taskFor(session, input, sender, request);

@@ -5,7 +5,7 @@ import { chooseTool } from '../../agents/tools.ts';
 import { checkParent } from '../../registry/family.ts';
 import { findSession } from '../../registry/find-session.ts';
 import type { SessionRecord } from '../../registry/records.ts';
-import { callerOf } from '../../sessions/caller.ts';
+import { callerOf, localSession } from '../../sessions/caller.ts';
 import { requireFolder } from '../../sessions/launch-plan.ts';
 import type { EngineParts, Handlers } from './handler.ts';
 
@@ -53,8 +53,8 @@ export function sessionSettings(parts: EngineParts): Handlers<'session.set' | 's
       }),
 
     'session.current': async (_input, { caller }) => {
-      const sender = await callerOf(parts, caller);
-      if (sender) return view(sender.session.id);
+      const own = localSession(await callerOf(parts, caller));
+      if (own) return view(own.id);
       throw new MusterError(
         'NOT_FOUND',
         'This command does not run inside a session. Name one: "muster list" shows them.',

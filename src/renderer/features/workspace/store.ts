@@ -27,6 +27,8 @@ export const useWorkspace = create<WorkspaceState>(() => ({
     terminal: { fontSize: 13, scrollback: 0 },
   },
   problems: [],
+  profile: '',
+  profiles: [],
   userHome: '',
   byId: new Map(),
   placements: [],

@@ -1,0 +1,105 @@
+import { setMaxListeners } from 'node:events';
+import type { Call } from '../../shared/contract.ts';
+import { MusterError } from '../../shared/errors.ts';
+import { recogniseGuests } from '../outside/guests.ts';
+import { isLive } from '../registry/records.ts';
+import { Recovery } from '../sessions/recovery.ts';
+import { viewTerminal } from '../sessions/view-terminal.ts';
+import { createDispatcher, type Dispatch } from './dispatcher.ts';
+import type { ProfileApi } from './engine-api.ts';
+import { agentHandlers } from './handlers/agents.ts';
+import { type EngineControls, engineHandlers } from './handlers/engine.ts';
+import { groupHandlers } from './handlers/groups.ts';
+import type { EngineParts } from './handlers/handler.ts';
+import { messageHandlers } from './handlers/messages.ts';
+import { profileHandlers } from './handlers/profiles.ts';
+import { sessionChanges } from './handlers/session-changes.ts';
+import { sessionInput } from './handlers/session-input.ts';
+import { sessionQueries } from './handlers/session-queries.ts';
+import { sessionSettings } from './handlers/session-settings.ts';
+import { openParts, type SharedParts } from './parts.ts';
+import { Publisher } from './publisher.ts';
+
+/** The engine is crash-only, so closing need not wait for what is slow. */
+const CLOSE_DEADLINE_MS = 8000;
+
+export interface RunningProfile extends ProfileApi {
+  parts: EngineParts;
+  dispatch: Dispatch;
+  /** Resolves once the sessions' true states are known. */
+  recovered: Promise<void>;
+  hasWork(): boolean;
+  /** Sessions run on. */
+  close(): Promise<void>;
+}
+
+/** Opens one profile and looks after its sessions. Nothing built here knows of another profile's. */
+export function runProfile(name: string, shared: SharedParts, controls: EngineControls): RunningProfile {
+  const { log } = shared;
+  const closer = new AbortController();
+  setMaxListeners(0, closer.signal);
+  const parts = openParts(name, shared, closer.signal);
+  const { registry, lifecycle } = parts;
+  const publisher = new Publisher(parts, controls.profiles);
+  const guests = recogniseGuests(parts);
+  const recovery = new Recovery(parts, lifecycle);
+  const recovered = recovery
+    .run()
+    .catch((err) => log.error({ err }, 'could not recover all sessions'))
+    .then(() => {
+      parts.mailbox.courier.start();
+      parts.startQueue.start();
+    });
+
+  const { dispatch: dispatchNow, drained } = createDispatcher(parts, {
+    ...engineHandlers(parts, publisher, controls),
+    ...profileHandlers(controls.profiles),
+    ...sessionChanges(parts),
+    ...sessionQueries(parts),
+    ...sessionInput(parts),
+    ...sessionSettings(parts),
+    ...groupHandlers(parts),
+    ...agentHandlers(parts),
+    ...messageHandlers(parts),
+  });
+  let closing: Promise<void> | undefined;
+  const dispatch: Dispatch = async (...request) => {
+    await recovered;
+    if (closing) throw new MusterError('ENGINE_UNAVAILABLE', 'Muster is closing. Try again.');
+    return dispatchNow(...request);
+  };
+
+  async function finishWork(): Promise<void> {
+    await recovered;
+    recovery.close();
+    guests.close();
+    await drained();
+    await parts.mailbox.courier.close();
+    await lifecycle.close();
+    parts.spool.close();
+    await registry.saved();
+    await parts.hosts.close();
+  }
+
+  async function close(): Promise<void> {
+    closer.abort();
+    const deadline = new Promise((resolve) => setTimeout(resolve, CLOSE_DEADLINE_MS).unref());
+    await Promise.race([finishWork(), deadline]).catch((err) =>
+      log.error({ err }, 'could not close cleanly'),
+    );
+    parts.database.close();
+  }
+
+  return {
+    name,
+    parts,
+    dispatch,
+    recovered,
+    call: ((operation, input) => dispatch(operation, input)) as Call,
+    subscribe: (listener) => publisher.pushed.add(listener),
+    viewTerminal: (terminalId, size, sink) =>
+      recovered.then(() => viewTerminal(lifecycle, terminalId, size, sink)),
+    hasWork: () => registry.data.sessions.some(isLive),
+    close: () => (closing ??= close()),
+  };
+}
