@@ -191,7 +191,7 @@ export class Monitor {
 
   async #applySignals(source: SignalSource, signals: Signal[], hook?: SpooledHook): Promise<void> {
     const { registry } = this.#services;
-    const { inTurn, hasHooks } = this.#status ?? {};
+    const { inTurn, hasHooks, phase, reportsPhase = false } = this.#status ?? {};
     const facts: Fact[] = [];
     for (const signal of signals) {
       if (signal.kind === 'conversation') noteConversation(registry, this.sessionId, signal);
@@ -201,9 +201,12 @@ export class Monitor {
         continue;
       }
       // With hooks, a turn that goes idle without one was interrupted. Without them, only the transcript can tell.
-      const isUntoldEnd =
-        signal.kind === 'phase' && signal.phase === 'idle' && inTurn && !hasHooks && facts.length === 0;
-      if (isUntoldEnd && this.adapter.conversations) facts.push(...ended(await this.#lookUp(true)));
+      const isUntold = signal.kind === 'phase' && signal.phase === 'idle' && !hasHooks && facts.length === 0;
+      if (isUntold && inTurn && this.adapter.conversations) facts.push(...ended(await this.#lookUp(true)));
+      // A status file may never show a short turn as busy.
+      const mayBeMissed = isUntold && !inTurn && phase === 'idle' && this.adapter.watchStatus;
+      const missed = mayBeMissed && (await this.#lookUp(reportsPhase));
+      if (missed) facts.push({ kind: 'prompted' }, ...ended(missed));
       facts.push(signal);
     }
     this.#apply(source, facts, hook);

@@ -16,9 +16,13 @@ const statusSchema = z.object({
   status: z.string().optional(),
   waitingFor: z.string().optional(),
   statusUpdatedAt: z.number().optional(),
+  promptedAt: z.number().optional().catch(undefined),
 });
 
 export type StatusFile = z.infer<typeof statusSchema>;
+
+/** A turn that is over within one frame is never reported. If no `busy` follows a prompt, `idle` is said again. */
+const BUSY_WITHIN_MS = 1500;
 
 const QUESTIONS: Record<string, AskedQuestion> = {
   'permission prompt': { kind: 'permission', summary: 'Needs your permission', isVague: true },
@@ -70,10 +74,19 @@ export function watchStatus(agent: RunningAgent, report: (signals: Signal[]) => 
   /** The Claude nearest below the terminal's first process. A deeper one was started by it. */
   let own: { pid: number; depth: number } | undefined;
   let lastReport = '';
+  let unreportedTurn: NodeJS.Timeout | undefined;
 
   function read(pid: number): void {
     const file = readStatusFile(agent.folder, pid);
     const identity = `${file?.status} ${file?.waitingFor} ${file?.statusUpdatedAt}`;
+    clearTimeout(unreportedTurn);
+    if (
+      file?.status === 'idle' &&
+      (file.promptedAt ?? 0) > (file.statusUpdatedAt ?? Infinity) &&
+      lastReport
+    ) {
+      unreportedTurn = setTimeout(() => report(signalsOf(file)), BUSY_WITHIN_MS);
+    }
     if (!file || identity === lastReport) return;
     lastReport = identity;
     report(signalsOf(file));
@@ -87,8 +100,12 @@ export function watchStatus(agent: RunningAgent, report: (signals: Signal[]) => 
     read(pid);
   }
 
-  return onFileChange(join(agent.folder, 'sessions'), (pid) => {
+  const stop = onFileChange(join(agent.folder, 'sessions'), (pid) => {
     if (pid === own?.pid) read(pid);
     else if (own?.depth !== 0) void consider(pid);
   });
+  return () => {
+    stop();
+    clearTimeout(unreportedTurn);
+  };
 }
