@@ -1,4 +1,4 @@
-import { type ClientOptions, createClient } from '../client/client.ts';
+import { type Client, type ClientOptions, createClient } from '../client/client.ts';
 import { type HomePaths, profileOf } from '../client/home.ts';
 import { version } from '../client/install.ts';
 import type { Call } from '../shared/contract.ts';
@@ -7,6 +7,7 @@ import { warn } from './output/print.ts';
 
 export interface EngineLink {
   call: Call;
+  subscribe: Client['subscribe'];
   /** Prints the engine's problems, and disconnects. */
   finish(): Promise<void>;
 }
@@ -45,5 +46,5 @@ export function linkEngine(
     client.close();
   }
 
-  return { call: lookAfter ? call : client.call, finish };
+  return { call: lookAfter ? call : client.call, subscribe: client.subscribe, finish };
 }

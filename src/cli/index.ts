@@ -12,12 +12,13 @@ async function main(args: string[]): Promise<void> {
     const invocation = parse(commandTable, args, FIRST_STEPS);
     if (!invocation) return;
     const { verb, input, profile } = invocation;
-    form = { json: Boolean(input.json), quiet: Boolean(input.quiet), streams: verb.streams };
+    const streams = typeof verb.streams === 'function' ? verb.streams(input) : verb.streams;
+    form = { json: Boolean(input.json), quiet: Boolean(input.quiet), streams };
     const emit = (item: Report): boolean => printReport(item, form);
     const paths = homePaths();
     const link = linkEngine(paths, { lookAfter: !verb.managesEngine, profile });
     const report = await verb
-      .run(input, { paths, call: link.call, json: form.json, tell, emit })
+      .run(input, { paths, call: link.call, subscribe: link.subscribe, json: form.json, tell, emit })
       .finally(link.finish);
     emit(report);
   } catch (error) {

@@ -7,6 +7,7 @@ import { killAgent } from './verbs/agent/kill.ts';
 import { notifyAgent } from './verbs/agent/notify.ts';
 import { watchAgent } from './verbs/agent/watch.ts';
 import { doctor } from './verbs/doctor.ts';
+import { events } from './verbs/events.ts';
 import { changeGroup, moveSession, reorderGroup } from './verbs/group/arrange.ts';
 import { createGroup, deleteGroup, renameGroup, updateGroup } from './verbs/group/edit.ts';
 import { listGroups, showGroup } from './verbs/group/read.ts';
@@ -23,12 +24,14 @@ import { serve } from './verbs/serve.ts';
 import { answer, approve, deny, press } from './verbs/session/answer.ts';
 import { explain } from './verbs/session/explain.ts';
 import { archive, fork, restart, start, stop, unarchive } from './verbs/session/lifecycle.ts';
-import { children, current, setParent, unsetParent } from './verbs/session/family.ts';
+import { children } from './verbs/session/children.ts';
+import { current, setParent, unsetParent } from './verbs/session/family.ts';
 import { output } from './verbs/session/output.ts';
 import { set } from './verbs/session/set.ts';
 import { show } from './verbs/session/show.ts';
 import { shutdown } from './verbs/shutdown.ts';
 import { status } from './verbs/status.ts';
+import { wait } from './verbs/wait.ts';
 
 /** Every command. It feeds the parser, the help and docs/cli.md. */
 export const commandTable: (Verb | Family)[] = [
@@ -42,6 +45,8 @@ export const commandTable: (Verb | Family)[] = [
   ask,
   consult,
   broadcast,
+  wait,
+  events,
   { name: 'queue', summary: 'See and cancel the messages that wait', verbs: [listQueue, cancelQueued] },
   {
     name: 'session',

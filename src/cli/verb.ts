@@ -1,3 +1,4 @@
+import type { Client } from '../client/client.ts';
 import type { HomePaths } from '../client/home.ts';
 import type { Call } from '../shared/contract.ts';
 
@@ -13,6 +14,8 @@ export interface FlagSpec {
   short?: string;
   /** The value's name in the help. A flag without one is a switch. */
   value?: string;
+  /** The values that the shell completes. */
+  choices?: readonly string[];
   /** It may be given several times. */
   repeatable?: true;
   /** The help for a switch's `--no-` form. */
@@ -51,10 +54,14 @@ export interface Report {
   failed?: boolean;
 }
 
+/** For a verb that has printed all that it has to say. */
+export const NOTHING_MORE: Report = { json: () => undefined, text: () => '' };
+
 export interface Context {
   paths: HomePaths;
   /** Starts an engine if none runs. */
   call: Call;
+  subscribe: Client['subscribe'];
   /** The report will be printed as JSON. */
   json: boolean;
   /** Progress, on stderr. */
@@ -79,7 +86,7 @@ export interface Verb<A extends Arguments = Arguments, F extends Flags = Flags, 
   /** The verb is about the engine itself: it gets no warnings, and leaves an older engine in place. */
   managesEngine?: true;
   /** It prints as it goes, so its JSON is one object a line, the final report and errors included. */
-  streams?: true;
+  streams?: true | ((input: Input) => boolean);
   run(input: Values & { quiet?: boolean }, context: Context): Promise<Report>;
 }
 

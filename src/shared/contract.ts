@@ -15,6 +15,7 @@ import {
 import { messageOperations } from './contract/messages.ts';
 import { returns } from './contract/operation.ts';
 import { profileOperations } from './contract/profiles.ts';
+import { waitOperations } from './contract/waits.ts';
 import type { Group } from './group.ts';
 import { layoutSchema } from './layout.ts';
 import type { Message } from './message.ts';
@@ -209,6 +210,7 @@ export const contract = {
 
   ...messageOperations,
   ...profileOperations,
+  ...waitOperations,
 
   /** The stored events after this one. */
   'event.list': returns<SessionEvent[]>()(z.object({ after: z.int().default(0) })),

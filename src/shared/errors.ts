@@ -17,6 +17,7 @@ export type ErrorCode =
   | 'DELIVERY_FAILED'
   | 'UNCONFIRMED'
   | 'NO_REPLY'
+  | 'SESSION_ENDED'
   | 'GIT_FAILED'
   | 'STORAGE_FAILED'
   | 'ENGINE_UNAVAILABLE'

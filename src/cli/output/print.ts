@@ -1,5 +1,5 @@
 import { MusterError, toErrorData } from '../../shared/errors.ts';
-import type { Report } from '../verb.ts';
+import { NOTHING_MORE, type Report } from '../verb.ts';
 import { paint, plainLines } from './text.ts';
 
 export const EXIT_CODES = {
@@ -65,6 +65,7 @@ export interface Form {
 /** Returns whether the output still has a reader. */
 export function printReport(report: Report, form: Form): boolean {
   if (report.failed) process.exitCode = EXIT_CODES.failure.code;
+  if (report === NOTHING_MORE) return false;
   if (form.json) print(toJson(report.json(), form.streams ? 0 : 2));
   else print(form.quiet ? (report.quiet ?? '') : report.text());
   return !hasReaderLeft && !process.stdout.errored;

@@ -43,6 +43,19 @@ export function activityTable(sessions: Session[]): string {
   );
 }
 
+/** As `activityTable`, but a DONE line is told apart from a plain reply. */
+export function outcomeTable(sessions: Session[]): string {
+  return table(
+    sessions.map((session) => {
+      const isOk = session.completion?.status === 'ok';
+      const cell: Cell = isOk ? { text: '✓ done', color: 'green' } : { text: '✕ done (fail)', color: 'red' };
+      const isDone = session.completion && ['finished', 'idle', 'stopped'].includes(session.state);
+      return [isDone ? cell : stateCell(session), session.title, statusLine(session) ?? ''];
+    }),
+    { shrinkable: [1, 2] },
+  );
+}
+
 export function countsLine(sessions: Session[]): string {
   const { waiting, running, idle, error, stopped } = statusCounts(sessions);
   const starting = sessions.filter(({ state }) => state === 'starting').length;

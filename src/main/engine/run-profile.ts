@@ -17,6 +17,7 @@ import { sessionChanges } from './handlers/session-changes.ts';
 import { sessionInput } from './handlers/session-input.ts';
 import { sessionQueries } from './handlers/session-queries.ts';
 import { sessionSettings } from './handlers/session-settings.ts';
+import { waitHandlers } from './handlers/waits.ts';
 import { openParts, type SharedParts } from './parts.ts';
 import { Publisher } from './publisher.ts';
 
@@ -61,6 +62,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...groupHandlers(parts),
     ...agentHandlers(parts),
     ...messageHandlers(parts),
+    ...waitHandlers(parts),
   });
   let closing: Promise<void> | undefined;
   const dispatch: Dispatch = async (...request) => {

@@ -46,6 +46,7 @@ export async function listen(path: string, route: Route): Promise<SocketServer> 
   let lastLeftAt = 0;
 
   function serve(socket: Socket): void {
+    const hangUp = new AbortController();
     let unsubscribe: (() => void) | undefined;
     const send = (frame: ResponseFrame): void => {
       if (socket.writableLength > MAX_BACKLOG_BYTES) socket.destroy();
@@ -56,7 +57,8 @@ export async function listen(path: string, route: Route): Promise<SocketServer> 
 
     async function run({ id, name, input, caller, profile: named }: RequestFrame): Promise<unknown> {
       const profile = route(name, named);
-      if (name !== SUBSCRIBE) return profile.dispatch(name, input, { requestId: id, caller });
+      if (name !== SUBSCRIBE)
+        return profile.dispatch(name, input, { requestId: id, caller, hungUp: hangUp.signal });
       unsubscribe ??= subscribe(profile);
       return undefined;
     }
@@ -98,6 +100,7 @@ export async function listen(path: string, route: Route): Promise<SocketServer> 
       sockets.delete(socket);
       lastLeftAt = performance.now();
       unsubscribe?.();
+      hangUp.abort();
     });
     socket
       .pipe(split({ maxLength: MAX_REQUEST_BYTES }))

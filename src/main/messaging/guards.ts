@@ -7,6 +7,8 @@ export const LIMITS = { hops: 12, perMinute: 60, queued: 1000 };
 const MINUTE_MS = 60_000;
 const PROBLEM_SHOWN_MS = 10 * MINUTE_MS;
 
+type Chains = Map<string, string[] | undefined>;
+
 const isBlocking = ({ awaited, state, deadline = 0 }: StoredMessage): boolean =>
   deadline > Date.now() && (awaited === 'reply' || (awaited === 'submission' && state === 'queued'));
 
@@ -14,6 +16,8 @@ const isBlocking = ({ awaited, state, deadline = 0 }: StoredMessage): boolean =>
 export class Guards {
   readonly #services: Services;
   readonly #recent: { pair: string; at: number }[] = [];
+  /** The agents that are in `muster wait`. */
+  readonly #waits = new Set<{ from: string; targets: string[]; any: boolean }>();
   #problemTimer: NodeJS.Timeout | undefined;
 
   constructor(services: Services) {
@@ -39,16 +43,9 @@ export class Guards {
       );
     }
     if (!sender) return;
-    const chain = message.awaited && this.#waitChain(target.id, sender.id, new Set());
-    if (chain) {
-      const titles = [sender.id, ...chain]
-        .map((id) => `"${this.#services.registry.session(id)?.title}"`)
-        .join(' waits for ');
-      throw new MusterError(
-        'DEADLOCK',
-        `This would deadlock: ${titles}. Put it in your reply instead, or send it with --no-wait.`,
-      );
-    }
+    const chain = message.awaited && this.#waitChain(target.id, sender.id, new Map());
+    if (chain)
+      throw this.#deadlock(sender, chain, 'Put it in your reply instead, or send it with --no-wait.');
     if (message.hops > LIMITS.hops) {
       this.#stopLoop(
         `A message from "${sender.title}" to "${target.title}" was refused: agents have passed it on ${LIMITS.hops} times with no word from the user.`,
@@ -65,17 +62,43 @@ export class Guards {
     this.#recent.push({ pair, at: Date.now() });
   }
 
-  /** The sessions through which `from` waits for `to`, both included. */
-  #waitChain(from: string, to: string, visited: Set<string>): string[] | undefined {
-    if (from === to) return [to];
-    if (visited.has(from)) return undefined;
-    visited.add(from);
-    for (const message of this.#services.messages.open()) {
-      const rest =
-        message.from?.id === from && isBlocking(message) && this.#waitChain(message.sessionId, to, visited);
-      if (rest) return [from, ...rest];
+  /** Notes that an agent waits for these sessions, or for `any` of them, until the result is called. */
+  noteWait(waiter: SessionRecord, targets: string[], any: boolean): () => void {
+    if (targets.includes(waiter.id)) {
+      throw new MusterError(
+        'DEADLOCK',
+        `"${waiter.title}" is this agent, which cannot wait for itself. Name only others.`,
+      );
     }
-    return undefined;
+    const chain = this.#chainOfWait(targets, any, waiter.id, new Map());
+    if (chain) throw this.#deadlock(waiter, chain, 'End your turn instead.');
+    const wait = { from: waiter.id, targets, any };
+    this.#waits.add(wait);
+    return () => void this.#waits.delete(wait);
+  }
+
+  #deadlock({ id: first }: SessionRecord, chain: string[], advice: string): MusterError {
+    const titles = [first, ...chain].map((id) => `"${this.#services.registry.session(id)?.title}"`);
+    return new MusterError('DEADLOCK', `This would deadlock: ${titles.join(' waits for ')}. ${advice}`);
+  }
+
+  #chainOfWait(targets: string[], any: boolean, to: string, known: Chains): string[] | undefined {
+    const chains = targets.map((target) => this.#waitChain(target, to, known));
+    return any && chains.includes(undefined) ? undefined : chains.find(Boolean);
+  }
+
+  /** The sessions through which `from` waits for `to`, both included. */
+  #waitChain(from: string, to: string, known: Chains): string[] | undefined {
+    if (from === to) return [to];
+    if (known.has(from)) return known.get(from);
+    known.set(from, undefined);
+    const asked = [...this.#services.messages.open()]
+      .filter((message) => message.from?.id === from && isBlocking(message))
+      .map(({ sessionId }) => sessionId);
+    const rest = [{ from, targets: asked, any: false }, ...this.#waits]
+      .map((wait) => (wait.from === from ? this.#chainOfWait(wait.targets, wait.any, to, known) : undefined))
+      .find(Boolean);
+    return known.set(from, rest && [from, ...rest]).get(from);
   }
 
   #stopLoop(cause: string): never {

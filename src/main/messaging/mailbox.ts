@@ -31,11 +31,11 @@ export function withOrigin({ kind, sender, text }: Letter): string {
 export class Mailbox {
   readonly courier: Courier;
   readonly #services: Services;
-  readonly #guards: Guards;
+  readonly guards: Guards;
 
   constructor(services: Services, lifecycle: Lifecycle) {
     this.#services = services;
-    this.#guards = new Guards(services);
+    this.guards = new Guards(services);
     this.courier = new Courier(services, lifecycle);
     services.statuses.recording.add((sessionId, observations, status, events) => {
       const [first] = services.messages.openFor(sessionId);
@@ -58,9 +58,9 @@ export class Mailbox {
       from: sender && { id: sender.session.id, title: sender.session.title },
       text: withOrigin(letter).trimEnd(),
       deadline: timeoutMs === undefined ? undefined : Date.now() + timeoutMs,
-      hops: this.#guards.hopsFrom(agent, sender?.elsewhere?.messages),
+      hops: this.guards.hopsFrom(agent, sender?.elsewhere?.messages),
     };
-    this.#guards.check(message, target, agent);
+    this.guards.check(message, target, agent);
     return message;
   }
 

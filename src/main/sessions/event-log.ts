@@ -12,7 +12,7 @@ const eventOf = (row: unknown): SessionEvent => ({
 
 /** The latest events, and which of them the user has been told. */
 export class EventLog {
-  readonly #sql: Record<'add' | 'trim' | 'take' | 'dismiss' | 'after', StatementSync>;
+  readonly #sql: Record<'add' | 'trim' | 'take' | 'dismiss' | 'after' | 'latest', StatementSync>;
 
   constructor(database: DatabaseSync) {
     database.exec(`
@@ -25,6 +25,7 @@ export class EventLog {
       take: database.prepare('UPDATE events SET announced = 1 WHERE announced = 0 RETURNING sequence, event'),
       dismiss: database.prepare('UPDATE events SET announced = 1 WHERE announced = 0 AND session_id = ?'),
       after: database.prepare('SELECT sequence, event FROM events WHERE sequence > ? ORDER BY sequence'),
+      latest: database.prepare('SELECT max(sequence) AS sequence FROM events'),
     };
   }
 
@@ -38,6 +39,11 @@ export class EventLog {
 
   after(sequence: number): SessionEvent[] {
     return this.#sql.after.all(sequence).map(eventOf);
+  }
+
+  /** 0 before the first event. */
+  latest(): number {
+    return Number(this.#sql.latest.get()?.sequence ?? 0);
   }
 
   takeUnannounced(): SessionEvent[] {

@@ -82,7 +82,16 @@ function exitFailure(
 
 function ended(status: Status, failure: Failure | undefined, exitCode?: number): Status {
   const owed: Announcement | undefined = failure ? { kind: 'failed', text: failure.message } : status.owed;
-  return { ...withPhase(status, 'idle', status.settledAt), phase: 'ended', failure, exitCode, owed };
+  // The DONE line of an earlier turn says nothing of one that was cut short.
+  const completion = status.inTurn ? undefined : status.completion;
+  return {
+    ...withPhase(status, 'idle', status.settledAt),
+    phase: 'ended',
+    failure,
+    exitCode,
+    owed,
+    completion,
+  };
 }
 
 function apply(status: Status, { fact, source, at }: Observation): Status {

@@ -1,6 +1,6 @@
-import { ownSessionArgument, ownSessionRef, sessionArgument, sessionRef } from '../../inputs.ts';
+import { sessionArgument, sessionRef } from '../../inputs.ts';
 import { sessionJson } from '../../output/session-json.ts';
-import { activityTable, changed } from '../../output/session-text.ts';
+import { changed } from '../../output/session-text.ts';
 import { plain } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
 
@@ -28,26 +28,6 @@ export const unsetParent = verb({
   examples: ['muster session unset-parent tests'],
   run: async ({ session }, { call }) =>
     changed('Unset the parent of', await call('session.set', { session: sessionRef(session), parent: null })),
-});
-
-export const children = verb({
-  name: 'children',
-  summary: "List a session's children, with what each does or last said",
-  arguments: { session: ownSessionArgument },
-  quiet: 'their ids',
-  examples: ['muster session children', 'muster session children api --json'],
-  async run({ session }, { call }) {
-    const [parent, all] = await Promise.all([
-      call('session.get', { session: ownSessionRef(session) }),
-      call('session.list', {}),
-    ]);
-    const found = all.filter(({ parentId }) => parentId === parent.id);
-    return {
-      json: () => found.map(sessionJson),
-      text: () => (found.length > 0 ? activityTable(found) : plain(`"${parent.title}" has no children.`)),
-      quiet: found.map(({ id }) => id).join('\n'),
-    };
-  },
 });
 
 export const current = verb({

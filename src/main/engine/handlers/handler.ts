@@ -11,6 +11,8 @@ export interface RequestContext {
   /** The same when a client sends a request again. Absent for a call from within the process. */
   requestId?: string;
   caller?: Caller;
+  /** Aborted when the connection that it came on has closed. */
+  hungUp?: AbortSignal;
 }
 
 /** A handler changes the registry in memory. The dispatcher waits for the write before it answers. */
