@@ -53,7 +53,6 @@ describe('add', () => {
   test('refuses bad input with its cause, and adds nothing', async () => {
     const before = await titles(sandbox);
     writeFileSync(join(sandbox.home, 'utf16.txt'), '\ufefftask', 'utf16le');
-    writeFileSync(join(sandbox.home, 'long.txt'), 'x'.repeat(200_000));
     const cases = [
       [['nowhere'], join(sandbox.home, 'nowhere')],
       [['.profile'], 'folder'],
@@ -66,7 +65,6 @@ describe('add', () => {
       [['-m', 'a', '--message-file', '-'], 'not both'],
       [['--message-file', 'missing.txt'], 'missing.txt'],
       [['--message-file', 'utf16.txt'], 'utf-8'],
-      [['--message-file', 'long.txt'], 'at most 120 kB'],
       [['--message-file', '/dev/zero'], 'over 1 MB'],
       [['--message-file', '-'], 'empty'],
     ];

@@ -1,3 +1,4 @@
+import { inspectCommand } from '../agents/command-line.ts';
 import { shell } from '../agents/shell/shell.ts';
 import type { Launch } from '../registry/records.ts';
 import { isGuestInForeground } from '../sessions/guest.ts';
@@ -11,6 +12,15 @@ import { watchForeground } from './foreground-watch.ts';
 type Visit = Pick<Launch, 'guest' | 'folder'>;
 
 const NOBODY: Visit = { guest: undefined, folder: undefined };
+
+const EARLY_LOOKS_MS = [1000, 5000];
+
+/** Whether a session's command line is a shell that the user types into, such as `zsh -l`. */
+function isInteractive(command: string | undefined): boolean {
+  if (command === undefined) return true;
+  const [program = '', ...args] = inspectCommand(command).words ?? [];
+  return /(^|\/)(\w*sh|nu)$/.test(program) && args.every((arg) => arg.startsWith('-'));
+}
 
 /** The agent in the foreground of the terminal whose first process is `pid`. */
 async function visitAt(pid: number): Promise<Visit> {
@@ -49,10 +59,16 @@ export function recogniseGuests({ lifecycle, registry, statuses, log }: Workshop
 
   lifecycle.followed.add((monitor) => {
     const { sessionId } = monitor;
-    if (registry.session(sessionId)?.tool !== shell.name) return;
+    const session = registry.session(sessionId);
+    if (session?.tool !== shell.name) return;
     const report = (err: unknown): void =>
       log.warn({ err, session: sessionId }, 'could not look for an agent');
-    monitor.onClose(watchForeground(monitor, () => look(monitor).catch(report)));
+    const lookNow = (): Promise<void> => look(monitor).catch(report);
+    if (monitor.launch.guest || isInteractive(session.command))
+      return monitor.onClose(watchForeground(monitor, lookNow));
+    // A command line may be a script that starts an agent. A server that prints all day is not watched for one.
+    const timers = EARLY_LOOKS_MS.map((ms) => setTimeout(lookNow, ms).unref());
+    monitor.onClose(() => timers.forEach(clearTimeout));
   });
   return { close: () => void (isClosed = true) };
 }
