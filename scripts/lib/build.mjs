@@ -7,8 +7,12 @@ import { root, say } from './shell.mjs';
 const INPUTS = ['src', 'resources', 'package-lock.json', 'electron.vite.config.ts', 'scripts/lib/build.mjs'];
 const stamp = join(root, 'out', 'built');
 
-/** Programs built as one file each: the CLI so that it starts fast, the pty host so that it can be copied. */
-const STANDALONE = { cli: 'src/cli/index.ts', 'pty-host': 'src/main/terminals/pty/host-main.ts' };
+/** Programs built as one file each: the CLI and the MCP server so that they start fast, the pty host so that it can be copied. */
+const STANDALONE = {
+  cli: 'src/cli/index.ts',
+  mcp: 'src/mcp/index.ts',
+  'pty-host': 'src/main/terminals/pty/host-main.ts',
+};
 
 function lastChange(path) {
   const stats = statSync(path);

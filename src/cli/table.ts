@@ -14,6 +14,7 @@ import { listGroups, showGroup } from './verbs/group/read.ts';
 import { hooksStatus, removeHooks } from './verbs/hooks.ts';
 import { consult, launch } from './verbs/launch.ts';
 import { list } from './verbs/list.ts';
+import { mcpServer } from './verbs/mcp-server.ts';
 import { agents } from './verbs/messages/agents.ts';
 import { cancelQueued, listQueue } from './verbs/messages/queue.ts';
 import { ask, broadcast, send } from './verbs/messages/send.ts';
@@ -104,6 +105,7 @@ export const commandTable: (Verb | Family)[] = [
     summary: 'Keep separate sets of sessions, such as work and home',
     verbs: [listProfiles, createProfile, deleteProfile, defaultProfile],
   },
+  mcpServer,
   serve,
   shutdown,
   doctor,

@@ -59,6 +59,8 @@ export const NOTHING_MORE: Report = { json: () => undefined, text: () => '' };
 
 export interface Context {
   paths: HomePaths;
+  /** The one that was named with `-p`. */
+  profile?: string;
   /** Starts an engine if none runs. */
   call: Call;
   subscribe: Client['subscribe'];

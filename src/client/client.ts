@@ -5,6 +5,7 @@ import {
   MAX_REQUEST_BYTES,
   PROTOCOL_VERSION,
   SUBSCRIBE,
+  type Caller,
   type RequestFrame,
   type ResponseFrame,
 } from '../shared/wire.ts';
@@ -29,7 +30,7 @@ export interface Subscriber {
   onLost?(error: unknown): void;
 }
 
-export interface ClientOptions extends ReachOptions {
+export interface ClientOptions extends ReachOptions, Pick<Caller, 'isAgent'> {
   /** By default the one that the environment names, or else the home's default. Read at each request. */
   profile?: string;
 }
@@ -125,7 +126,7 @@ export function createClient(paths: HomePaths, options: ClientOptions = {}): Cli
         id: `${clientId}-${++requestCount}`,
         name,
         input,
-        caller: { pid: process.pid, sessionId: process.env.MUSTER_SESSION_ID },
+        caller: { pid: process.pid, sessionId: process.env.MUSTER_SESSION_ID, isAgent: options.isAgent },
         profile: options.profile ?? profileOf(),
       };
       const line = `${JSON.stringify(frame)}\n`;

@@ -13,6 +13,11 @@ export interface Following {
   signal?: AbortSignal;
 }
 
+export function describeWait({ state, heldBy }: Message, waitedMs: number): string {
+  const stage = state === 'delivered' ? 'Waiting for the reply' : 'Queued';
+  return `${stage} (${Math.round(waitedMs / 1000)} s)${heldBy ? `: ${heldBy}` : ''}`;
+}
+
 /** Waits for a message to get as far as asked, across engine restarts, and throws if it does not. */
 export async function followMessage(
   call: Call,

@@ -54,7 +54,10 @@ export function openSocket(paths: HomePaths): Promise<Socket | undefined> {
     // A later error is followed by 'close', which the socket's owner handles.
     socket.on('error', ({ code, message }: NodeJS.ErrnoException) => {
       if (['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EAGAIN'].includes(code ?? '')) resolve(undefined);
-      else reject(new MusterError('ENGINE_UNAVAILABLE', `Cannot reach the engine: ${message}.`));
+      else {
+        const next = code === 'EPERM' ? " Inside an agent's sandbox, use the muster MCP tools." : '';
+        reject(new MusterError('ENGINE_UNAVAILABLE', `Cannot reach the engine: ${message}.${next}`));
+      }
     });
   });
 }

@@ -17,6 +17,8 @@ export interface Caller {
   pid: number;
   /** From MUSTER_SESSION_ID. */
   sessionId?: string;
+  /** Set by the MCP server: the caller is an agent wherever it runs, and may launch only named agents. */
+  isAgent?: boolean;
 }
 
 export interface RequestFrame {

@@ -19,6 +19,8 @@ export interface LaunchRequest {
   extraFolders: string[];
   /** A shell command that drops its standard input into the spool. Absent when hooks are turned off. */
   hookCommand?: string;
+  /** The `muster` command, and the variables that tell it who calls. Absent when the skill is turned off. */
+  teamwork?: { command: string; variables: string[] };
   /** Writes an owner-only file that outlives this copy of Muster, and returns its path. */
   installFile(name: string, content: string): string;
 }

@@ -37,6 +37,16 @@ export function requireTool(config: Config, name: string): Adapter {
   );
 }
 
+/** Refuses the shell and command lines, either of which would let the caller run what it likes. */
+export function requireNamedAgent(config: Config, name = ''): void {
+  if (findTool(config, name)?.takesTask) return;
+  const names = allTools(config).flatMap((tool) => (tool.takesTask ? [tool.name] : []));
+  throw new MusterError(
+    'NOT_ALLOWED',
+    `"${name}" is not the name of an agent. Choose from: ${names.join(', ')}.`,
+  );
+}
+
 /** Reads what follows `-c`: a tool's name, a command line that starts an agent, or any other command line. */
 export function chooseTool(
   config: Config,

@@ -44,6 +44,7 @@ const launchOptions = z.object({
   env_file: optionalText,
   config_dir: optionalText,
   hooks_enabled: z.boolean().optional(),
+  skill_enabled: z.boolean().optional(),
   status_enabled: z.boolean().optional(),
 });
 
@@ -59,6 +60,7 @@ const customTool = launchOptions.extend({
 const general = z.object({
   default_tool: optionalText,
   default_path: optionalText,
+  skill_enabled: z.boolean().default(true),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   terminal: z
     .object({

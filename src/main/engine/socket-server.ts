@@ -25,7 +25,9 @@ const frameSchema: z.ZodType<RequestFrame> = z.object({
   id: z.string().max(100),
   name: z.string().max(100),
   input: z.unknown().default({}),
-  caller: z.object({ pid: z.int(), sessionId: z.string().optional() }).optional(),
+  caller: z
+    .object({ pid: z.int(), sessionId: z.string().optional(), isAgent: z.boolean().optional() })
+    .optional(),
   profile: z.string().max(1000).optional(),
 });
 

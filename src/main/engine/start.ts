@@ -1,6 +1,7 @@
 import type { HomePaths } from '../../client/home.ts';
 import { DEFAULT_PROFILE } from '../../shared/profile.ts';
 import type { OpenStore } from '../registry/registry.ts';
+import { installLauncher } from '../sessions/own-command.ts';
 import { loginPartOf } from '../system/environment.ts';
 import { ensurePrivateFolder } from '../system/files.ts';
 import { openLog } from '../system/log.ts';
@@ -40,6 +41,7 @@ export async function startEngine({
   const { log, close: closeLog } = openLog(paths.logs);
   process.on('uncaughtExceptionMonitor', (err) => log.error({ err }, 'uncaught exception'));
   process.on('unhandledRejection', (err) => log.error({ err }, 'unhandled rejection'));
+  installLauncher(paths);
   const shared = openSharedParts({
     paths,
     log,

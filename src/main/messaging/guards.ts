@@ -1,4 +1,5 @@
 import { MusterError } from '../../shared/errors.ts';
+import type { Message } from '../../shared/message.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import type { Services } from '../sessions/services.ts';
 import type { NewMessage, StoredMessage } from './message-store.ts';
@@ -25,17 +26,13 @@ export class Guards {
   }
 
   /** One more than the message that the sender is working on. A prompt that the user typed starts the count anew. */
-  hopsFrom(sender: SessionRecord | undefined, messages = this.#services.messages): number {
+  hopsFrom(sender: Message['from'], messages = this.#services.messages): number {
     const [current] = sender ? messages.openFor(sender.id) : [];
     return sender ? (current?.submission ? current.hops : 0) + 1 : 0;
   }
 
   /** `sender` is the agent that sends it. The user's messages meet only the limit on a queue's length. */
-  check(
-    message: NewMessage,
-    target: Pick<SessionRecord, 'id' | 'title'>,
-    sender: SessionRecord | undefined,
-  ): void {
+  check(message: NewMessage, target: Pick<SessionRecord, 'id' | 'title'>, sender: Message['from']): void {
     if (this.#services.messages.openFor(target.id).length >= LIMITS.queued) {
       throw new MusterError(
         'LIMIT_REACHED',
@@ -63,7 +60,7 @@ export class Guards {
   }
 
   /** Notes that an agent waits for these sessions, or for `any` of them, until the result is called. */
-  noteWait(waiter: SessionRecord, targets: string[], any: boolean): () => void {
+  noteWait(waiter: Pick<SessionRecord, 'id' | 'title'>, targets: string[], any: boolean): () => void {
     if (targets.includes(waiter.id)) {
       throw new MusterError(
         'DEADLOCK',

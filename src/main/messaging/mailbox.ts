@@ -21,10 +21,17 @@ export interface Letter {
   isDraft?: boolean;
 }
 
+/** The agents outside Muster cannot be told apart, so they share one name and one rate limit. */
+const OUTSIDER = { id: 'outside', title: 'an agent outside Muster' };
+
+function nameOf(sender: Sender | undefined): Message['from'] {
+  return sender && (sender.session ? { id: sender.session.id, title: sender.session.title } : OUTSIDER);
+}
+
 /** A pasted `!cmd` or `/cmd` runs without asking, so only the user's own words may come first. */
 export function withOrigin({ kind, sender, text }: Letter): string {
   if (!sender?.isAgent && (kind === 'send' || kind === 'task')) return text;
-  return `[Muster ${kind === 'send' ? 'message' : kind} from ${sender?.session.title ?? 'the user'}] ${text}`;
+  return `[Muster ${kind === 'send' ? 'message' : kind} from ${nameOf(sender)?.title ?? 'the user'}] ${text}`;
 }
 
 /** The one way in which an automatic message reaches an agent. */
@@ -47,7 +54,8 @@ export class Mailbox {
   /** Checks a letter and readies it, without queueing it. */
   prepare(target: Pick<SessionRecord, 'id' | 'title'>, letter: Letter): NewMessage {
     const { id, kind, sender, awaited, timeoutMs, isDraft } = letter;
-    const agent = sender?.isAgent ? sender.session : undefined;
+    const from = nameOf(sender);
+    const agent = sender?.isAgent ? from : undefined;
     const message = {
       id,
       kind,
@@ -55,7 +63,7 @@ export class Mailbox {
       isDraft,
       sessionId: target.id,
       guestPid: this.#services.registry.session(target.id)?.launch?.guest?.pid,
-      from: sender && { id: sender.session.id, title: sender.session.title },
+      from,
       text: withOrigin(letter).trimEnd(),
       deadline: timeoutMs === undefined ? undefined : Date.now() + timeoutMs,
       hops: this.guards.hopsFrom(agent, sender?.elsewhere?.messages),

@@ -10,7 +10,8 @@ type Parts = Pick<Services, 'registry' | 'config'> & { lifecycle: Lifecycle };
 type Profile = Parts & Pick<Services, 'messages'>;
 
 export interface Sender {
-  session: SessionRecord;
+  /** Absent for an agent outside Muster. */
+  session?: SessionRecord;
   /** False for a shell, where it is the user who types. */
   isAgent: boolean;
   /** The session's own profile, if it is not the one that is asked. */
@@ -39,10 +40,12 @@ export async function callerOf(
     }
     return undefined;
   };
-  const named = find(() => caller.sessionId);
-  if (named) return named;
-  const ancestors = new Set<number | undefined>(await lineage(caller.pid));
-  return find(({ lifecycle }) => lifecycle.monitors().find(({ pid }) => ancestors.has(pid))?.sessionId);
+  let sender = find(() => caller.sessionId);
+  if (!sender) {
+    const ancestors = new Set<number | undefined>(await lineage(caller.pid));
+    sender = find(({ lifecycle }) => lifecycle.monitors().find(({ pid }) => ancestors.has(pid))?.sessionId);
+  }
+  return caller.isAgent ? { ...sender, isAgent: true } : sender;
 }
 
 /** The sender's session, if it is of this profile. Only then can it be a parent or a peer. */

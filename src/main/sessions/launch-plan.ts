@@ -14,6 +14,7 @@ import { expandHome, installFile } from '../system/files.ts';
 import type { TerminalSpec } from '../terminals/terminal-host.ts';
 import { installHookFolder } from './hook-folders.ts';
 import { optionLayers, optionOf, withConfiguredVariables } from './launch-options.ts';
+import { installLauncher, launcherVariables } from './own-command.ts';
 import type { Services } from './services.ts';
 
 export const SESSION_VARIABLE = 'MUSTER_SESSION_ID';
@@ -168,6 +169,9 @@ export async function planLaunch(
   const hasHooks = adapter.readHook && optionOf(layers, 'hooks_enabled') !== false;
   const parent = services.registry.session(session.parentId ?? '');
   const argument = task && Buffer.byteLength(task) <= MAX_ARGUMENT_BYTES ? task : undefined;
+  const terminalId = `${session.id}-${randomBytes(4).toString('hex')}`;
+  const variables = terminalVariables(services, session.id, terminalId, env);
+  const hasSkill = optionOf(layers, 'skill_enabled') ?? config.skill_enabled;
   const additions = adapter.launch({
     cwd,
     env,
@@ -177,6 +181,12 @@ export async function planLaunch(
     task: argument,
     extraFolders: parent && parent.path !== cwd && existsSync(parent.path) ? [parent.path] : [],
     hookCommand: hasHooks ? hookCommand(install('hook.sh', HOOK_SCRIPT)) : undefined,
+    teamwork: hasSkill
+      ? {
+          command: installLauncher(services.paths),
+          variables: Object.keys(variables).filter((name) => name.startsWith('MUSTER_')),
+        }
+      : undefined,
     installFile: install,
   });
 
@@ -184,7 +194,6 @@ export async function planLaunch(
   const users = omitArguments(line, extraArgs, omitted);
   if (hasHooks && folder) installHookFolder(services, adapter, folder);
 
-  const terminalId = `${session.id}-${randomBytes(4).toString('hex')}`;
   const conversationId = start.kind === 'resume' ? start.id : additions.conversationId;
   return {
     launch: {
@@ -205,7 +214,8 @@ export async function planLaunch(
       env: {
         ...env,
         ...additions.env,
-        ...terminalVariables(services, session.id, terminalId, env),
+        ...launcherVariables(services.paths, env, !adapter.takesTask),
+        ...variables,
         PWD: cwd,
       },
       size: UNVIEWED_SIZE,

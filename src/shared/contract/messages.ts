@@ -40,6 +40,8 @@ export const messageOperations = {
   ),
   /** Only a queued message can be cancelled. `givingUp` is for its sender, who may be too late and stops waiting anyway. */
   'message.cancel': returns<Message>()(z.object({ id, givingUp: z.boolean().default(false) })),
+  /** Finds an agent as `message.ask` does. */
+  'peer.get': returns<Session>()(z.object({ target: session })),
   /** The agents of the caller's project; with `all`, or from outside Muster, of every project. */
   'peer.list': returns<{ selfId?: string; project?: string; peers: Session[] }>()(
     z.object({ all: z.boolean().default(false) }),

@@ -1,12 +1,8 @@
 import { projectOf } from '../../../shared/group.ts';
-import type { Session } from '../../../shared/session.ts';
+import { namePeers, peerState } from '../../../shared/peers.ts';
 import { sessionJson } from '../../output/session-json.ts';
 import { plain } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
-
-/** To another agent it makes no difference whether the user has looked at the last reply. */
-const wordFor = ({ state, hasStarted }: Session): string =>
-  state === 'finished' ? 'idle' : state === 'idle' && !hasStarted ? 'stopped' : state;
 
 export const agents = verb({
   name: 'agents',
@@ -17,15 +13,7 @@ export const agents = verb({
   quiet: 'their ids',
   examples: ['muster agents', 'muster agents --all --json'],
   async run({ all }, { call }) {
-    const { selfId, project, peers } = await call('peer.list', { all });
-    const rows = peers.map((peer) => {
-      const isNear = project === undefined ? !all : projectOf(peer.group) === project;
-      return {
-        peer,
-        role: peer.id === selfId ? 'self' : 'peer',
-        name: isNear ? peer.title : `@${projectOf(peer.group)}/${peer.title}`,
-      };
-    });
+    const rows = namePeers(await call('peer.list', { all }), all);
     return {
       json: () =>
         rows.map(({ peer, role, name }) => ({
@@ -37,10 +25,10 @@ export const agents = verb({
       text: () =>
         rows
           .map(({ peer, role, name }) =>
-            plain(`${name} (${role}, ${peer.tool}, ${wordFor(peer)}) id=${peer.id}`),
+            plain(`${name} (${role}, ${peer.tool}, ${peerState(peer)}) id=${peer.id}`),
           )
           .join('\n') || 'There are no agents. Start one with "muster launch".',
-      quiet: peers.map(({ id }) => id).join('\n'),
+      quiet: rows.map(({ peer }) => peer.id).join('\n'),
     };
   },
 });

@@ -1,4 +1,4 @@
-import { type Following, followMessage } from '../../../client/follow-message.ts';
+import { describeWait, type Following, followMessage } from '../../../client/follow-message.ts';
 import type { Message } from '../../../shared/message.ts';
 import { timestamp } from '../../output/session-json.ts';
 import { plainLines } from '../../output/text.ts';
@@ -30,9 +30,8 @@ export async function follow(
 ): Promise<Message> {
   const interrupt = new AbortController();
   const abort = (): void => interrupt.abort();
-  const onProgress: Following['onProgress'] = ({ state, heldBy }, waitedMs) => {
-    const stage = state === 'delivered' ? 'Waiting for the reply' : 'Queued';
-    if (progress && !quiet) tell(`${stage} (${Math.round(waitedMs / 1000)} s)${heldBy ? `: ${heldBy}` : ''}`);
+  const onProgress: Following['onProgress'] = (waiting, waitedMs) => {
+    if (progress && !quiet) tell(describeWait(waiting, waitedMs));
   };
   for (const name of INTERRUPTS) process.once(name, abort);
   try {

@@ -1,10 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { MusterError } from '../../../shared/errors.ts';
 import { expandHome, parseJson, readTextFile } from '../../system/files.ts';
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
 import { hasFlag, valueOfFlag } from '../flags.ts';
+import { installSkill } from '../skill.ts';
 import { HOOK_EVENTS } from './hooks.ts';
 
 const settingsSchema = z.looseObject({ hooks: z.record(z.string(), z.array(z.unknown())).default({}) });
@@ -31,6 +32,14 @@ function hookArgs(request: LaunchRequest): string[] {
   return ['--settings', request.installFile(name, content)];
 }
 
+/** A plugin is the one way to add a skill for a single launch. */
+function skillArgs(request: LaunchRequest): string[] {
+  if (!request.teamwork) return [];
+  installSkill(request, 'claude-plugin/skills');
+  const manifest = request.installFile('claude-plugin/.claude-plugin/plugin.json', '{ "name": "muster" }\n');
+  return ['--plugin-dir', dirname(dirname(manifest))];
+}
+
 function conversationArgs({ conversation, userArgs }: LaunchRequest): LaunchAdditions {
   if (conversation.kind === 'resume') return { args: ['--resume', conversation.id] };
   const conversationId = randomUUID();
@@ -51,6 +60,7 @@ export function launch(request: LaunchRequest): LaunchAdditions {
     args: [
       ...model,
       ...request.extraFolders.flatMap((folder) => ['--add-dir', folder]),
+      ...skillArgs(request),
       ...hookArgs(request),
       ...args,
       ...task,

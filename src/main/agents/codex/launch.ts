@@ -1,13 +1,15 @@
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
 import { afterProgram, type Argument, readArguments, subcommandOf } from './arguments.ts';
 import { hooksOverride } from './hook-config.ts';
+import { mcpOverride } from './mcp-config.ts';
 
 /** With the plain words, these say which conversation to open and how it begins. */
 const OPENING_FLAGS = new Set(['--', 'last', 'all', 'include-non-interactive']);
 
 const positionsOf = (args: Argument[]): number[] => args.flatMap(({ positions }) => positions);
 
-function settingArgs({ model, hookCommand, conversation, cwd }: LaunchRequest, users: Argument[]): string[] {
+function settingArgs(request: LaunchRequest, users: Argument[]): string[] {
+  const { model, hookCommand, conversation, cwd, teamwork } = request;
   const has = (...flags: string[]): boolean => users.some(({ flag = '' }) => flags.includes(flag));
   const overrides = users.flatMap(({ flag, value }) => (flag === 'config' && value ? [value] : []));
   return [
@@ -15,11 +17,13 @@ function settingArgs({ model, hookCommand, conversation, cwd }: LaunchRequest, u
     ...(has('no-daemon', 'remote', 'cloud') ? [] : ['--no-daemon']),
     ...(model ? [`--model=${model}`] : []),
     ...(hookCommand ? ['-c', hooksOverride(hookCommand, overrides)] : []),
+    ...(teamwork && !has('remote', 'cloud') ? ['-c', mcpOverride(teamwork)] : []),
     // Otherwise Codex asks which folder to use, if the conversation began in another.
     ...(conversation.kind === 'new' || has('cd', 'worktree') ? [] : ['--cd', cwd]),
   ];
 }
 
+/** Extra folders need no flag: Codex reads anywhere. `--add-dir` would widen its sandbox, and ends a read-only one. */
 export function launch(request: LaunchRequest): LaunchAdditions {
   const { userArgs, conversation, model, task } = request;
   const users = afterProgram(readArguments(userArgs));

@@ -1,9 +1,14 @@
 import type { InstalledHooks } from '../adapter.ts';
+import { SKILL_INSTRUCTIONS } from '../skill.ts';
 import { HOOK_EVENTS } from './hooks.ts';
 
 export const EXTENSION_NAME = 'muster-status';
 /** Holds the hook command of one launch. Gemini's redaction of variables spares this prefix. */
 export const HOOK_VARIABLE = 'GEMINI_CLI_MUSTER_HOOK';
+
+/** Names the extension's context file. Unlike a skill, that can be left out of the runs that are not Muster's. */
+export const CONTEXT_VARIABLE = 'GEMINI_CLI_MUSTER_CONTEXT';
+export const CONTEXT_FILE = 'muster.md';
 
 /**
  * Names no path, so it serves every Muster home, and outside a session it runs nothing. `GEMINI_CLI` marks a Gemini
@@ -18,9 +23,11 @@ export const extension: InstalledHooks = {
   path: `extensions/${EXTENSION_NAME}`,
   files: {
     'hooks/hooks.json': json({ hooks: Object.fromEntries(HOOK_EVENTS.map((event) => [event, ours])) }),
+    [CONTEXT_FILE]: SKILL_INSTRUCTIONS,
     'gemini-extension.json': json({
       name: EXTENSION_NAME,
       version: '1.0.0',
+      contextFileName: `\${${CONTEXT_VARIABLE}:-none.md}`,
       description:
         'Tells Muster the state of the sessions that it runs, and does nothing elsewhere. It is safe to delete.',
     }),

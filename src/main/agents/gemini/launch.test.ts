@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { asPrompt, launch } from './launch.ts';
 
-const plan = (userArgs, more = {}) => launch({ userArgs, conversation: { kind: 'new' }, ...more });
+const plan = (userArgs, more = {}) =>
+  launch({ extraFolders: [], userArgs, conversation: { kind: 'new' }, ...more });
 
 test("a resume and a model replace the user's own flags for them, and no others", () => {
   const more = { conversation: { kind: 'resume', id: 'abc' }, model: 'pro' };
@@ -30,4 +31,10 @@ test.for([
   ['open C:\\', 'open C:\\ '],
 ])('the task %j is typed as %j', ([task, typed]) => {
   expect(asPrompt(task)).toBe(typed);
+});
+
+test('extra folders are included, except one that Gemini would split into others', () => {
+  expect(plan({ extraFolders: ['/a b', '/c,/etc'] }).args.filter((arg) => arg.includes('include'))).toEqual([
+    '--include-directories=/a b',
+  ]);
 });

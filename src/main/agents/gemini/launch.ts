@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
 import { hasFlag, valueOfFlag } from '../flags.ts';
-import { EXTENSION_NAME, HOOK_VARIABLE } from './extension.ts';
+import { CONTEXT_FILE, CONTEXT_VARIABLE, EXTENSION_NAME, HOOK_VARIABLE } from './extension.ts';
 
 const SUBCOMMAND = /^(mcp|extensions?|skills?|hooks?|gemma|models?)$/;
 /** Gemini takes only one of these, once. */
@@ -36,13 +36,19 @@ export function launch(request: LaunchRequest): LaunchAdditions {
   if (SUBCOMMAND.test(userArgs[0] ?? '')) return { args: [] };
   const { args, conversationId } = conversationArgs(request);
   const modelArgs = model ? [`--model=${model}`] : [];
+  // Gemini splits the value at commas, and so would open another folder.
+  const folderArgs = request.extraFolders.flatMap((folder) =>
+    folder.includes(',') ? [] : [`--include-directories=${folder}`],
+  );
   const replaced = [
     ...(model ? ['--model', '-m'] : []),
     ...(request.conversation.kind === 'new' ? [] : CONVERSATION_FLAGS),
   ];
   return {
-    args: [...modelArgs, ...extensionArgs(request), ...args],
-    env: hookCommand ? { [HOOK_VARIABLE]: hookCommand } : undefined,
+    args: [...modelArgs, ...folderArgs, ...extensionArgs(request), ...args],
+    env: hookCommand
+      ? { [HOOK_VARIABLE]: hookCommand, [CONTEXT_VARIABLE]: request.teamwork ? CONTEXT_FILE : '' }
+      : undefined,
     conversationId,
     omittedUserArgs: positionsOf(userArgs, replaced),
   };

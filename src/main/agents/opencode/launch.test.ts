@@ -4,6 +4,7 @@ import { launch } from './launch.ts';
 
 const plan = (request: Partial<LaunchRequest>) =>
   launch({
+    extraFolders: [],
     cwd: '/',
     env: {},
     userArgs: [],

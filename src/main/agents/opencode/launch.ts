@@ -1,6 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { applyEdits, modify, parse, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
+import additionsPlugin from '../../../../resources/opencode/additions.mjs?raw';
 // oxlint-disable-next-line import/default -- this is the file's text, not its exports
 import spoolModule from '../../../../resources/opencode/spool.mjs?raw';
 import turnsPlugin from '../../../../resources/opencode/turns.mjs?raw';
@@ -9,6 +10,7 @@ import { MusterError } from '../../../shared/errors.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
 import { hasFlag } from '../flags.ts';
+import { installSkill } from '../skill.ts';
 
 /** Names the variables that the plugins take out of the environment once they are loaded. */
 export const STARTUP_VARIABLES = 'MUSTER_OPENCODE_VARIABLES';
@@ -23,7 +25,7 @@ const VALUED_OPENINGS = ['--session', '-s', '--prompt'];
 const configSchema = z.object({ plugin: z.array(z.unknown()).optional() });
 
 /** The user's text is edited, not rewritten: it may hold comments, and references that OpenCode fills in first. */
-function withPlugin(config: string, plugin: string): string {
+function withPlugin(config: string, plugin: unknown): string {
   const parseable = config.replace(/\{(env|file):[^}]+\}/g, (reference) => '1'.repeat(reference.length));
   const errors: ParseError[] = [];
   const parsed = configSchema.safeParse(parse(parseable, errors, { allowTrailingComma: true })).data;
@@ -34,11 +36,16 @@ function withPlugin(config: string, plugin: string): string {
   );
 }
 
-function pluginVariables({ env, installFile }: LaunchRequest): Environment {
+function pluginVariables(request: LaunchRequest): Environment {
+  const { env, installFile, teamwork, extraFolders: folders } = request;
   const install = (name: string, text: string): string =>
     pathToFileURL(installFile(`opencode/${name}`, text)).href;
   install('spool.mjs', spoolModule);
   const viewConfig = JSON.stringify({ plugin: [install('view.mjs', viewPlugin)] });
+  const plugins: unknown[] = [install('turns.mjs', turnsPlugin)];
+  const skillFolder = teamwork && installSkill(request);
+  if (skillFolder || folders.length > 0)
+    plugins.push([install('additions.mjs', additionsPlugin), { skillFolder, folders }]);
   const temporary = Object.entries({
     ...IMPATIENT_NPM,
     OPENCODE_TUI_CONFIG: installFile('opencode/tui.json', viewConfig),
@@ -46,10 +53,7 @@ function pluginVariables({ env, installFile }: LaunchRequest): Environment {
   return {
     ...Object.fromEntries(temporary),
     [STARTUP_VARIABLES]: [STARTUP_VARIABLES, ...temporary.map(([name]) => name)].join(' '),
-    OPENCODE_CONFIG_CONTENT: withPlugin(
-      env.OPENCODE_CONFIG_CONTENT?.trim() || '{}',
-      install('turns.mjs', turnsPlugin),
-    ),
+    OPENCODE_CONFIG_CONTENT: plugins.reduce<string>(withPlugin, env.OPENCODE_CONFIG_CONTENT?.trim() || '{}'),
   };
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
+import { installSkill } from '../skill.ts';
 import { EXTENSION } from './extension.ts';
 
 const SUBCOMMAND = /^(install|remove|uninstall|update|list|config|auth|mcp)$/;
@@ -32,6 +33,7 @@ export function launch(request: LaunchRequest): LaunchAdditions {
     args: [
       ...(model ? ['--model', model] : []),
       ...(hookCommand ? ['--extension', request.installFile('muster-pi.js', EXTENSION)] : []),
+      ...(request.teamwork ? ['--skill', installSkill(request)] : []),
       ...conversation.args,
       // Even after `--`, `@` names a file and `/` a command.
       ...(task ? ['--', task.replace(/^[@/]/, ' $&')] : []),

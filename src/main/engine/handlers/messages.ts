@@ -92,7 +92,7 @@ export function messageHandlers(parts: EngineParts): Handlers<Named<'message' | 
       const targets = registry.data.sessions.filter(
         (session) =>
           isWithinGroup(session.group, path) &&
-          session.id !== sender?.session.id &&
+          session.id !== sender?.session?.id &&
           isUp(session) &&
           takesMessages(session),
       );
@@ -128,6 +128,15 @@ export function messageHandlers(parts: EngineParts): Handlers<Named<'message' | 
         return mailbox.view(mailbox.withdraw(id));
       const cause = isOpen(message) ? 'The agent already has it' : `It has ended as ${message.state}`;
       throw new MusterError('INVALID_OPERATION', `${cause}, so message ${id} cannot be cancelled.`);
+    },
+
+    'peer.get': async ({ target }, { caller }) => {
+      const peer = findPeer(registry, target, localSession(await callerOf(parts, caller)));
+      if (takesMessages(peer)) return view(peer.id);
+      throw new MusterError(
+        'INVALID_OPERATION',
+        `"${peer.title}" is no agent. Choose one from the list of agents.`,
+      );
     },
 
     'peer.list': async ({ all }, { caller }) => {

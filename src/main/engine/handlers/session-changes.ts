@@ -1,6 +1,7 @@
 import type { ParsedInput, SessionWithTask } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import type { Session } from '../../../shared/session.ts';
+import { requireNamedAgent } from '../../agents/tools.ts';
 import type { NewMessage } from '../../messaging/message-store.ts';
 import { findSession } from '../../registry/find-session.ts';
 import { normalizeGroup, withGroup } from '../../registry/groups.ts';
@@ -83,6 +84,7 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
     'session.add': async (input, request) => {
       const earlier = addedBy(request);
       if (earlier) return withTask(view(earlier.id), messageIdOf(request));
+      if (request.caller?.isAgent) requireNamedAgent(parts.config.current, input.command);
       const sender = await callerOf(parts, request.caller);
       const parent = input.parent
         ? findSession(registry, input.parent)

@@ -59,7 +59,8 @@ export function waitHandlers(parts: EngineParts): Handlers<Named<'wait'>> {
     'wait.sessions': async ({ ids, until, any, patienceMs }, request) => {
       if (until === 'done') requireAgents(ids);
       const sender = await callerOf(parts, request.caller);
-      const release = sender?.isAgent ? mailbox.guards.noteWait(sender.session, ids, any) : undefined;
+      const release =
+        sender?.isAgent && sender.session ? mailbox.guards.noteWait(sender.session, ids, any) : undefined;
       const found = await nextSettled(ids, until, patienceMs, interruption(request)).finally(release);
       if (closing.aborted) throw new MusterError('ENGINE_UNAVAILABLE', 'Muster is closing. Try again.');
       return found;
