@@ -34,7 +34,7 @@ test.for([
 });
 
 test('extra folders are included, except one that Gemini would split into others', () => {
-  expect(plan({ extraFolders: ['/a b', '/c,/etc'] }).args.filter((arg) => arg.includes('include'))).toEqual([
-    '--include-directories=/a b',
-  ]);
+  expect(
+    plan([], { extraFolders: ['/a b', '/c,/etc'] }).args.filter((arg) => arg.includes('include')),
+  ).toEqual(['--include-directories=/a b']);
 });
