@@ -21,6 +21,7 @@ test('groups nest, and count the sessions below them', async () => {
   await json('add', '-t', 'cart', '-g', 'shop/api', '-c', 'shell');
   expect((await json('group', 'list')).groups).toContainEqual({
     name: 'shop',
+    max_concurrent: 0,
     path: 'shop',
     session_count: 1,
     status: { waiting: 0, running: 0, idle: 1, error: 0, stopped: 0 },
