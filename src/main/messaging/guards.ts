@@ -74,7 +74,11 @@ export class Guards {
     return () => void this.#waits.delete(wait);
   }
 
-  #deadlock({ id: first }: SessionRecord, chain: string[], advice: string): MusterError {
+  #deadlock(
+    { id: first }: Pick<SessionRecord, 'id' | 'title'>,
+    chain: string[],
+    advice: string,
+  ): MusterError {
     const titles = [first, ...chain].map((id) => `"${this.#services.registry.session(id)?.title}"`);
     return new MusterError('DEADLOCK', `This would deadlock: ${titles.join(' waits for ')}. ${advice}`);
   }
