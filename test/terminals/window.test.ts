@@ -94,6 +94,26 @@ test('columns line up around emoji, CJK and accents', async () => {
   for (const [x] of places) expect(Math.abs(x - places[0][0])).toBeLessThan(1.5);
 });
 
+test('one-cell symbols are drawn as text, and wide emoji are not', async () => {
+  await startRecorder('symbols', '⏸⏺⏵\n⏰\n');
+  await untilRow('⏰');
+  const devtools = await ui.page.context().newCDPSession(ui.page);
+  await devtools.send('DOM.enable');
+  await devtools.send('CSS.enable');
+  const fontsOfRow = async (row) => {
+    const { root } = await devtools.send('DOM.getDocument');
+    const selector = `.xterm-rows > div:nth-child(${row}) > span`;
+    const { nodeIds } = await devtools.send('DOM.querySelectorAll', { nodeId: root.nodeId, selector });
+    const used = await Promise.all(
+      nodeIds.map((nodeId) => devtools.send('CSS.getPlatformFontsForNode', { nodeId })),
+    );
+    return [...new Set(used.flatMap(({ fonts }) => fonts.map((font) => font.familyName)))];
+  };
+  await expect.poll(() => fontsOfRow(1)).toEqual(['Noto Sans Symbols 2']);
+  await expect.poll(() => fontsOfRow(2)).toEqual([expect.not.stringContaining('Symbols 2')]);
+  await devtools.detach();
+});
+
 test('queries are answered once, and a paste is bracketed', async () => {
   const ask = `printf '\\033[?2004h\\033[H\\033[6n\\033]11;?\\007asked'`;
   await start(

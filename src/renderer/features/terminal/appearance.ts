@@ -9,7 +9,7 @@ export interface Appearance {
 
 type Theme = ITheme & TerminalColours;
 
-export const BUNDLED_FONT = '"JetBrains Mono Variable"';
+export const BUNDLED_FONTS = '"JetBrains Mono Variable", "Terminal Symbols"';
 
 /** xterm.js works out contrast and inverse video from the background, so this repeats `--color-terminal`. */
 const DARK: Theme = {
@@ -67,7 +67,7 @@ export function themeFor(dark: boolean): Theme {
 
 export function optionsFor({ settings, dark }: Appearance): ITerminalOptions {
   return {
-    fontFamily: [settings.fontFamily, BUNDLED_FONT, 'monospace'].filter(Boolean).join(', '),
+    fontFamily: [settings.fontFamily, BUNDLED_FONTS, 'monospace'].filter(Boolean).join(', '),
     fontSize: settings.fontSize,
     scrollback: settings.scrollback,
     theme: themeFor(dark),

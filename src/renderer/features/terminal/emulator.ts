@@ -4,7 +4,7 @@ import '@xterm/xterm/css/xterm.css';
 import { MAX_SIZE, MIN_SIZE, type PortSize, RESET } from '../../../shared/terminal-port.ts';
 import { applyUnicodeWidths } from '../../../shared/unicode-widths.ts';
 import { desktop, isMac } from '../../bridge.ts';
-import { type Appearance, BUNDLED_FONT, optionsFor } from './appearance.ts';
+import { type Appearance, BUNDLED_FONTS, optionsFor } from './appearance.ts';
 import { drawWithGpu, prepareGpu } from './gpu.ts';
 import { followLinks } from './links.ts';
 import { ignoreQueries } from './queries.ts';
@@ -12,7 +12,8 @@ import './terminal.css';
 
 /** The font and the renderer both decide the size of a cell, and a program should be resized only once. */
 export const emulatorsReady: Promise<unknown> = Promise.allSettled([
-  document.fonts.load(`1em ${BUNDLED_FONT}`),
+  // A character of each font: xterm.js keeps what it first measures and draws.
+  document.fonts.load(`1em ${BUNDLED_FONTS}`, 'W⏸'),
   prepareGpu(),
 ]);
 
