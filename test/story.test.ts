@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { BURST_MS } from '../src/main/desktop/announcer.ts';
-import { focusedPane, paneOf, rowOf, screenOf } from './desktop/helpers.ts';
+import { focusedPane, screenOf } from './desktop/helpers.ts';
 import { installAgent } from './rig/agents/index.ts';
 import { type App, until } from './rig/desktop.ts';
 import { done, gate, say, shell, startMockModel } from './rig/mock-model/index.ts';
 import { processesMentioning } from './rig/processes.ts';
 import { testApp, testDesktop } from './rig/test-desktop.ts';
 import { testSandbox } from './rig/test-sandbox.ts';
-import { WindowDriver } from './window/driver.ts';
+import { paneOf, rowOf, WindowDriver } from './window/driver.ts';
 
 const SUMMARY = 'Added the login route & its tests';
 const LONG_REPLY = Array.from({ length: 120 }, (_, n) => `Step ${n + 1} of the work.`).join('\n\n');

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Locator } from 'playwright-core';
 import { type App, until } from '../rig/desktop.ts';
 import type { Sandbox } from '../rig/sandbox.ts';
 import { standInConfig } from '../rig/stand-in.ts';
+import { paneOf, rowOf } from '../window/driver.ts';
 
 export const STAND_IN = standInConfig({ programStatus: true });
 
@@ -31,12 +31,6 @@ export async function heldAgents(sandbox: Sandbox, scripts: Record<string, strin
 export function askDesktop(app: App, name: string, input: unknown): Promise<unknown> {
   return app.page.evaluate(`muster.desktop(${JSON.stringify(name)}, ${JSON.stringify(input)})`);
 }
-
-export const paneOf = (app: App, title: string): Locator =>
-  app.page.getByRole('region', { name: `Pane: ${title}`, exact: true });
-
-export const rowOf = (app: App, name: string): Locator =>
-  app.page.getByRole('treeitem', { name, exact: true });
 
 /** The title of the session whose terminal gets the keys. */
 export function focusedPane(app: App): Promise<string | undefined> {

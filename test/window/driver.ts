@@ -6,6 +6,12 @@ import type { Sandbox } from '../rig/sandbox.ts';
 /** A point in an element, from 0 to 1 each way. */
 type Spot = [x: number, y: number];
 
+export const paneOf = (app: App, title: string): Locator =>
+  app.page.getByRole('region', { name: `Pane: ${title}`, exact: true });
+
+export const rowOf = (app: App, name: string): Locator =>
+  app.page.getByRole('treeitem', { name, exact: true });
+
 /** The window as a user works it. Drags and shortcuts are real input, through the X server. */
 export class WindowDriver {
   app!: App;
@@ -21,8 +27,8 @@ export class WindowDriver {
     return this.app.page;
   }
 
-  row = (name: string) => this.page.getByRole('treeitem', { name, exact: true });
-  pane = (title: string) => this.page.getByRole('region', { name: `Pane: ${title}`, exact: true });
+  row = (name: string) => rowOf(this.app, name);
+  pane = (title: string) => paneOf(this.app, title);
   button = (name: string) => this.page.getByRole('button', { name, exact: true });
   press = (...keys: string[]) => this.#desktop.xdotool('key', ...keys);
   type = (text: string) => this.#desktop.xdotool('type', '--delay', '2', text);
