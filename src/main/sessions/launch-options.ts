@@ -36,7 +36,7 @@ export function optionOf<Key extends keyof LaunchOptions>(
 function readEnvFile(path: string): Environment {
   const refuse = (cause: string): MusterError =>
     new MusterError('INVALID_INPUT', `The env file ${path} ${cause}.`);
-  const text = readTextFile(path);
+  const text = readTextFile(path)?.replace(/\r\n?/g, '\n');
   if (text === undefined) throw refuse('does not exist. Create it, or drop the env_file setting');
   if (text.includes('\0')) throw refuse('is not UTF-8 text. Save it as UTF-8');
   const expansion = /^\s*(?:export\s+)?(\w+)\s*=\s*(?!['\s]).*?(\$\{\w|\$\(|["=:/]?\$[A-Z_]{2,}\b)/m.exec(
