@@ -87,6 +87,18 @@ test('a click on an X11 tray icon brings back the window', async () => {
   await expect.poll(clickIcon, { interval: 600 }).toBe(true);
 });
 
+test("a start prints none of Node's warnings", async () => {
+  const sandbox = testSandbox();
+  const app = spawnApp(sandbox, desktop);
+  onTestFinished(() => void app.kill('SIGKILL'));
+  let stderr = '';
+  app.stderr.on('data', (text) => (stderr += text));
+  await until('the engine', () => isEngineRunning(sandbox.paths));
+  await sandbox.json('shutdown');
+  expect(await ended(app)).toBe(0);
+  expect(stderr).not.toContain('Warning');
+});
+
 test('two homes are two apps', async () => {
   const sandboxes = [testSandbox(), testSandbox()];
   const apps = [];
