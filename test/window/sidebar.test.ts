@@ -46,14 +46,14 @@ test('sessions are dragged into groups and into order', async () => {
   await drop('c', 'a', 'before');
   await untilOutline('My Sessions, -b, api, -auth, --c, --a, web');
   await drop('b', 'c', 'after');
-  await untilOutline('My Sessions, api, -auth, --c, --b, --a, web');
+  await untilOutline('api, -auth, --c, --b, --a, web');
 });
 
 test('groups are dragged into order and into one another', async () => {
   await drop('web', 'api', 'before');
-  await untilOutline('My Sessions, web, api, -auth, --c, --b, --a');
+  await untilOutline('web, api, -auth, --c, --b, --a');
   await drop('auth', 'web', 'into');
-  await untilOutline('My Sessions, web, -auth, --c, --b, --a, api');
+  await untilOutline('web, -auth, --c, --b, --a, api');
   expect((await sandbox.call('session.get', { session: 'a' })).group).toBe('web/auth');
 });
 
@@ -61,7 +61,7 @@ test('the keyboard alone folds, reorders, renames and moves', async () => {
   await ui.press('ctrl+shift+l');
   await ui.untilFocused(ui.page.getByRole('tree'));
   await ui.press('End', 'alt+Up');
-  await untilOutline('My Sessions, api, web, -auth, --c, --b, --a');
+  await untilOutline('api, web, -auth, --c, --b, --a');
   await ui.press('End', 'F2');
   await name('Session title', '<b>x</b>');
   await ui.row('<b>x</b>').getByText('<b>x</b>').waitFor();
@@ -72,9 +72,9 @@ test('the keyboard alone folds, reorders, renames and moves', async () => {
   await ui.press('Return');
   await ui.untilFocused(ui.page.getByRole('dialog'));
   await ui.type('api\n');
-  await untilOutline('My Sessions, api, -<b>x</b>, web, -auth, --c, --b');
+  await untilOutline('api, -<b>x</b>, web, -auth, --c, --b');
   await ui.press('End', 'Left', 'Left');
-  await untilOutline('My Sessions, api, -<b>x</b>, web, -auth');
+  await untilOutline('api, -<b>x</b>, web, -auth');
   await ui.press('Escape');
 });
 
@@ -82,27 +82,57 @@ test('a refused change is told in a toast, and changes nothing', async () => {
   await ui.choose(ui.row('api'), 'Rename');
   await name('Group name', 'web');
   await ui.page.getByRole('alert').getByText(/web/).waitFor();
-  await untilOutline('My Sessions, api, -<b>x</b>, web, -auth');
+  await untilOutline('api, -<b>x</b>, web, -auth');
+});
+
+test("a refusal gives the window's next step, and the command its own", async () => {
+  await ui.choose(ui.row('api'), 'Rename');
+  await name('Group name', 'web/api');
+  await ui.page.getByRole('alert').getByText('To nest it, drag it onto another group.').waitFor();
+  await expect(sandbox.call('group.rename', { group: 'api', name: 'web/api' })).rejects.toThrow(
+    'muster group change',
+  );
+
+  for (const request of [
+    ['group.delete', { group: 'web' }],
+    ['group.delete', { group: 'gone' }],
+    ['session.stop', { session: 'gone' }],
+  ]) {
+    const { error } = await ui.page.evaluate((sent) => muster.call(...sent), request);
+    expect(error.message).not.toMatch(/muster |--/);
+  }
 });
 
 test('deleting a group asks first, and keeps its sessions', async () => {
   await ui.choose(ui.row('auth'), 'Delete');
   await ui.page.getByRole('dialog').getByText('move to “web”').waitFor();
   await ui.button('Delete group').click();
-  await untilOutline('My Sessions, api, -<b>x</b>, web, -c, -b');
+  await untilOutline('api, -<b>x</b>, web, -c, -b');
 });
 
 test('an archived session is kept apart until it is brought back', async () => {
   await ui.choose(ui.row('c'), 'Archive');
   await ui.row('Archived').click();
-  await untilOutline('My Sessions, api, -<b>x</b>, web, -b, Archived, -c');
+  await untilOutline('api, -<b>x</b>, web, -b, Archived, -c');
   await ui.choose(ui.row('c'), 'Unarchive');
-  await untilOutline('My Sessions, api, -<b>x</b>, web, -c, -b');
+  await untilOutline('api, -<b>x</b>, web, -c, -b');
+});
+
+test('the default group shows again once it holds a session', async () => {
+  await add('stray');
+  await untilOutline('My Sessions, -stray, api, -<b>x</b>, web, -c, -b');
+});
+
+test('a row names a command line in place of "shell", and never repeats its title', async () => {
+  await add('shell');
+  await sandbox.call('session.add', { title: 'server', path, command: 'npm start' });
+  await expect.poll(() => ui.row('server').innerText()).toMatch(/^server\s+npm start\s/);
+  expect((await ui.row('shell').innerText()).match(/shell/g)).toHaveLength(1);
 });
 
 test('a long list keeps only the rows in view in the page, and the last is one key away', async () => {
   await Promise.all(Array.from({ length: 150 }, (_, index) => add(`bulk ${index}`, 'api')));
-  await ui.page.getByText('153 sessions').waitFor();
+  await ui.page.getByText('156 sessions').waitFor();
   expect((await ui.outline()).length).toBeLessThan(40);
   await ui.press('ctrl+shift+l');
   await ui.untilFocused(ui.page.getByRole('tree'));

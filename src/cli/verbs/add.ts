@@ -72,7 +72,7 @@ export const add = verb({
   async run(input, { call }) {
     const session = await call('session.add', await addInput(input));
     const message =
-      `Added "${session.title}": ${session.tool} in ${shortPath(session.path)}, group ${session.group}.\n` +
+      `Added "${session.title}": ${session.command ?? session.tool} in ${shortPath(session.path)}, group ${session.group}.\n` +
       `Start it with: muster session start ${session.id}`;
     return { ...done(message, sessionJson(session)), quiet: session.id };
   },

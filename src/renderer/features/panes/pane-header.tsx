@@ -12,6 +12,7 @@ import { startDrag } from '../sessions/drag.ts';
 import { ForkLink } from '../sessions/fork-link.tsx';
 import { StateIcon } from '../sessions/state-icon.tsx';
 import { TitleInput } from '../sessions/title-input.tsx';
+import { ToolName } from '../sessions/tool-name.tsx';
 import { shortPath } from '../workspace/store.ts';
 import type { PaneProps } from './pane-view.tsx';
 
@@ -50,7 +51,7 @@ export function PaneHeader({
         )}
         {session && !editing && (
           <>
-            <span className="max-w-24 shrink-0 truncate text-faint @max-2xs:hidden">{session.tool}</span>
+            <ToolName session={session} className="max-w-24 @max-2xs:hidden" />
             <ForkLink session={session} />
             <span
               title={session.path}

@@ -3,6 +3,7 @@ import { type Session, statusLine } from '../../../shared/session.ts';
 import { isArchived } from '../workspace/store.ts';
 import { StateIcon } from './state-icon.tsx';
 import { stateLabel } from './states.ts';
+import { ToolName } from './tool-name.tsx';
 
 /** A session on one line of a list. */
 export function SessionLine({ session }: { session: Session }): ReactNode {
@@ -13,7 +14,7 @@ export function SessionLine({ session }: { session: Session }): ReactNode {
       <span className="min-w-0 flex-1 truncate text-sm text-faint">
         {isArchived(session) ? 'Archived' : (statusLine(session) ?? stateLabel(session))}
       </span>
-      <span className="max-w-24 shrink-0 truncate text-xs text-faint">{session.tool}</span>
+      <ToolName session={session} className="max-w-24 text-xs" />
     </>
   );
 }

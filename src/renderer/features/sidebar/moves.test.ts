@@ -19,9 +19,9 @@ const dropGroup = (path, on, height) => planDrop(outline, { kind: 'group', path 
 
 test('a collapsed group hides what is in it, and nothing with a like name', () => {
   const groups = outline.groups.map(({ path }) => ({ path, collapsed: path === 'api' }));
-  expect(names(buildRows(outline)).join(' ')).toBe('my-sessions api a b api/auth c api-docs web archive old');
+  expect(names(buildRows(outline)).join(' ')).toBe('api a b api/auth c api-docs web archive old');
   expect(names(buildRows({ ...outline, groups, archiveOpen: false })).join(' ')).toBe(
-    'my-sessions api api-docs web archive',
+    'api api-docs web archive',
   );
 });
 
@@ -57,4 +57,13 @@ test('a step by keyboard stays among siblings', () => {
     undefined,
     undefined,
   ]);
+});
+
+test('a step by keyboard passes over the default group while that is hidden', () => {
+  const groups = ['api', 'my-sessions', 'web'].map((path) => ({ path, collapsed: false }));
+  expect(planStep({ ...outline, groups }, row('api'), 1).group).toEqual({
+    group: 'api',
+    parent: '',
+    position: 2,
+  });
 });

@@ -1,7 +1,7 @@
 import type { Input } from '../../../shared/contract.ts';
 import { DEFAULT_GROUP, isWithinGroup, parentGroup } from '../../../shared/group.ts';
 import type { Dragged } from '../sessions/drag.ts';
-import { groupKey, type Outline, type Row, sessionKey } from './rows.ts';
+import { groupKey, type Outline, type Row, sessionKey, shownGroups } from './rows.ts';
 
 export type Place = 'before' | 'after' | 'into';
 
@@ -76,6 +76,6 @@ export function planStep(lists: Lists, row: Row, step: 1 | -1): Move | undefined
     return other ? sessionBeside(lists, row.id, row.group, other, place) : undefined;
   }
   if (row.kind !== 'group') return undefined;
-  const other = next(groupsIn(lists, parentGroup(row.path)), row.path);
+  const other = next(groupsIn({ ...lists, groups: shownGroups(lists) }, parentGroup(row.path)), row.path);
   return other ? groupAt(lists, row.path, other, place) : undefined;
 }

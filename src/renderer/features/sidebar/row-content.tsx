@@ -15,6 +15,7 @@ import { StateCounts, useCounts } from '../sessions/state-counts.tsx';
 import { StateIcon } from '../sessions/state-icon.tsx';
 import { stateLabel } from '../sessions/states.ts';
 import { TitleInput } from '../sessions/title-input.tsx';
+import { ToolName } from '../sessions/tool-name.tsx';
 import { shortPath } from '../workspace/store.ts';
 import { groupKey } from './rows.ts';
 import { setCursor } from './store.ts';
@@ -45,7 +46,7 @@ export function SessionContent({ session, editing }: { session: Session; editing
             >
               {session.title}
             </span>
-            <span className="max-w-16 shrink-0 truncate text-xs text-faint">{session.tool}</span>
+            <ToolName session={session} className="max-w-16 text-xs" />
             <span className="ml-auto shrink-0 pl-1 text-xs text-faint tabular-nums">
               <Age since={session.since} />
             </span>

@@ -1,4 +1,4 @@
-import { type Group, groupLabel, isWithinGroup } from '../../../shared/group.ts';
+import { DEFAULT_GROUP, type Group, groupLabel, isWithinGroup, parentGroup } from '../../../shared/group.ts';
 import type { Placement } from '../workspace/store.ts';
 
 export type Row = { key: string; depth: number } & (
@@ -29,6 +29,16 @@ function sessionRows(placements: Placement[], depth: number): Row[] {
   }));
 }
 
+/** The default group is left out while it is empty, unless it is the only one. */
+export function shownGroups({ groups, placements, newGroupIn }: Omit<Outline, 'archiveOpen'>): Group[] {
+  const inUse =
+    groups.length === 1 ||
+    newGroupIn === DEFAULT_GROUP ||
+    groups.some(({ path }) => parentGroup(path) === DEFAULT_GROUP) ||
+    placements.some(({ group, archived }) => group === DEFAULT_GROUP && !archived);
+  return inUse ? groups : groups.filter(({ path }) => path !== DEFAULT_GROUP);
+}
+
 /** The visible rows from top to bottom: each group, its sessions, its subgroups, and last the archive. */
 export function buildRows({ groups, placements, archiveOpen, newGroupIn }: Outline): Row[] {
   const byGroup = Map.groupBy(placements, ({ group, archived }) => (archived ? null : group));
@@ -36,7 +46,7 @@ export function buildRows({ groups, placements, archiveOpen, newGroupIn }: Outli
     parent === newGroupIn ? [{ kind: 'new-group', key: 'new-group', depth, parent }] : [];
   const rows: Row[] = [];
   let closed: string | undefined;
-  for (const { path, collapsed } of groups) {
+  for (const { path, collapsed } of shownGroups({ groups, placements, newGroupIn })) {
     if (closed !== undefined && isWithinGroup(path, closed)) continue;
     const depth = path.split('/').length - 1;
     rows.push(
