@@ -39,10 +39,26 @@ export class MusterError extends Error {
   }
 }
 
+/** A failure whose next step is a verb or a flag for the command's users, and something else or nothing in the window. */
+export class AdvisedError extends MusterError {
+  readonly windowMessage: string;
+
+  constructor(code: ErrorCode, cause: string, nextStep: { command: string; window?: string }) {
+    super(code, `${cause} ${nextStep.command}`);
+    this.windowMessage = nextStep.window ? `${cause} ${nextStep.window}` : cause;
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 export function toErrorData(error: unknown): ErrorData {
   return { code: error instanceof MusterError ? error.code : 'INTERNAL', message: messageOf(error) };
+}
+
+export function toWindowError(error: unknown): ErrorData {
+  return error instanceof AdvisedError
+    ? { code: error.code, message: error.windowMessage }
+    : toErrorData(error);
 }

@@ -107,7 +107,7 @@ describe('naming a session', () => {
     expect(await muster(['session', 'show', id.slice(0, 5)])).toEqual(refusal('muster list', 2));
   });
 
-  test('lists the ids when two match, and touches neither', async () => {
+  test('lists the ids and groups when two match, and touches neither', async () => {
     const twins = [];
     for (const name of ['left', 'right'])
       twins.push(await json('add', sandbox.project(name), '-t', 'twin', '-c', 'shell'));
@@ -116,7 +116,7 @@ describe('naming a session', () => {
     expect(JSON.parse(stdout)).toEqual({
       success: false,
       code: 'AMBIGUOUS',
-      error: expect.stringMatching(new RegExp(`${twins[0].id}.*${twins[1].id}`, 's')),
+      error: expect.stringMatching(new RegExp(`${twins[0].id}.* in my-sessions.*${twins[1].id}`, 's')),
     });
     expect((await titles(sandbox)).filter((title) => title === 'twin')).toHaveLength(2);
   });
@@ -265,4 +265,9 @@ test('restart --all and remove --all-errored act on those sessions alone, and go
       { success: true, title: 'live' },
     ],
   ]);
+});
+
+test('add names the command line that it will run', async () => {
+  const { stdout } = await muster(['add', sandbox.project('served'), '-t', 'server', '-c', 'npm start']);
+  expect(stdout).toContain('Added "server": npm start in');
 });

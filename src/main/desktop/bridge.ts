@@ -2,7 +2,7 @@ import { ipcMain } from 'electron';
 import type { HomePaths } from '../../client/home.ts';
 import { IPC, type Outcome } from '../../shared/bridge.ts';
 import type { Input, OperationName } from '../../shared/contract.ts';
-import { MusterError, toErrorData } from '../../shared/errors.ts';
+import { MusterError, toWindowError } from '../../shared/errors.ts';
 import type { Engine } from '../engine/engine-api.ts';
 import { serveTerminalPorts } from './terminal-port.ts';
 import type { MainWindow } from './window.ts';
@@ -19,7 +19,7 @@ export async function serveBridge(
         if (!window.sent(event)) throw new MusterError('INVALID_OPERATION', "Only Muster's window may ask.");
         return { value: await run(String(name), input) };
       } catch (error) {
-        return { error: toErrorData(error) };
+        return { error: toWindowError(error) };
       }
     });
   }

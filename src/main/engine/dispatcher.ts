@@ -1,5 +1,5 @@
 import { contract, type OperationName } from '../../shared/contract.ts';
-import { messageOf, MusterError } from '../../shared/errors.ts';
+import { AdvisedError, messageOf, MusterError } from '../../shared/errors.ts';
 import type { EngineParts, Handlers, RequestContext } from './handlers/handler.ts';
 
 /** Changes that would fail or happen twice if they were simply run again. */
@@ -57,10 +57,10 @@ export function createDispatcher(
     } catch (error) {
       if (error instanceof MusterError) throw error;
       log.error({ err: error, operation: name }, 'an operation failed');
-      throw new MusterError(
-        'INTERNAL',
-        `${messageOf(error)}. "muster doctor" checks the set-up and names the log.`,
-      );
+      throw new AdvisedError('INTERNAL', `${messageOf(error)}.`, {
+        command: '"muster doctor" checks the set-up and names the log.',
+        window: "Try again. The details are in logs/engine.log, in Muster's data folder.",
+      });
     }
   }
 

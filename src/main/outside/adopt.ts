@@ -1,5 +1,5 @@
 import type { ParsedInput } from '../../shared/contract.ts';
-import { MusterError } from '../../shared/errors.ts';
+import { AdvisedError, MusterError } from '../../shared/errors.ts';
 import { withGroup } from '../registry/groups.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import type { StartOptions } from '../sessions/lifecycle.ts';
@@ -44,9 +44,13 @@ async function inspect(
       other !== id && (conversation.possible ?? [conversation.id]).includes(conversationId),
   );
   if (twin) {
-    throw new MusterError(
+    throw new AdvisedError(
       'INVALID_OPERATION',
-      `Agent ${twin.id} ${twin.conversation.id ? 'is' : 'may be'} in the same conversation. End one of the two first, with "muster agent kill".`,
+      `Agent ${twin.id} ${twin.conversation.id ? 'is' : 'may be'} in the same conversation.`,
+      {
+        command: 'End one of the two first, with "muster agent kill".',
+        window: 'End one of the two first.',
+      },
     );
   }
   const state = await stateOf(workshop, agent);

@@ -1,4 +1,4 @@
-import { MusterError } from '../../shared/errors.ts';
+import { AdvisedError, MusterError } from '../../shared/errors.ts';
 import type { Transcript } from '../agents/transcript/transcript.ts';
 import type { FoundAgent } from './discover.ts';
 
@@ -13,10 +13,10 @@ export function chooseAgent(agents: FoundAgent[], name: string): FoundAgent {
   ];
   const [match, ...others] = rules.map((rule) => agents.filter(rule)).find(({ length }) => length) ?? [];
   if (!match) {
-    throw new MusterError(
-      'NOT_FOUND',
-      `No running agent matches "${name}". See "muster agent find" for ids.`,
-    );
+    throw new AdvisedError('NOT_FOUND', `No running agent matches "${name}".`, {
+      command: 'See "muster agent find" for ids.',
+      window: 'It may have ended.',
+    });
   }
   if (others.length === 0) return match;
   const listed = [match, ...others].map(({ id, adapter, cwd }) => `\n  ${id}  ${adapter.name}  ${cwd}`);
@@ -35,12 +35,12 @@ export function chooseConversation(agent: FoundAgent, chosen: string | undefined
       ? `${agent.adapter.label} does not tell which conversation agent ${agent.id} is in`
       : `Agent ${agent.id} is not in the conversation ${chosen}`;
   const listed = possible.map((one) => `\n  ${one}`).join('');
-  throw new MusterError(
-    chosen === undefined ? 'AMBIGUOUS' : 'INVALID_INPUT',
-    listed
-      ? `${cause}. Give "muster agent adopt" or "watch" one of these with --conversation:${listed}`
-      : `${cause}: it has none yet.`,
-  );
+  const code = chosen === undefined ? 'AMBIGUOUS' : 'INVALID_INPUT';
+  if (!listed) throw new MusterError(code, `${cause}: it has none yet.`);
+  throw new AdvisedError(code, `${cause}.`, {
+    command: `Give "muster agent adopt" or "watch" one of these with --conversation:${listed}`,
+    window: 'End it, start a session in its folder, and resume the conversation there.',
+  });
 }
 
 export async function transcriptOf(

@@ -1,4 +1,4 @@
-import { MusterError } from '../../shared/errors.ts';
+import { AdvisedError } from '../../shared/errors.ts';
 import { processes, signalAndWait, withDescendants } from '../system/processes.ts';
 import type { FoundAgent, Workshop } from './discover.ts';
 
@@ -21,11 +21,14 @@ export async function endAgent({ lifecycle }: Workshop, agent: FoundAgent, force
   const targets = table.filter(({ pid }) => below.has(pid));
   const left = await signalAndWait(targets, force ? ['SIGKILL'] : ['SIGTERM', 'SIGCONT'], GRACE_MS);
   if (!left.some((info) => own.some(({ pid }) => pid === info.pid))) return;
-  throw new MusterError(
+  throw new AdvisedError(
     'INVALID_OPERATION',
-    `${agent.adapter.label} (pid ${agent.pid}) has not ended after ${GRACE_MS / 1000} s. ` +
-      (force
-        ? 'It may be stuck on a disk or a mount.'
-        : `End it with "muster agent kill ${agent.id} --force".`),
+    `${agent.adapter.label} (pid ${agent.pid}) has not ended after ${GRACE_MS / 1000} s.`,
+    force
+      ? { command: 'It may be stuck on a disk or a mount.' }
+      : {
+          command: `End it with "muster agent kill ${agent.id} --force".`,
+          window: 'Quit it in its own terminal.',
+        },
   );
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { MusterError } from '../../shared/errors.ts';
+import { AdvisedError, MusterError } from '../../shared/errors.ts';
 import { expandHome } from '../system/files.ts';
 import type { SessionRecord } from './records.ts';
 import type { Registry } from './registry.ts';
@@ -22,7 +22,7 @@ export function findSession(registry: Registry, name: string): SessionRecord {
     if (matches.length > 1) {
       const listed = matches
         .slice(0, MAX_LISTED)
-        .map((match) => `\n  ${match.id}  ${match.title}  ${match.path}`);
+        .map((match) => `\n  ${match.id}  ${match.title}  ${match.path}  in ${match.group}`);
       throw new MusterError(
         'AMBIGUOUS',
         `"${name}" matches ${matches.length} sessions. Use an id:${listed.join('')}`,
@@ -30,5 +30,8 @@ export function findSession(registry: Registry, name: string): SessionRecord {
     }
     if (matches[0]) return matches[0];
   }
-  throw new MusterError('NOT_FOUND', `No session matches "${name}". See "muster list" for titles and ids.`);
+  throw new AdvisedError('NOT_FOUND', `No session matches "${name}".`, {
+    command: 'See "muster list" for titles and ids.',
+    window: 'It may have been removed.',
+  });
 }

@@ -1,4 +1,4 @@
-import { MusterError } from '../../shared/errors.ts';
+import { AdvisedError, MusterError } from '../../shared/errors.ts';
 import {
   DEFAULT_GROUP,
   type Group,
@@ -41,7 +41,10 @@ export function findGroup(groups: Group[], typed: string): Group {
       `"${typed}" matches ${named.length} groups: ${paths}. Use the whole path.`,
     );
   }
-  if (!named[0]) throw new MusterError('NOT_FOUND', `There is no group "${typed}". See "muster group list".`);
+  if (!named[0])
+    throw new AdvisedError('NOT_FOUND', `There is no group "${typed}".`, {
+      command: 'See "muster group list".',
+    });
   return named[0];
 }
 
@@ -93,10 +96,10 @@ export function relocateGroup(tree: Tree, from: string, to: string, position?: n
 
 export function renameGroup(tree: Tree, path: string, name: string): Tree {
   if (name.includes('/')) {
-    throw new MusterError(
-      'INVALID_INPUT',
-      'A group\'s name cannot hold "/". To nest it, use "muster group change".',
-    );
+    throw new AdvisedError('INVALID_INPUT', 'A group\'s name cannot hold "/".', {
+      command: 'To nest it, use "muster group change".',
+      window: 'To nest it, drag it onto another group.',
+    });
   }
   const siblings = tree.groups.filter((group) => parentGroup(group.path) === parentGroup(path));
   const position = siblings.findIndex((group) => group.path === path);

@@ -3,7 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import which from 'which';
 import { version } from '../../client/install.ts';
-import { MusterError } from '../../shared/errors.ts';
+import { AdvisedError, MusterError } from '../../shared/errors.ts';
 import type { Adapter, ConversationStart } from '../agents/adapter.ts';
 import { inspectCommand, omitArguments, shellArgv, wrapCommand } from '../agents/command-line.ts';
 import { HOOK_SCRIPT, hookCommand, SPOOL_VARIABLE, TERMINAL_VARIABLE } from '../agents/hook-script.ts';
@@ -104,10 +104,13 @@ async function conversationStart(
   const missing = own?.hasHistory ? own : source;
   if (!missing) return { kind: 'new' };
   const moved = missing.folder && missing.folder !== folder ? ` It began in ${missing.folder}.` : '';
-  throw new MusterError(
+  throw new AdvisedError(
     'CONVERSATION_GONE',
-    `The conversation of "${session.title}" (${missing.id}) is not in ${folder}, so it cannot be resumed.${moved} ` +
-      `Put its transcript back, or begin a new one with "muster session start --fresh ${session.id}".`,
+    `The conversation of "${session.title}" (${missing.id}) is not in ${folder}, so it cannot be resumed.${moved}`,
+    {
+      command: `Put its transcript back, or begin a new one with "muster session start --fresh ${session.id}".`,
+      window: 'Put its transcript back, or start the session to begin a new one.',
+    },
   );
 }
 

@@ -1,4 +1,4 @@
-import { MusterError } from '../../../shared/errors.ts';
+import { AdvisedError, MusterError } from '../../../shared/errors.ts';
 import { type Group, groupName, isWithinGroup, joinGroup, parentGroup } from '../../../shared/group.ts';
 import {
   deleteGroup,
@@ -69,10 +69,10 @@ export function groupHandlers({ registry }: EngineParts): Handlers<Named<'group'
       const { movedTo, ...tree } = deleteGroup(registry.data, path);
       if (movedSessions > 0 && !force) {
         const held = movedSessions === 1 ? 'a session' : `${movedSessions} sessions`;
-        throw new MusterError(
-          'GROUP_NOT_EMPTY',
-          `"${path}" holds ${held}. Empty it first, or pass --force to move all to "${movedTo}".`,
-        );
+        throw new AdvisedError('GROUP_NOT_EMPTY', `"${path}" holds ${held}.`, {
+          command: `Empty it first, or pass --force to move all to "${movedTo}".`,
+          window: 'Empty it first.',
+        });
       }
       registry.change(tree);
       return { path, movedSessions, movedTo };

@@ -1,5 +1,5 @@
 import type { ParsedInput, SessionWithTask } from '../../../shared/contract.ts';
-import { MusterError } from '../../../shared/errors.ts';
+import { AdvisedError, MusterError } from '../../../shared/errors.ts';
 import type { Session } from '../../../shared/session.ts';
 import { requireNamedAgent } from '../../agents/tools.ts';
 import type { NewMessage } from '../../messaging/message-store.ts';
@@ -165,10 +165,10 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
     'session.remove': ({ session: name, force }) =>
       lifecycle.exclusively(findSession(registry, name).id, async (session) => {
         if (session.launch && !force) {
-          throw new MusterError(
-            'INVALID_OPERATION',
-            `"${session.title}" is still running. Stop it first, or pass --force.`,
-          );
+          throw new AdvisedError('INVALID_OPERATION', `"${session.title}" is still running.`, {
+            command: 'Stop it first, or pass --force.',
+            window: 'Stop it first.',
+          });
         }
         if (session.launch) await lifecycle.stop(session);
         const removed = view(session.id);
