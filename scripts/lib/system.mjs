@@ -10,6 +10,7 @@ const TEST_PROGRAMS = {
   ps: 'procps',
   ip: 'iproute2',
   zsh: 'zsh',
+  fish: 'fish',
   Xvfb: 'xvfb',
   'dbus-daemon': 'dbus',
   'dbus-send': 'dbus',

@@ -7,6 +7,7 @@ import { warn } from './output/print.ts';
 
 export interface EngineLink {
   call: Call;
+  callIn(profile: string | undefined): Call;
   subscribe: Client['subscribe'];
   /** Prints the engine's problems, and disconnects. */
   finish(): Promise<void>;
@@ -41,10 +42,20 @@ export function linkEngine(
     return result;
   };
 
+  const callIn =
+    (other: string | undefined): Call =>
+    (name, input) => {
+      const own = options.profile;
+      options.profile = other ?? own;
+      const result = client.call(name, input);
+      options.profile = own;
+      return result;
+    };
+
   async function finish(): Promise<void> {
     for (const { message } of (await problems) ?? []) warn(message);
     client.close();
   }
 
-  return { call: lookAfter ? call : client.call, subscribe: client.subscribe, finish };
+  return { call: lookAfter ? call : client.call, callIn, subscribe: client.subscribe, finish };
 }

@@ -18,7 +18,16 @@ async function main(args: string[]): Promise<void> {
     const paths = homePaths();
     const link = linkEngine(paths, { lookAfter: !verb.managesEngine, profile });
     const report = await verb
-      .run(input, { paths, profile, call: link.call, subscribe: link.subscribe, json: form.json, tell, emit })
+      .run(input, {
+        paths,
+        call: link.call,
+        profile,
+        callIn: link.callIn,
+        subscribe: link.subscribe,
+        json: form.json,
+        tell,
+        emit,
+      })
       .finally(link.finish);
     emit(report);
   } catch (error) {

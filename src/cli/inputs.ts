@@ -5,12 +5,16 @@ import type { ArgumentSpec, Flags, FlagValues } from './verb.ts';
 
 // Arguments and flags that several verbs take.
 
-export const sessionArgument = { help: 'a title, an id or 6 characters of one, or a project folder' };
+export const sessionArgument = {
+  help: 'a title, an id or 6 characters of one, or a project folder',
+  names: 'session',
+} as const;
 export const ownSessionArgument = {
   help: `${sessionArgument.help}; by default, the session that the command runs in`,
   optional: true,
+  names: 'session',
 } satisfies ArgumentSpec;
-export const groupArgument = { help: "a group's path, such as backend/api" };
+export const groupArgument = { help: "a group's path, such as backend/api", names: 'group' } as const;
 
 export function currentFolder(): string {
   try {

@@ -8,7 +8,8 @@ export interface Term {
   repeatable?: true;
 }
 
-const kebab = (name: string): string => name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+export const kebab = (name: string): string =>
+  name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 
 export function argumentTerms(verb: Verb): Term[] {
   return Object.entries<ArgumentSpec>(verb.arguments ?? {}).map(([name, { help, optional, variadic }]) => {

@@ -6,6 +6,7 @@ import { findAgents } from './verbs/agent/find.ts';
 import { killAgent } from './verbs/agent/kill.ts';
 import { notifyAgent } from './verbs/agent/notify.ts';
 import { watchAgent } from './verbs/agent/watch.ts';
+import { completion } from './verbs/completion.ts';
 import { doctor } from './verbs/doctor.ts';
 import { events } from './verbs/events.ts';
 import { changeGroup, moveSession, reorderGroup } from './verbs/group/arrange.ts';
@@ -18,6 +19,7 @@ import { mcpServer } from './verbs/mcp-server.ts';
 import { agents } from './verbs/messages/agents.ts';
 import { cancelQueued, listQueue } from './verbs/messages/queue.ts';
 import { ask, broadcast, send } from './verbs/messages/send.ts';
+import { open } from './verbs/open.ts';
 import { createProfile, defaultProfile, deleteProfile, listProfiles } from './verbs/profile.ts';
 import { remove } from './verbs/remove.ts';
 import { rename } from './verbs/rename.ts';
@@ -25,6 +27,7 @@ import { serve } from './verbs/serve.ts';
 import { answer, approve, deny, press } from './verbs/session/answer.ts';
 import { explain } from './verbs/session/explain.ts';
 import { archive, fork, restart, start, stop, unarchive } from './verbs/session/lifecycle.ts';
+import { attach } from './verbs/session/attach.ts';
 import { children } from './verbs/session/children.ts';
 import { current, setParent, unsetParent } from './verbs/session/family.ts';
 import { output } from './verbs/session/output.ts';
@@ -40,6 +43,7 @@ export const commandTable: (Verb | Family)[] = [
   launch,
   list,
   status,
+  open,
   rename,
   remove,
   agents,
@@ -57,6 +61,7 @@ export const commandTable: (Verb | Family)[] = [
       stop,
       restart,
       fork,
+      attach,
       send,
       show,
       current,
@@ -109,6 +114,7 @@ export const commandTable: (Verb | Family)[] = [
   serve,
   shutdown,
   doctor,
+  completion(() => commandTable),
 ];
 
 export const FIRST_STEPS = [

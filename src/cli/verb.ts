@@ -2,20 +2,24 @@ import type { Client } from '../client/client.ts';
 import type { HomePaths } from '../client/home.ts';
 import type { Call } from '../shared/contract.ts';
 
-export interface ArgumentSpec {
+/** What the shell completes a value from. A flag whose value is called session, group or profile need not say. */
+interface Completable {
+  choices?: readonly string[];
+  names?: 'session' | 'group' | 'profile';
+}
+
+export interface ArgumentSpec extends Completable {
   help: string;
   optional?: true;
   /** The last argument may take all that are left. */
   variadic?: true;
 }
 
-export interface FlagSpec {
+export interface FlagSpec extends Completable {
   help: string;
   short?: string;
   /** The value's name in the help. A flag without one is a switch. */
   value?: string;
-  /** The values that the shell completes. */
-  choices?: readonly string[];
   /** It may be given several times. */
   repeatable?: true;
   /** The help for a switch's `--no-` form. */
@@ -63,6 +67,8 @@ export interface Context {
   profile?: string;
   /** Starts an engine if none runs. */
   call: Call;
+  /** As `call`, in another profile than the command's. */
+  callIn(profile: string | undefined): Call;
   subscribe: Client['subscribe'];
   /** The report will be printed as JSON. */
   json: boolean;

@@ -15,6 +15,7 @@ import {
 import { messageOperations } from './contract/messages.ts';
 import { returns } from './contract/operation.ts';
 import { profileOperations } from './contract/profiles.ts';
+import { viewerOperations } from './contract/viewers.ts';
 import { waitOperations } from './contract/waits.ts';
 import type { Group } from './group.ts';
 import { layoutSchema } from './layout.ts';
@@ -86,6 +87,8 @@ export const contract = {
   ),
   /** An opening app asks for the engine. A headless one exits; another app shows its window instead. */
   'engine.handOver': returns<{ yielded: boolean }>()(nothing),
+  /** Brings the app's window to the front, on the request's profile and this session. */
+  'engine.show': returns<void>()(z.object({ session: session.optional() })),
 
   'workspace.get': returns<Workspace>()(nothing),
   'layout.save': returns<void>()(z.object({ layout: layoutSchema })),
@@ -211,6 +214,7 @@ export const contract = {
   ...messageOperations,
   ...profileOperations,
   ...waitOperations,
+  ...viewerOperations,
 
   /** The stored events after this one. */
   'event.list': returns<SessionEvent[]>()(z.object({ after: z.int().default(0) })),

@@ -59,6 +59,8 @@ export interface WorkspacePatch {
   settings?: Settings;
   problems?: Problem[];
   profiles?: Profile[];
+  /** Set when the app has switched to another, and all the rest with it. */
+  profile?: string;
 }
 
 /** What the engine sends to subscribers unasked. */

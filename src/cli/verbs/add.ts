@@ -1,5 +1,6 @@
-import type { Input } from '../../shared/contract.ts';
+import type { Call, Input } from '../../shared/contract.ts';
 import {
+  callerEnv,
   currentFolder,
   firstTask,
   folderRef,
@@ -10,7 +11,8 @@ import {
 } from '../inputs.ts';
 import { sessionJson } from '../output/session-json.ts';
 import { done, shortPath } from '../output/text.ts';
-import { type FlagValues, verb } from '../verb.ts';
+import { type FlagValues, type Report, verb } from '../verb.ts';
+import { attachTo, requireTerminal } from './session/attach.ts';
 
 export const addArguments = {
   path: {
@@ -57,12 +59,17 @@ export async function addInput(
   };
 }
 
+export async function addAndAttach(call: Call, fields: Input<'session.add'>): Promise<Report> {
+  requireTerminal();
+  return attachTo(call, (await call('session.add', { ...fields, callerEnv, start: true })).id);
+}
+
 export const add = verb({
   name: 'add',
   summary: 'Add a session, without starting it',
   details: 'A task given here is passed to the agent at its first start.',
   arguments: addArguments,
-  flags: addFlags,
+  flags: { ...addFlags, attach: { help: 'start it, and show it in this terminal; Ctrl+Q detaches' } },
   quiet: 'the new id',
   examples: [
     'muster add ~/code/api -t api -g backend -c claude',
@@ -70,6 +77,7 @@ export const add = verb({
     'muster add -t server -c "npm run dev"',
   ],
   async run(input, { call }) {
+    if (input.attach) return addAndAttach(call, await addInput(input));
     const session = await call('session.add', await addInput(input));
     const message =
       `Added "${session.title}": ${session.command ?? session.tool} in ${shortPath(session.path)}, group ${session.group}.\n` +

@@ -5,7 +5,7 @@ import { callerEnv, currentFolder, folderRef, launchFlags, launchSettings } from
 import { sessionJson } from '../output/session-json.ts';
 import { done } from '../output/text.ts';
 import { verb } from '../verb.ts';
-import { addArguments, addFlags, addInput } from './add.ts';
+import { addAndAttach, addArguments, addFlags, addInput } from './add.ts';
 import { follow, messageJson, replyReport } from './messages/follow.ts';
 import {
   messageFileFlag,
@@ -15,6 +15,7 @@ import {
   timeoutFlag,
   timeoutOf,
 } from './messages/message-input.ts';
+import { attachFlag } from './session/attach.ts';
 
 const START_WAIT_MS = 60_000;
 const LOOK_MS = 250;
@@ -52,6 +53,7 @@ export const launch = verb({
   arguments: addArguments,
   flags: {
     ...addFlags,
+    ...attachFlag,
     wait: {
       help: "wait for the task's reply, and print it",
       negated: 'return as soon as it is started or queued',
@@ -66,6 +68,9 @@ export const launch = verb({
   ],
   async run(input, context) {
     const fields = await addInput(input);
+    if (input.attach && input.wait)
+      throw new MusterError('INVALID_INPUT', 'Give --attach or --wait, not both.');
+    if (input.attach) return addAndAttach(context.call, fields);
     if (input.wait && !fields.task)
       throw new MusterError('INVALID_INPUT', '--wait needs a task to wait for. Give one with -m.');
     const replyTimeoutMs = input.wait ? timeoutOf(input.timeout) : undefined;

@@ -3,7 +3,7 @@ import { table } from '../output/table.ts';
 import { done, shortPath } from '../output/text.ts';
 import { verb } from '../verb.ts';
 
-const nameArgument = { name: { help: "the profile's name" } };
+const nameArgument = { name: { help: "the profile's name", names: 'profile' } } as const;
 
 const defaultOf = (profiles: Profile[]): string | undefined =>
   profiles.find(({ isDefault }) => isDefault)?.name;

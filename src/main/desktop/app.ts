@@ -38,7 +38,7 @@ async function openEngine(paths: HomePaths, window: MainWindow): Promise<Engine>
     paths,
     openStore: async (location) =>
       new (await import('electron-store')).default({ ...location, configFileMode: 0o600 }),
-    desktop: { show: (sessionId) => window.show(sessionId) },
+    desktop: window,
     onClosed: () => app.exit(),
   });
   return engine ?? new Promise(() => app.exit());

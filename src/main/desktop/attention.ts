@@ -39,6 +39,7 @@ export function callForAttention(engine: Engine, workspace: LiveWorkspace, windo
 
   workspace.observe(({ sessions }, patch) => {
     updateTray(sessions);
+    if (patch.profile) wake();
     for (const session of patch.sessions ?? []) announcer.changed(session.id, session);
     for (const id of announcer.sessionIds()) {
       if (patch.order && !patch.order.includes(id)) announcer.changed(id, undefined);

@@ -22,6 +22,7 @@ export class MainWindow extends EventEmitter<{ ready: []; watch: [sessionId: str
   commands: MenuEntry[] = [];
   #maximizeOnShow: boolean;
   #closing = false;
+  #isReplacingPage = false;
   /** What the page is told once it listens; undefined while it does. */
   #held: DesktopPush[] | undefined = [];
   #focusedSession: string | null = null;
@@ -73,6 +74,19 @@ export class MainWindow extends EventEmitter<{ ready: []; watch: [sessionId: str
     if (process.platform === 'darwin') app.focus({ steal: true });
   }
 
+  replacePage(between: () => void): void {
+    if (this.#closing) return;
+    this.#isReplacingPage = true;
+    // What waited for the old page was about its sessions.
+    this.#held = [];
+    this.focusSession(null);
+    this.native.webContents.once('did-navigate', () => {
+      this.#isReplacingPage = false;
+      between();
+    });
+    this.#load();
+  }
+
   /** Unlike the engine's pushes, which a new page makes up for by reading the workspace, these wait for it. */
   ask(push: DesktopPush): void {
     if (this.#held) return void this.#held.push(push);
@@ -86,6 +100,7 @@ export class MainWindow extends EventEmitter<{ ready: []; watch: [sessionId: str
   }
 
   pageIsReady(commands: MenuEntry[]): void {
+    if (this.#isReplacingPage) return;
     const held = this.#held ?? [];
     this.#held = undefined;
     for (const push of held) this.ask(push);

@@ -13,6 +13,8 @@ import type { RunningProfile } from './run-profile.ts';
 export class Profiles {
   /** `list` has another answer. */
   readonly changed = new Listeners();
+  /** A profile is about to be deleted. */
+  readonly deleting = new Listeners<[RunningProfile]>();
   readonly #home: HomePaths;
   readonly #run: (name: string) => RunningProfile;
   readonly #running = new Map<string, RunningProfile>();
@@ -107,6 +109,7 @@ export class Profiles {
     const stillLive = refusal(`has live sessions. Stop them first: "muster -p ${name} list" shows them`);
     await profile.recovered;
     if (profile.hasWork()) throw stillLive;
+    this.deleting.emit(profile);
     await profile.close();
     if (this.find(name) !== profile) throw refusal('has just been deleted');
     const keptAs = join(this.#home.deletedProfiles, `${name}-${new Date().toISOString().replace(/\D/g, '')}`);

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Call } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
+import type { Workspace } from '../../shared/workspace.ts';
 import { recogniseGuests } from '../outside/guests.ts';
 import { isLive } from '../registry/records.ts';
 import { Recovery } from '../sessions/recovery.ts';
@@ -17,6 +18,7 @@ import { sessionChanges } from './handlers/session-changes.ts';
 import { sessionInput } from './handlers/session-input.ts';
 import { sessionQueries } from './handlers/session-queries.ts';
 import { sessionSettings } from './handlers/session-settings.ts';
+import { viewerHandlers } from './handlers/viewers.ts';
 import { waitHandlers } from './handlers/waits.ts';
 import { openParts, type SharedParts } from './parts.ts';
 import { Publisher } from './publisher.ts';
@@ -29,6 +31,7 @@ export interface RunningProfile extends ProfileApi {
   dispatch: Dispatch;
   /** Resolves once the sessions' true states are known. */
   recovered: Promise<void>;
+  workspace(): Workspace;
   hasWork(): boolean;
   /** Sessions run on. */
   close(): Promise<void>;
@@ -54,7 +57,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
 
   const { dispatch: dispatchNow, drained } = createDispatcher(parts, {
     ...engineHandlers(parts, publisher, controls),
-    ...profileHandlers(controls.profiles),
+    ...profileHandlers(controls),
     ...sessionChanges(parts),
     ...sessionQueries(parts),
     ...sessionInput(parts),
@@ -63,6 +66,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...agentHandlers(parts),
     ...messageHandlers(parts),
     ...waitHandlers(parts),
+    ...viewerHandlers(parts),
   });
   let closing: Promise<void> | undefined;
   const dispatch: Dispatch = async (...request) => {
@@ -93,7 +97,6 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
   }
 
   return {
-    name,
     parts,
     dispatch,
     recovered,
@@ -101,6 +104,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     subscribe: (listener) => publisher.pushed.add(listener),
     viewTerminal: (terminalId, size, sink) =>
       recovered.then(() => viewTerminal(lifecycle, terminalId, size, sink)),
+    workspace: () => publisher.workspace(),
     hasWork: () => registry.data.sessions.some(isLive),
     close: () => (closing ??= close()),
   };

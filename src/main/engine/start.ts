@@ -1,14 +1,15 @@
-import type { HomePaths } from '../../client/home.ts';
+import { type HomePaths, profileOf } from '../../client/home.ts';
 import { DEFAULT_PROFILE } from '../../shared/profile.ts';
 import type { OpenStore } from '../registry/registry.ts';
 import { installLauncher } from '../sessions/own-command.ts';
 import { loginPartOf } from '../system/environment.ts';
 import { ensurePrivateFolder } from '../system/files.ts';
 import { openLog } from '../system/log.ts';
-import type { Engine } from './engine-api.ts';
+import type { DesktopShell, Engine } from './engine-api.ts';
 import { openSharedParts } from './parts.ts';
 import { Profiles } from './profiles.ts';
 import { type RunningProfile, runProfile } from './run-profile.ts';
+import { ShownProfile } from './shown-profile.ts';
 import { listen } from './socket-server.ts';
 import { takeHome } from './take-home.ts';
 
@@ -17,7 +18,7 @@ export interface EngineOptions {
   /** electron-store in the app; its base class, conf, without a window. Called at the first write. */
   openStore: OpenStore;
   /** Given by the app. Without it the engine is headless, and yields to an opening app. */
-  desktop?: { show(sessionId?: string): void };
+  desktop?: DesktopShell;
   /** The engine has closed itself, after a shutdown or a hand-over, and the process should end. */
   onClosed(): void;
 }
@@ -52,9 +53,15 @@ export async function startEngine({
   });
   const exitSoon = (): void => void setImmediate(() => void close().then(onClosed));
   const profiles: Profiles = new Profiles(paths, (name) =>
-    runProfile(name, shared, { desktop, exitSoon, profiles }),
+    runProfile(name, shared, {
+      desktop,
+      exitSoon,
+      profiles,
+      showProfile: (wanted) => shown.switchTo(wanted),
+    }),
   );
   profiles.openAll();
+  const shown = new ShownProfile(profiles, desktop, profileOf());
 
   function route(operation: string, profile: string | undefined): RunningProfile {
     const isHomeWide = HOME_WIDE.test(operation) || (operation === 'engine.info' && !profiles.find(profile));
@@ -76,12 +83,8 @@ export async function startEngine({
     })());
   }
 
-  const shown = profiles.find() ?? profiles.get(DEFAULT_PROFILE);
   return {
-    name: shown.name,
-    call: shown.call,
-    subscribe: shown.subscribe,
-    viewTerminal: shown.viewTerminal,
+    ...shown.api,
     hasWork: () => profiles.all().some((profile) => profile.hasWork()),
     lastClientAt: server.lastClientAt,
     close,

@@ -31,6 +31,8 @@ export class Statuses {
   readonly #log: Log;
   readonly #sql: Record<'save' | 'saveReply' | 'reply' | 'forget', StatementSync>;
   readonly #stored = new Map<string, Stored>();
+  /** Those that the user has attached to, in terminals of their own. */
+  readonly #attached = new Set<{ sessionId: string }>();
   #watchedId: string | null = null;
 
   constructor(database: DatabaseSync, registry: Registry, log: Log) {
@@ -76,7 +78,8 @@ export class Statuses {
   ): void {
     const session = this.#registry.session(sessionId);
     if (!session || observations.length === 0) return;
-    const isWatched = sessionId === this.#watchedId;
+    const isWatched =
+      sessionId === this.#watchedId || [...this.#attached].some((one) => one.sessionId === sessionId);
     let status = this.get(sessionId) ?? initialStatus(session.createdAt);
     const told: (Announcement & { at: number })[] = [];
     for (const observation of observations) {
@@ -116,7 +119,18 @@ export class Statuses {
 
   watch(sessionId: string | null): void {
     this.#watchedId = sessionId;
-    if (!sessionId) return;
+    if (sessionId) this.#see(sessionId);
+  }
+
+  /** Counts a session as watched, whatever the window shows, until the result is called. */
+  watchToo(sessionId: string): () => void {
+    const attached = { sessionId };
+    this.#attached.add(attached);
+    this.#see(sessionId);
+    return () => void this.#attached.delete(attached);
+  }
+
+  #see(sessionId: string): void {
     this.#store(() => this.events.dismiss(sessionId));
     if (this.get(sessionId)?.isUnseen) this.apply(sessionId, now('user', { kind: 'seen' }));
   }

@@ -1,11 +1,7 @@
 import { z } from 'zod';
-import { MAX_SIZE, MIN_SIZE, type OpenTerminal, type ToTerminal } from '../../shared/terminal-port.ts';
+import { terminalSize as size } from '../../shared/contract/viewers.ts';
+import type { OpenTerminal, ToTerminal } from '../../shared/terminal-port.ts';
 import type { Viewer } from './terminal-host.ts';
-
-const size = z.object({
-  cols: z.int().min(MIN_SIZE.cols).max(MAX_SIZE.cols),
-  rows: z.int().min(MIN_SIZE.rows).max(MAX_SIZE.rows),
-});
 
 const colour = z.string().regex(/^#[0-9a-f]{6}$/);
 

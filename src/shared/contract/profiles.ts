@@ -16,5 +16,7 @@ export const profileOperations = {
   'profile.create': returns<void>()(z.object({ name })),
   /** Refused while it has live sessions. What it stored is moved to the folder `keptAs`. */
   'profile.delete': returns<{ keptAs: string }>()(z.object({ name })),
+  /** Switches the app's window, tray and notifications to it. */
+  'profile.show': returns<void>()(z.object({ name })),
   'profile.setDefault': returns<void>()(z.object({ name })),
 };

@@ -2,6 +2,7 @@ import { callerEnv, firstTask, sessionArgument, sessionRef, taskFlags } from '..
 import { sessionJson } from '../../output/session-json.ts';
 import { changed } from '../../output/session-text.ts';
 import { verb } from '../../verb.ts';
+import { attachFlag, attachTo, requireTerminal } from './attach.ts';
 import { changeOneOrMany } from './one-or-many.ts';
 
 const freshFlag = { help: "begin a new conversation, in place of resuming the session's own" };
@@ -12,18 +13,18 @@ export const start = verb({
   details:
     "It runs on after the command returns, with your login shell's environment and, on top, the command's own.",
   arguments: { session: sessionArgument },
-  flags: { ...taskFlags, fresh: freshFlag },
+  flags: { ...taskFlags, fresh: freshFlag, ...attachFlag },
   examples: ['muster session start api', 'muster session start api -m "Fix the failing tests"'],
-  run: async (input, { call }) =>
-    changed(
-      'Started',
-      await call('session.start', {
-        session: sessionRef(input.session),
-        ...(await firstTask(input)),
-        fresh: input.fresh,
-        callerEnv,
-      }),
-    ),
+  async run(input, { call }) {
+    if (input.attach) requireTerminal();
+    const session = await call('session.start', {
+      session: sessionRef(input.session),
+      ...(await firstTask(input)),
+      fresh: input.fresh,
+      callerEnv,
+    });
+    return input.attach ? attachTo(call, session.id) : changed('Started', session);
+  },
 });
 
 export const stop = verb({

@@ -1,16 +1,20 @@
 import { version } from '../../../client/install.ts';
 import type { EngineInfo } from '../../../shared/contract.ts';
+import { MusterError } from '../../../shared/errors.ts';
+import { findSession } from '../../registry/find-session.ts';
 import { isLive } from '../../registry/records.ts';
 import { listHookFolders, removeHookFolders } from '../../sessions/hook-folders.ts';
 import { listTools } from '../../sessions/tool-list.ts';
 import { runChecks } from '../doctor.ts';
+import type { DesktopShell } from '../engine-api.ts';
 import type { Profiles } from '../profiles.ts';
 import type { Publisher } from '../publisher.ts';
 import type { EngineParts, Handlers, Named } from './handler.ts';
 
 export interface EngineControls {
   profiles: Profiles;
-  desktop?: { show(sessionId?: string): void };
+  desktop?: DesktopShell;
+  showProfile(name: string): void;
   /** Closes the engine once the current request is answered, and ends the process. */
   exitSoon(): void;
 }
@@ -18,7 +22,7 @@ export interface EngineControls {
 export function engineHandlers(
   parts: EngineParts,
   publisher: Publisher,
-  { desktop, exitSoon, profiles }: EngineControls,
+  { desktop, exitSoon, profiles, showProfile }: EngineControls,
 ): Handlers<Named<'engine' | 'workspace' | 'layout' | 'tool' | 'hooks' | 'problem' | 'event'>> {
   const { paths, hosts, config, registry, statuses, problems, environment } = parts;
 
@@ -60,6 +64,13 @@ export function engineHandlers(
       if (desktop) desktop.show();
       else exitSoon();
       return { yielded: !desktop };
+    },
+
+    'engine.show': ({ session }) => {
+      if (!desktop) throw new MusterError('INVALID_OPERATION', 'The app is not open. Run "muster open".');
+      const sessionId = session && findSession(registry, session).id;
+      showProfile(parts.profile);
+      desktop.show(sessionId);
     },
 
     'workspace.get': () => publisher.workspace(),

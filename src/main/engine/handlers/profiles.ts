@@ -1,7 +1,7 @@
-import type { Profiles } from '../profiles.ts';
+import type { EngineControls } from './engine.ts';
 import type { Handlers, Named } from './handler.ts';
 
-export function profileHandlers(profiles: Profiles): Handlers<Named<'profile'>> {
+export function profileHandlers({ profiles, showProfile }: EngineControls): Handlers<Named<'profile'>> {
   return {
     'profile.list': async () => {
       await profiles.recovered();
@@ -9,6 +9,7 @@ export function profileHandlers(profiles: Profiles): Handlers<Named<'profile'>> 
     },
     'profile.create': ({ name }) => profiles.create(name),
     'profile.delete': async ({ name }) => ({ keptAs: await profiles.delete(name) }),
+    'profile.show': ({ name }) => showProfile(name),
     'profile.setDefault': ({ name }) => profiles.setDefault(name),
   };
 }
