@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { agentOperations } from './contract/agents.ts';
+import { changeOperations } from './contract/changes.ts';
 import {
   conversationId,
   folder,
@@ -215,6 +216,7 @@ export const contract = {
   ...profileOperations,
   ...waitOperations,
   ...viewerOperations,
+  ...changeOperations,
 
   /** The stored events after this one. */
   'event.list': returns<SessionEvent[]>()(z.object({ after: z.int().default(0) })),

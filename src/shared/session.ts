@@ -1,3 +1,4 @@
+import type { Conflict, PullRequest } from './changes.ts';
 import type { Worktree } from './worktree.ts';
 
 export type SessionState =
@@ -67,6 +68,9 @@ export interface Session {
   canFork: boolean;
   /** The linked worktree that its folder is in. */
   worktree?: Worktree;
+  /** What that worktree would conflict with. Followed only while the app is open. */
+  conflicts?: Conflict[];
+  pullRequest?: PullRequest;
   /** The session that launched it, and that is told when it is done, fails or needs input. */
   parentId?: string;
   parentPath?: string;

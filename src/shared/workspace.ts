@@ -64,7 +64,10 @@ export interface WorkspacePatch {
 }
 
 /** What the engine sends to subscribers unasked. */
-export type Push = { type: 'patch'; patch: WorkspacePatch } | { type: 'event'; event: SessionEvent };
+export type Push =
+  | { type: 'patch'; patch: WorkspacePatch }
+  | { type: 'event'; event: SessionEvent }
+  | { type: 'changes'; sessionId: string };
 
 /** Applies a patch, keeping the identity of all that it does not touch. */
 export function applyPatch(workspace: Workspace, patch: WorkspacePatch): Workspace {

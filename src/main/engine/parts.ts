@@ -19,6 +19,8 @@ import { ensurePrivateFolder } from '../system/files.ts';
 import type { Log } from '../system/log.ts';
 import { Problems } from '../system/problems.ts';
 import { openDatabase } from '../system/sqlite.ts';
+import { ReviewStore } from '../worktrees/changes/review-store.ts';
+import { SessionMarks } from '../worktrees/changes/session-marks.ts';
 import type { EngineParts } from './handlers/handler.ts';
 
 interface Inputs {
@@ -78,11 +80,17 @@ export function openParts(
     hosts: new Hosts(paths, environment, log),
   };
   const lifecycle = new Lifecycle(services);
+  const marks = new SessionMarks();
   return {
     ...services,
     database,
     lifecycle,
     everyProfile,
+    marks,
+    reviews: new ReviewStore(
+      database,
+      registry.data.sessions.map(({ id }) => id),
+    ),
     startQueue: new StartQueue(services, lifecycle),
     mailbox: new Mailbox(services, lifecycle),
     view(sessionId) {
@@ -94,7 +102,12 @@ export function openParts(
         messages.openFor(sessionId).filter(({ state }) => state === 'queued').length,
         worktreeAt(registry.data.worktrees, record.path),
       );
-      return { ...session, profile, parentPath: registry.session(record.parentId ?? '')?.path };
+      return {
+        ...session,
+        ...marks.get(sessionId),
+        profile,
+        parentPath: registry.session(record.parentId ?? '')?.path,
+      };
     },
   };
 }

@@ -6,9 +6,12 @@ import { recogniseGuests } from '../outside/guests.ts';
 import { isLive } from '../registry/records.ts';
 import { Recovery } from '../sessions/recovery.ts';
 import { viewTerminal } from '../sessions/view-terminal.ts';
+import { Radar } from '../worktrees/radar/radar.ts';
 import { createDispatcher, type Dispatch } from './dispatcher.ts';
 import type { ProfileApi } from './engine-api.ts';
 import { agentHandlers } from './handlers/agents.ts';
+import { changeHandlers } from './handlers/changes.ts';
+import { commentHandlers } from './handlers/comments.ts';
 import { type EngineControls, engineHandlers } from './handlers/engine.ts';
 import { groupHandlers } from './handlers/groups.ts';
 import type { EngineParts } from './handlers/handler.ts';
@@ -46,6 +49,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
   const { registry, lifecycle } = parts;
   const publisher = new Publisher(parts, controls.profiles);
   const guests = recogniseGuests(parts);
+  const radar = new Radar(parts, parts.marks);
   const recovery = new Recovery(parts, lifecycle);
   const recovered = recovery
     .run()
@@ -53,6 +57,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     .then(() => {
       parts.mailbox.courier.start();
       parts.startQueue.start();
+      if (controls.desktop) radar.start();
     });
 
   const { dispatch: dispatchNow, drained } = createDispatcher(parts, {
@@ -63,6 +68,8 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...sessionInput(parts),
     ...sessionSettings(parts),
     ...groupHandlers(parts),
+    ...changeHandlers(parts, (push) => publisher.pushed.emit(push)),
+    ...commentHandlers(parts, radar),
     ...agentHandlers(parts),
     ...messageHandlers(parts),
     ...waitHandlers(parts),

@@ -6,6 +6,8 @@ import type { Mailbox } from '../../messaging/mailbox.ts';
 import type { Lifecycle } from '../../sessions/lifecycle.ts';
 import type { Services } from '../../sessions/services.ts';
 import type { StartQueue } from '../../sessions/start-queue.ts';
+import type { ReviewStore } from '../../worktrees/changes/review-store.ts';
+import type { SessionMarks } from '../../worktrees/changes/session-marks.ts';
 
 export interface RequestContext {
   /** The same when a client sends a request again. Absent for a call from within the process. */
@@ -28,6 +30,8 @@ export interface EngineParts extends Services {
   mailbox: Mailbox;
   /** This one and the others. Only for telling who calls, and for what is about the whole home. */
   everyProfile(): EngineParts[];
+  reviews: ReviewStore;
+  marks: SessionMarks;
   view(sessionId: string): Session;
 }
 

@@ -1,0 +1,114 @@
+import { MusterError } from '../../../shared/errors.ts';
+import { Paced } from '../../../shared/paced.ts';
+import type { Push } from '../../../shared/workspace.ts';
+import { findSession } from '../../registry/find-session.ts';
+import { Serial } from '../../system/serial.ts';
+import { readChanges } from '../../worktrees/changes/changed-files.ts';
+import { CheckoutWatch } from '../../worktrees/changes/checkout-watch.ts';
+import { pinComments } from '../../worktrees/changes/comments.ts';
+import { readContent } from '../../worktrees/changes/content.ts';
+import { discard, undoDiscard } from '../../worktrees/changes/discard.ts';
+import { openInEditor } from '../../worktrees/changes/editor.ts';
+import { commit, push, stage } from '../../worktrees/changes/publish.ts';
+import { PullRequests } from '../../worktrees/changes/pull-requests.ts';
+import { type Checkout, checkoutOf, findCheckout, gitOf } from '../../worktrees/changes/session-checkout.ts';
+import { isSent } from './comments.ts';
+import type { EngineParts, Handlers, Named } from './handler.ts';
+
+const PUSH_DELAY_MS = 100;
+
+export function changeHandlers(
+  parts: EngineParts,
+  publish: (push: Push) => void,
+): Handlers<Named<'changes' | 'pullRequest'>> {
+  const { registry, reviews, marks, statuses, environment, closing } = parts;
+  const pullRequests = new PullRequests(parts, marks);
+  const serial = new Serial();
+  let stopWatching: (() => void) | undefined;
+  closing.addEventListener('abort', () => stopWatching?.());
+
+  /** Two of them at once would fail on the index's lock. */
+  async function write<Result>(
+    session: string,
+    job: (checkout: Checkout) => Promise<Result>,
+  ): Promise<Result> {
+    const checkout = await checkoutOf(parts, session);
+    return serial.run(checkout.git.folder, () => job(checkout));
+  }
+
+  async function watch(session: string | null): Promise<void> {
+    stopWatching?.();
+    stopWatching = undefined;
+    const checkout = session === null ? undefined : await findCheckout(parts, session);
+    if (!checkout || closing.aborted) return;
+    const { sessionId, git, repository } = checkout;
+    const paced = new Paced(async () => publish({ type: 'changes', sessionId }), PUSH_DELAY_MS);
+    const files = new CheckoutWatch(git, repository, () => paced.request());
+    const stopListening = statuses.announced.add((event) => event.sessionId === sessionId && paced.request());
+    stopWatching = () => {
+      files.close();
+      paced.cancel();
+      stopListening();
+    };
+    await files.ready;
+  }
+
+  return {
+    'changes.list': async ({ session, scope }) => {
+      const checkout = await findCheckout(parts, session);
+      if (!checkout) return null;
+      const { sessionId, git, base } = checkout;
+      const changes = await readChanges(git, scope, base);
+      const { files, comments } = await pinComments(git, changes, reviews.comments(sessionId));
+      const viewed = reviews.viewed(sessionId);
+      const { tree: _tree, ...summary } = changes;
+      return {
+        ...summary,
+        files: files.map((file) => ({ ...file, isViewed: viewed.get(file.path) === (file.blobs.new ?? '') })),
+        comments: comments.map((comment) => ({ ...comment, isSent: isSent(parts, comment) })),
+      };
+    },
+
+    'changes.content': async ({ session, path, blobs }) =>
+      readContent(await gitOf(parts, findSession(registry, session)), path, blobs),
+
+    'changes.watch': ({ session }) => serial.run('watch', () => watch(session)),
+
+    'changes.markViewed': ({ session, path, blob = '', viewed }) =>
+      reviews.setViewed(findSession(registry, session).id, path, viewed ? blob : undefined),
+
+    'changes.stage': ({ session, paths, staged }) => write(session, ({ git }) => stage(git, paths, staged)),
+
+    'changes.discard': async ({ session, paths }) => ({
+      ref: await write(session, ({ git }) => discard(git, paths)),
+    }),
+
+    'changes.undoDiscard': ({ session, ref }) => write(session, ({ git }) => undoDiscard(git, ref)),
+
+    'changes.commit': ({ session, message }) => write(session, ({ git }) => commit(git, message)),
+
+    'changes.push': async ({ session }) => {
+      const { git, sessionId } = await checkoutOf(parts, session);
+      const { remote } = await push(git);
+      if (marks.get(sessionId).pullRequest) void pullRequests.find(sessionId);
+      return { remote };
+    },
+
+    'changes.edit': async ({ session, path, line }) =>
+      openInEditor((await checkoutOf(parts, session)).git.folder, path, line, await environment.get()),
+
+    'pullRequest.find': async ({ session }) => {
+      const { id } = findSession(registry, session);
+      if (!(await pullRequests.program())) return { hasGh: false };
+      return { hasGh: true, pullRequest: await pullRequests.find(id) };
+    },
+
+    'pullRequest.create': async ({ session }) => {
+      const { git, sessionId, base } = await checkoutOf(parts, session);
+      if (!(await pullRequests.program()))
+        throw new MusterError('NOT_INSTALLED', '"gh" was not found on your PATH. Install the GitHub CLI.');
+      await pullRequests.create(git, await push(git), base);
+      return pullRequests.find(sessionId);
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Session } from '../../../shared/session.ts';
+import { Listeners } from '../../system/listeners.ts';
+
+type Marks = Pick<Session, 'conflicts' | 'pullRequest'>;
+
+/** What git and GitHub say about each session. It is found anew after a restart, and so is not stored. */
+export class SessionMarks {
+  readonly changed = new Listeners<[sessionId: string]>();
+  readonly #marks = new Map<string, Marks>();
+
+  get(sessionId: string): Marks {
+    return this.#marks.get(sessionId) ?? { conflicts: undefined, pullRequest: undefined };
+  }
+
+  set(sessionId: string, change: Marks): void {
+    const marks = { ...this.get(sessionId), ...change };
+    if (isDeepStrictEqual(marks, this.get(sessionId))) return;
+    this.#marks.set(sessionId, marks);
+    this.changed.emit(sessionId);
+  }
+}
