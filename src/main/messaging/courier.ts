@@ -141,6 +141,10 @@ export class Courier {
     const silentSince = Math.max(status.idleSince ?? 0, message.submission?.at ?? 0);
     const left = silentSince + (isSure ? SILENCE_MS.withHooks : SILENCE_MS.without) - Date.now();
     if (left > 0) return left;
+    // On a busy machine the turn's end may still be on its way, or the agent only between two steps of it.
+    const { reading } = await viewPrompt(monitor);
+    await monitor.caughtUp();
+    if (reading?.phase === 'busy' || statuses.get(sessionId) !== status) return LOOK_AGAIN_MS;
     if (message.state === 'delivered') {
       this.#end(
         message.id,
