@@ -8,6 +8,8 @@ import { endsAtCursor, type PromptView, viewPrompt } from './prompt-view.ts';
 /** A tool that does not echo shows nothing of a paste, so the wait for it ends. */
 const ECHO_WAIT_MS = 2000;
 const RECEIPT_WAIT_MS = 15_000;
+/** An agent may lay out all of a long message before it tells of it. */
+const RECEIPT_WAIT_MS_PER_CHAR = 0.1;
 /** An Enter that was dropped is pressed again, after this long and then twice as long. */
 const ENTER_AGAIN_MS = 1000;
 const CLEAR_LINE = '\x15\x7f';
@@ -73,7 +75,8 @@ export class Submission {
       if (this.#message?.state !== 'submitting') return;
       const isStanding = this.#isStanding(view);
       if (!isStanding && (await this.#looksTaken(view))) return this.#markTaken();
-      if (elapsed > RECEIPT_WAIT_MS) return this.#giveUp(isStanding);
+      if (elapsed > RECEIPT_WAIT_MS + this.#text.length * RECEIPT_WAIT_MS_PER_CHAR)
+        return this.#giveUp(isStanding);
       if (isStanding) this.#typed = view.fingerprint;
       if (
         isStanding &&
