@@ -9,7 +9,8 @@ import type { Statuses } from './statuses.ts';
 /** An agent can report a dialog a moment before it draws it. */
 const DRAW_WAIT = { tries: 40, everyMs: 50 };
 const MAX_DRAW_MS = DRAW_WAIT.tries * DRAW_WAIT.everyMs;
-const TAKEN_WITHIN_MS = 10_000;
+/** After a start-up dialog an agent may first restart itself, with that dialog still on screen. */
+const TAKEN_WITHIN_MS = { startup: 45_000, other: 10_000 };
 
 function listOptions({ options = [] }: AskedQuestion): string {
   return options.map((label, index) => `\n  ${index + 1}. ${label}`).join('');
@@ -109,7 +110,8 @@ export async function answerQuestion(
   }
   await monitor.typist.send(stepsFor(adapter.dialogs, dialog, answer));
   await confirmIfAsked(monitor, isAsked);
-  if (!(await statuses.until(sessionId, () => !isAsked(), TAKEN_WITHIN_MS))) {
+  const patienceMs = TAKEN_WITHIN_MS[dialog.kind === 'startup' ? 'startup' : 'other'];
+  if (!(await statuses.until(sessionId, () => !isAsked(), patienceMs))) {
     throw new MusterError(
       'INVALID_OPERATION',
       'The answer was typed, but the dialog is still up. Look at its terminal.',
