@@ -61,7 +61,7 @@ export const anthropic: Wire<Body> = {
     if (prompt.startsWith('CRITICAL: Respond with TEXT ONLY')) {
       return { ...request, sideAnswer: `<summary>${SUMMARY}</summary>` };
     }
-    if (prompt.startsWith('[SUGGESTION MODE')) return { ...request, sideAnswer: '' };
+    if (prompt.startsWith('[SUGGESTION MODE')) return { ...request, sideAnswer: 'run the tests' };
     if (tools.length > 0) return request;
     return { ...request, sideAnswer: body.output_config?.format ? JSON.stringify({ title: TITLE }) : TITLE };
   },

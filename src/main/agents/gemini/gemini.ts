@@ -25,7 +25,7 @@ export const gemini: Adapter = {
   // Its hook names a dialog before it is drawn. An answer is told by the title, so the wait delays nothing.
   dialogDelayMs: 3000,
   childVariables:
-    /^GEMINI_(CLI|CLI_(IN_SHELL|NESTED_SESSION|NO_RELAUNCH|WORKTREE_HANDLED|MUSTER_HOOK)|PROJECT_DIR|PLANS_DIR|CWD|SESSION_ID)$/,
+    /^GEMINI_(CLI|CLI_(IN_SHELL|NESTED_SESSION|NO_RELAUNCH|WORKTREE_HANDLED|MUSTER_(HOOK|CONTEXT))|PROJECT_DIR|PLANS_DIR|CWD|SESSION_ID)$/,
   conversations,
   canFork: true,
   dialogs,
