@@ -2,6 +2,7 @@
 import { loadavg } from 'node:os';
 import { createBench, type Host, type Workload } from './rig/bench.ts';
 import { formatRows, type Row } from './rig/report.ts';
+import { cli, messaging } from './workloads/commands.ts';
 import { fleet } from './workloads/fleet.ts';
 import { flood } from './workloads/flood.ts';
 import { hiddenFlood } from './workloads/hidden-flood.ts';
@@ -19,6 +20,8 @@ const WORKLOADS: Record<string, Workload> = {
   switch: switching,
   state,
   'many-idle': manyIdle,
+  messaging,
+  cli,
 };
 const HOSTS: Host[] = ['tmux', 'pty'];
 

@@ -1,0 +1,88 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { standInConfig } from '../../scripts/stand-in/tool.ts';
+import { connectMcp } from '../../test/mcp/client.ts';
+import { installAgent } from '../../test/rig/agents/index.ts';
+import { startMockModel } from '../../test/rig/mock-model/index.ts';
+import type { Sandbox } from '../../test/rig/sandbox.ts';
+import type { Subjects } from '../rig/bench.ts';
+import { median, repeat, type Row } from '../rig/report.ts';
+
+const RUNS = 21;
+const SESSIONS = 50;
+
+async function timed(job: () => Promise<unknown>): Promise<number> {
+  const began = performance.now();
+  await job();
+  return performance.now() - began;
+}
+
+async function run(sandbox: Sandbox, ...args: string[]): Promise<void> {
+  const { code, stderr } = await sandbox.muster(args);
+  if (code !== 0) throw new Error(`muster ${args.join(' ')} failed: ${stderr}`);
+}
+
+/** Its runs alternate with those of an empty Node process. */
+async function againstNode(
+  sandbox: Sandbox,
+  name: string,
+  times: number,
+  measure: () => Promise<number>,
+): Promise<Row> {
+  const empty = () => promisify(execFile)(join(sandbox.bin, 'node'), ['/dev/null'], { env: sandbox.env });
+  const runs = await repeat(RUNS, async () => ({ floor: await timed(empty), figure: await measure() }));
+  const [figure, floor] = [median(runs.map((run) => run.figure)), median(runs.map((run) => run.floor))];
+  return { name, unit: 'ms', figure, floor, target: { times } };
+}
+
+export async function cli({ muster }: Subjects): Promise<Row[]> {
+  const { sandbox } = muster;
+  await repeat(SESSIONS, (index) => muster.start('echoes', `live${index}`));
+  const commands = [['status'], ['list'], ['session', 'show', 'live25']];
+  return repeat(commands.length, (index) => {
+    const args = commands[index]!;
+    const name = `${args.slice(0, 2).join(' ')}, ${SESSIONS} sessions`;
+    return againstNode(sandbox, name, 1.5, () => timed(() => run(sandbox, ...args)));
+  });
+}
+
+/** From Claude Code's hook that it took a prompt to its report that it is idle again. */
+async function claudesTurnMs({ call }: Sandbox): Promise<number> {
+  const { steps } = await call('session.explain', { session: 'claude' });
+  const turn = steps.slice(steps.findLastIndex(({ signal }) => signal === 'prompted'));
+  return turn.find(({ state }) => state === 'finished')!.at - turn[0]!.at;
+}
+
+export async function messaging({ muster: { sandbox } }: Subjects): Promise<Row[]> {
+  const model = await startMockModel();
+  const path = sandbox.project('app');
+  installAgent(sandbox, 'claude', model, { trusted: [path] });
+  sandbox.writeConfig(readFileSync(sandbox.paths.config, 'utf8') + standInConfig({ programStatus: true }));
+  const mcp = await connectMcp(sandbox);
+  const ways: Record<string, (agent: string, text: string) => Promise<unknown>> = {
+    'send --wait': (agent, text) => run(sandbox, 'session', 'send', agent, '--wait', text),
+    ask: (agent, text) => run(sandbox, 'ask', agent, text),
+    'MCP ask': (target, message) => mcp.use('ask', { target, message }),
+  };
+  // The stand-in replies at once, so all of the time counts.
+  const ownTurnMs = { 'stand-in': async () => 0, claude: () => claudesTurnMs(sandbox) };
+
+  const rows: Row[] = [];
+  let count = 0;
+  try {
+    for (const [agent, ownMs] of Object.entries(ownTurnMs)) {
+      await sandbox.call('session.add', { title: agent, command: agent, path, start: true });
+      await sandbox.untilState(agent, 'idle');
+      for (const [way, send] of Object.entries(ways)) {
+        const measure = async () =>
+          (await timed(() => send(agent, `go; say reply ${++count}`))) - (await ownMs());
+        rows.push(await againstNode(sandbox, `${way}, ${agent}`, 2.5, measure));
+      }
+    }
+  } finally {
+    await Promise.all([mcp.close(), model.close()]);
+  }
+  return rows;
+}
