@@ -43,7 +43,12 @@ const tabSchema = z.object({
 export const layoutSchema = z.object({
   tabs: z.array(tabSchema),
   activeTabId: z.string().nullable(),
-  sidebar: z.object({ width: z.number(), visible: z.boolean() }),
+  sidebar: z.object({
+    width: z.number(),
+    visible: z.boolean(),
+    /** The sessions whose children are hidden. */
+    folded: z.array(z.string()).optional(),
+  }),
 });
 
 export type Tab = z.infer<typeof tabSchema>;

@@ -83,6 +83,8 @@ export interface Session {
   newlineKey?: string;
 
   state: SessionState;
+  /** Why its start is held back, while it is queued. */
+  queuedBy?: string;
   /** When `state` last changed. */
   since: number;
   /** Set while the program runs, and new at each start. */
@@ -112,6 +114,8 @@ export function statusLine(session: Session): string | undefined {
   switch (session.state) {
     case 'blocked':
       return session.question?.summary;
+    case 'queued':
+      return session.queuedBy;
     case 'failed':
       return session.failure?.message;
     case 'working':

@@ -38,6 +38,7 @@ export function sessionJson(session: Session): Record<string, unknown> {
     notes: session.notes,
     status: STATUS_OF_STATE[session.state],
     state: session.state,
+    queued_by: session.queuedBy,
     substate: session.failure && SUBSTATE_OF_FAILURE[session.failure.kind],
     since: timestamp(session.since),
     profile: session.profile,

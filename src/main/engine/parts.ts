@@ -81,6 +81,7 @@ export function openParts(
   };
   const lifecycle = new Lifecycle(services);
   const marks = new SessionMarks();
+  const startQueue = new StartQueue(services, lifecycle);
   return {
     ...services,
     database,
@@ -91,7 +92,7 @@ export function openParts(
       database,
       registry.data.sessions.map(({ id }) => id),
     ),
-    startQueue: new StartQueue(services, lifecycle),
+    startQueue,
     mailbox: new Mailbox(services, lifecycle),
     view(sessionId) {
       const record = registry.session(sessionId);
@@ -106,6 +107,7 @@ export function openParts(
         ...session,
         ...marks.get(sessionId),
         profile,
+        queuedBy: startQueue.reason(record),
         parentPath: registry.session(record.parentId ?? '')?.path,
       };
     },

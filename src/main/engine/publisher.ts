@@ -33,6 +33,7 @@ export class Publisher {
     };
     statuses.changed.add(touch);
     parts.marks.changed.add(touch);
+    parts.startQueue.changed.add(touch);
     parts.messages.changed.add(({ sessionId }) => touch(sessionId));
     statuses.announced.add((event) => {
       // A subscriber that hears of an event already has the state that goes with it.

@@ -1,8 +1,9 @@
 import { availableParallelism } from 'node:os';
-import { isWithinGroup } from '../../shared/group.ts';
+import { groupLabel, isWithinGroup } from '../../shared/group.ts';
 import { shell } from '../agents/shell/shell.ts';
 import { ancestorsOf } from '../registry/family.ts';
 import type { SessionRecord } from '../registry/records.ts';
+import { Listeners } from '../system/listeners.ts';
 import type { LaunchPlan } from './launch-plan.ts';
 import type { Lifecycle, StartOptions } from './lifecycle.ts';
 import type { Services } from './services.ts';
@@ -14,10 +15,13 @@ const BOOT_MS = 10_000;
 
 /** Holds starts back while a group is at its cap, or while many agents are booting. */
 export class StartQueue {
+  /** A queued session is now held back by something else. */
+  readonly changed = new Listeners<[sessionId: string]>();
   readonly #services: Services;
   readonly #lifecycle: Lifecycle;
   /** Let through, but not yet shown as starting. */
   readonly #admitted = new Set<string>();
+  #reasons = new Map<string, string>();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(services: Services, lifecycle: Lifecycle) {
@@ -41,10 +45,15 @@ export class StartQueue {
     isCapped: boolean,
   ): Promise<void> {
     const queued = { at: Date.now(), isCapped, requestId: options.requestId };
-    if (this.#hasRoom({ ...session, queued }))
-      return this.#admit(session.id, () => this.#lifecycle.start(session, options, plan));
+    const reason = this.#obstacle({ ...session, queued });
+    if (!reason) return this.#admit(session.id, () => this.#lifecycle.start(session, options, plan));
+    this.#reasons.set(session.id, reason);
     this.#lifecycle.remember(session.id, options.callerEnv);
     this.#services.registry.changeSession(session.id, { ...options.changes, queued, archivedAt: undefined });
+  }
+
+  reason({ id, queued }: SessionRecord): string | undefined {
+    return queued && this.#reasons.get(id);
   }
 
   async #admit(sessionId: string, start: () => Promise<void>): Promise<void> {
@@ -71,7 +80,16 @@ export class StartQueue {
     const waiting = this.#services.registry.data.sessions
       .filter(({ id, queued }) => queued && !this.#admitted.has(id))
       .sort((a, b) => (a.queued?.at ?? 0) - (b.queued?.at ?? 0));
-    for (const { id } of waiting.values().filter((session) => this.#hasRoom(session))) {
+    const before = this.#reasons;
+    this.#reasons = new Map();
+    for (const next of waiting) {
+      const { id } = next;
+      const reason = this.#obstacle(next);
+      if (reason) {
+        this.#reasons.set(id, reason);
+        if (reason !== before.get(id)) this.changed.emit(id);
+        continue;
+      }
       const start = async (session: SessionRecord): Promise<void> => {
         if (!session.queued || session.launch) return;
         await lifecycle
@@ -83,9 +101,10 @@ export class StartQueue {
     if (waiting.length > 0) this.#lookSoon(BOOT_MS / 4);
   }
 
-  #hasRoom(session: SessionRecord): boolean {
+  /** Why it cannot start now. */
+  #obstacle(session: SessionRecord): string | undefined {
     const { registry, statuses, messages } = this.#services;
-    if (session.tool === shell.name) return true;
+    if (session.tool === shell.name) return undefined;
     const others = registry.data.sessions.filter(
       ({ id, tool, launch }) =>
         (launch ?? this.#admitted.has(id)) && tool !== shell.name && id !== session.id,
@@ -94,19 +113,20 @@ export class StartQueue {
       const status = statuses.get(id);
       return this.#admitted.has(id) || (status?.phase === 'starting' && Date.now() - status.since < BOOT_MS);
     };
-    if (others.filter(isBooting).length >= MAX_BOOTING) return false;
-    if (!session.queued?.isCapped) return true;
+    if (others.filter(isBooting).length >= MAX_BOOTING) return 'Waits for other agents to boot';
+    if (!session.queued?.isCapped) return undefined;
 
     // A parent that waits for its child must not be what keeps the child from starting.
     const ancestors = new Set(ancestorsOf(registry, session));
     const isAtWork = ({ id }: SessionRecord): boolean =>
       this.#admitted.has(id) || statuses.get(id)?.phase !== 'idle' || messages.openFor(id).length > 0;
-    return registry.data.groups.every(
+    const full = registry.data.groups.find(
       ({ path, maxConcurrent }) =>
-        !maxConcurrent ||
-        !isWithinGroup(session.group, path) ||
+        !!maxConcurrent &&
+        isWithinGroup(session.group, path) &&
         others.filter((other) => isWithinGroup(other.group, path) && !ancestors.has(other) && isAtWork(other))
-          .length < maxConcurrent,
+          .length >= maxConcurrent,
     );
+    return full && `Waits for a place in ${groupLabel(full.path)} (max ${full.maxConcurrent})`;
   }
 }

@@ -79,7 +79,7 @@ export function viewerHandlers(parts: EngineParts): Handlers<Named<'viewer'>> {
       }
       const session = await lifecycle.exclusively(findSession(registry, name).id, ({ id }) => view(id));
       const { id, title, state, terminalId } = session;
-      if (id === sender?.session.id)
+      if (id === sender?.session?.id)
         throw new MusterError('INVALID_OPERATION', `This command already runs inside "${title}".`);
       if (!terminalId) {
         const cause =

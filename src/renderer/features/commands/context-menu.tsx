@@ -7,8 +7,9 @@ import { Shortcut } from './command-button.tsx';
 import { commandById, type CommandId } from './table.ts';
 
 const SESSION_SECTIONS: CommandId[][] = [
+  ['message.send', 'message.queue'],
   ['session.start', 'session.restart', 'session.stop', 'session.fork'],
-  ['session.rename', 'session.move', 'session.copyPath'],
+  ['session.rename', 'session.move', 'session.setParent', 'session.unsetParent', 'session.copyPath'],
   ['session.archive', 'session.unarchive', 'session.remove'],
 ];
 
@@ -18,7 +19,11 @@ const ITEM = 'flex h-7 items-center gap-2.5 rounded-sm px-2 outline-none data-hi
 const MENUS: Record<MenuName, CommandId[][]> = {
   session: [ANSWERS, ['session.openRight', 'session.openBelow', 'session.openInTab'], ...SESSION_SECTIONS],
   pane: [ANSWERS, ['pane.splitRight', 'pane.splitDown', 'pane.zoom', 'pane.close'], ...SESSION_SECTIONS],
-  group: [['session.new', 'group.newInside'], ['group.rename', 'group.move'], ['group.delete']],
+  group: [
+    ['session.new', 'group.newInside', 'message.broadcast'],
+    ['group.rename', 'group.move', 'group.cap'],
+    ['group.delete'],
+  ],
   agent: [['agent.adopt', 'agent.end']],
   tab: [['tab.new', 'tab.rename', 'tab.close']],
   sidebar: [['session.new', 'group.new'], ['sidebar.toggle']],

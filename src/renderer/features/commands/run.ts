@@ -55,7 +55,10 @@ export function nativeMenu(): MenuEntry[] {
 
 /** While the user fills in a form or a name, keys such as Ctrl+Shift+Left edit text, and no command may discard it. */
 function isWriting(): boolean {
-  return useKeyboard.getState().edit !== null || useOverlay.getState()?.kind === 'new-session';
+  return (
+    useKeyboard.getState().edit !== null ||
+    ['new-session', 'message'].includes(useOverlay.getState()?.kind ?? '')
+  );
 }
 
 /** Runs a command for a key or the native menu. */

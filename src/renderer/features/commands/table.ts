@@ -1,12 +1,15 @@
 import { Keyboard, Power, Search, Settings } from 'lucide-react';
 import { desktop } from '../../bridge.ts';
 import { layoutCommands } from '../layout/commands.ts';
+import { messageCommands } from '../messages/commands.ts';
 import { outsideCommands } from '../outside/commands.ts';
 import { openOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
+import { profileCommands } from '../profiles/commands.tsx';
 import { questionCommands } from '../questions/commands.ts';
 import { sessionCommands } from '../sessions/commands.ts';
 import { sidebarCommands } from '../sidebar/commands.ts';
+import { teamCommands } from '../sidebar/team-commands.tsx';
 import { type Command, shortcut } from './command.ts';
 
 const appCommands = [
@@ -47,9 +50,12 @@ const appCommands = [
 const table = [
   ...questionCommands,
   ...sessionCommands,
+  ...messageCommands,
+  ...teamCommands,
   ...outsideCommands,
   ...layoutCommands,
   ...sidebarCommands,
+  ...profileCommands,
   ...appCommands,
 ];
 

@@ -168,7 +168,7 @@ export function renameTab(layout: Layout, tabId: string, name: string): Layout {
 }
 
 export function changeSidebar(layout: Layout, change: Partial<Layout['sidebar']>): Layout {
-  const { width, visible } = { ...layout.sidebar, ...change };
+  const { width, ...rest } = { ...layout.sidebar, ...change };
   const allowed = Math.min(Math.max(Math.round(width), SIDEBAR_WIDTH.least), SIDEBAR_WIDTH.most);
-  return { ...layout, sidebar: { width: allowed, visible } };
+  return { ...layout, sidebar: { ...rest, width: allowed } };
 }

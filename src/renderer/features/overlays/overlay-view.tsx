@@ -2,10 +2,13 @@ import type { ReactNode } from 'react';
 import { ContextMenu } from '../commands/context-menu.tsx';
 import { Palette } from '../commands/palette.tsx';
 import { ShortcutsSheet } from '../commands/shortcuts-sheet.tsx';
+import { MessageDialog } from '../messages/message-dialog.tsx';
+import { QueueDialog } from '../messages/queue-dialog.tsx';
 import { NewSessionDialog } from '../new-session/new-session-dialog.tsx';
 import { QuestionDialog } from '../questions/question-dialog.tsx';
 import { GroupPicker } from '../sidebar/group-picker.tsx';
 import { ConfirmDialog } from './confirm-dialog.tsx';
+import { Picker } from './picker.tsx';
 import { useOverlay } from './store.ts';
 
 export function OverlayView(): ReactNode {
@@ -19,6 +22,12 @@ export function OverlayView(): ReactNode {
       return <NewSessionDialog {...overlay} />;
     case 'pick-group':
       return <GroupPicker {...overlay} />;
+    case 'pick':
+      return <Picker key={overlay.title} {...overlay} />;
+    case 'message':
+      return <MessageDialog {...overlay} />;
+    case 'queue':
+      return <QueueDialog {...overlay} />;
     case 'confirm':
       return <ConfirmDialog {...overlay} />;
     case 'question':

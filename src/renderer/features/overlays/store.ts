@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { PendingQuestion } from '../../../shared/session.ts';
+import type { Choice } from '../../ui/pick-list.tsx';
 import type { Target } from '../commands/command.ts';
 
 export interface Confirmation {
@@ -19,6 +20,9 @@ export type Overlay =
   | { kind: 'shortcuts' }
   | { kind: 'new-session'; group?: string; path?: string }
   | { kind: 'pick-group'; title: string; groups: string[]; onPick(group: string): void }
+  | { kind: 'pick'; title: string; emptyText: string; choices(query: string): Choice[] }
+  | { kind: 'message'; to: { session: string } | { group: string } }
+  | { kind: 'queue'; sessionId: string }
   | ({ kind: 'confirm' } & Confirmation)
   | { kind: 'question'; sessionId: string; question: PendingQuestion }
   | { kind: 'menu'; menu: MenuName; target: Target; x: number; y: number };

@@ -56,6 +56,15 @@ export function EndedPane(props: EndedPaneProps): ReactNode {
   const what = `${session.command ?? session.tool} in ${shortPath(session.path)}`;
 
   if (session.state === 'starting') return <Notice title="Starting…" text={what} />;
+  if (session.state === 'queued') {
+    return (
+      <Notice title="Queued" text={`${session.queuedBy ?? 'About to start'}. Then it runs ${what}.`}>
+        <Button onClick={() => runCommand('session.stop', { sessionId: session.id })}>
+          Cancel the start
+        </Button>
+      </Notice>
+    );
+  }
   if (!session.hasStarted && !session.failure) {
     return (
       <Notice title="Not started yet" text={`Runs ${what}.`}>

@@ -7,6 +7,7 @@ import { CommandButton, commandHint } from '../commands/command-button.tsx';
 import { openMenu, runCommand } from '../commands/run.ts';
 import { focusPane } from '../layout/operations.ts';
 import { navigate } from '../layout/store.ts';
+import { QueueBadge } from '../messages/queue-badge.tsx';
 import { useIsEditing } from '../overlays/keyboard.ts';
 import { startDrag } from '../sessions/drag.ts';
 import { ForkLink } from '../sessions/fork-link.tsx';
@@ -53,6 +54,7 @@ export function PaneHeader({
           <>
             <ToolName session={session} className="max-w-24 @max-2xs:hidden" />
             <ForkLink session={session} />
+            <QueueBadge session={session} />
             <span
               title={session.path}
               className="min-w-12 flex-1 truncate text-left text-faint [direction:rtl] @max-sm:hidden"

@@ -29,7 +29,7 @@ import { fork, resume } from './conversation-actions.ts';
 import { attentionQueue, isLive } from './states.ts';
 
 /** An action on the target's session, where there is one that `applies` accepts. */
-function onSession(
+export function onSession(
   act: (session: Session, target: Target) => Promise<unknown> | void,
   applies: (session: Session) => boolean = () => true,
 ): Command['action'] {

@@ -33,7 +33,7 @@ export function useCounts(includes: (session: Session) => boolean): Counts {
 }
 
 interface StateCountsProps {
-  counts: Counts;
+  counts: Partial<Counts>;
   states?: readonly SessionState[];
 }
 
@@ -41,7 +41,7 @@ export function StateCounts({ counts, states = COUNTED_STATES }: StateCountsProp
   return (
     <span className="flex shrink-0 items-center gap-1.5 text-xs font-normal text-muted tabular-nums">
       {states
-        .filter((state) => counts[state] > 0)
+        .filter((state) => counts[state])
         .map((state) => (
           <span
             key={state}

@@ -1,6 +1,7 @@
 import type { Input } from '../../../shared/contract.ts';
 import { DEFAULT_GROUP, isWithinGroup, parentGroup } from '../../../shared/group.ts';
 import type { Dragged } from '../sessions/drag.ts';
+import { parentIn } from './family.ts';
 import { groupKey, type Outline, type Row, sessionKey, shownGroups } from './rows.ts';
 
 export type Place = 'before' | 'after' | 'into';
@@ -17,6 +18,10 @@ const EDGE_SHARE = 0.28;
 
 function sessionsIn({ placements }: Lists, group: string): string[] {
   return placements.filter((other) => other.group === group && !other.archived).map(({ id }) => id);
+}
+
+function areSiblings({ placements }: Lists, group: string, a: string, b: string): boolean {
+  return parentIn(placements, a, group) === parentIn(placements, b, group);
 }
 
 function groupsIn({ groups }: Lists, parent: string): string[] {
@@ -55,6 +60,9 @@ export function planDrop(
     if (row?.kind === 'group')
       return { key: row.key, place: 'into', session: { session: dragged.id, group: row.path } };
     if (row?.kind !== 'session' || row.archived || row.id === dragged.id) return undefined;
+    // A drop changes no parent, so a line among another's children would promise the wrong place.
+    if (!areSiblings(lists, row.group, dragged.id, row.id))
+      return { key: groupKey(row.group), place: 'into', session: { session: dragged.id, group: row.group } };
     return sessionBeside(lists, dragged.id, row.group, row.id, height < 0.5 ? 'before' : 'after');
   }
   if (!row) return { key: '', place: 'after', group: { group: dragged.path, parent: '' } };
@@ -72,7 +80,10 @@ export function planStep(lists: Lists, row: Row, step: 1 | -1): Move | undefined
   const next = (siblings: string[], self: string): string | undefined =>
     siblings[siblings.indexOf(self) + step];
   if (row.kind === 'session' && !row.archived) {
-    const other = next(sessionsIn(lists, row.group), row.id);
+    const other = next(
+      sessionsIn(lists, row.group).filter((id) => areSiblings(lists, row.group, id, row.id)),
+      row.id,
+    );
     return other ? sessionBeside(lists, row.id, row.group, other, place) : undefined;
   }
   if (row.kind !== 'group') return undefined;

@@ -8,6 +8,7 @@ import { IconButton } from '../../ui/button.tsx';
 import { InlineInput } from '../../ui/inline-input.tsx';
 import { CommandButton } from '../commands/command-button.tsx';
 import { openMenu } from '../commands/run.ts';
+import { QueueBadge } from '../messages/queue-badge.tsx';
 import { setEdit } from '../overlays/keyboard.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { Age } from '../sessions/age.tsx';
@@ -16,8 +17,9 @@ import { StateIcon } from '../sessions/state-icon.tsx';
 import { stateLabel } from '../sessions/states.ts';
 import { TitleInput } from '../sessions/title-input.tsx';
 import { ToolName } from '../sessions/tool-name.tsx';
-import { shortPath } from '../workspace/store.ts';
-import { groupKey } from './rows.ts';
+import { shortPath, useWorkspace } from '../workspace/store.ts';
+import { FoldButton, FoldedCounts } from './family-controls.tsx';
+import { groupKey, type SessionRow } from './rows.ts';
 import { setCursor } from './store.ts';
 
 const LINE_COLORS: Partial<Record<Session['state'], string>> = {
@@ -26,7 +28,15 @@ const LINE_COLORS: Partial<Record<Session['state'], string>> = {
   failed: 'text-failed',
 };
 
-export function SessionContent({ session, editing }: { session: Session; editing: boolean }): ReactNode {
+export function SessionContent({
+  row,
+  session,
+  editing,
+}: {
+  row: SessionRow;
+  session: Session;
+  editing: boolean;
+}): ReactNode {
   const line = statusLine(session) || `${stateLabel(session)} · ${shortPath(session.path)}`;
   return (
     <div className="grid min-w-0 flex-1 grid-cols-[auto_minmax(0,1fr)] items-center gap-x-2">
@@ -53,13 +63,18 @@ export function SessionContent({ session, editing }: { session: Session; editing
           </>
         )}
       </div>
-      <span
-        data-status-line
-        title={line}
-        className={clsx('col-start-2 truncate text-sm', LINE_COLORS[session.state] ?? 'text-faint')}
-      >
-        {line}
-      </span>
+      {row.open !== undefined && <FoldButton row={row} />}
+      <div className="col-start-2 flex items-center gap-1.5">
+        <span
+          data-status-line
+          title={line}
+          className={clsx('flex-1 truncate text-sm', LINE_COLORS[session.state] ?? 'text-faint')}
+        >
+          {line}
+        </span>
+        <QueueBadge session={session} tabIndex={-1} />
+        {row.hidden && <FoldedCounts ids={row.hidden} />}
+      </div>
     </div>
   );
 }
@@ -92,6 +107,7 @@ export function GroupContent({
   editing: boolean;
 }): ReactNode {
   const counts = useCounts((session) => isWithinGroup(session.group, path));
+  const cap = useWorkspace(({ groups }) => groups.find((group) => group.path === path)?.maxConcurrent);
   const target = { group: path };
   return (
     <>
@@ -106,6 +122,14 @@ export function GroupContent({
           <span className="truncate">{groupLabel(path)}</span>
           {(!open || counts.total === 0) && (
             <span className="text-xs font-normal text-faint tabular-nums">{counts.total || 'empty'}</span>
+          )}
+          {!!cap && (
+            <span
+              title={`At most ${cap} at work at once`}
+              className="shrink-0 text-xs font-normal text-faint"
+            >
+              max {cap}
+            </span>
           )}
           <span className="ml-auto group-hover:hidden">
             <StateCounts counts={counts} />

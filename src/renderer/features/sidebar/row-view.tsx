@@ -13,6 +13,7 @@ import type { Row } from './rows.ts';
 import { activateRow, setCursor } from './store.ts';
 
 const INDENT_PIXELS = 12;
+const GUIDE_PIXELS = 11;
 /** Deeper rows are indented no further, so that their text keeps some room. */
 const MAX_INDENT_LEVELS = 6;
 
@@ -36,7 +37,9 @@ export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowV
   const target = { sessionId: session?.id, group };
   const label =
     session?.title ?? (group ? groupLabel(group) : row.kind === 'archive' ? 'Archived' : 'New group');
-  const indent = 8 + Math.min(row.depth, MAX_INDENT_LEVELS) * INDENT_PIXELS;
+  const generation = row.kind === 'session' ? row.generation : 0;
+  // A child steps in by half as much again, to clear the line that leads down from its parent.
+  const indent = 8 + Math.min(row.depth + generation / 2, MAX_INDENT_LEVELS) * INDENT_PIXELS;
 
   function onClick(event: MouseEvent): void {
     if (session && (event.ctrlKey || event.metaKey)) runCommand('session.openRight', target);
@@ -85,7 +88,13 @@ export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowV
       onContextMenu={onContextMenu}
       onDragStart={onDragStart}
     >
-      {session && <SessionContent session={session} editing={editing} />}
+      {session && row.kind === 'session' && <SessionContent row={row} session={session} editing={editing} />}
+      {generation > 0 && (
+        <span
+          style={{ left: indent - GUIDE_PIXELS }}
+          className="absolute -top-px bottom-0 border-l border-line-strong"
+        />
+      )}
       {row.kind === 'group' && <GroupContent path={row.path} open={row.open} editing={editing} />}
       {row.kind === 'new-group' && <NewGroupContent parent={row.parent} />}
       {row.kind === 'archive' && <ArchiveContent open={row.open} count={row.count} />}

@@ -1,12 +1,24 @@
 import { DEFAULT_GROUP, type Group, groupLabel, isWithinGroup, parentGroup } from '../../../shared/group.ts';
 import type { Placement } from '../workspace/store.ts';
+import { type Branch, familyTrees, idsBelow } from './family.ts';
+
+interface Kin {
+  /** How many of its ancestors are drawn above it. */
+  generation: number;
+  /** Set when it has children in its list. */
+  open?: boolean;
+  /** Those below it, while it is folded. */
+  hidden?: Set<string>;
+}
 
 export type Row = { key: string; depth: number } & (
   | { kind: 'group'; path: string; open: boolean }
-  | ({ kind: 'session' } & Placement)
+  | ({ kind: 'session' } & Placement & Kin)
   | { kind: 'archive'; open: boolean; count: number }
   | { kind: 'new-group'; parent: string }
 );
+
+export type SessionRow = Extract<Row, { kind: 'session' }>;
 
 export const ARCHIVE_KEY = 'archive';
 export const sessionKey = (id: string): string => `session:${id}`;
@@ -16,17 +28,24 @@ export interface Outline {
   groups: Group[];
   placements: Placement[];
   archiveOpen: boolean;
+  /** The sessions whose children are hidden. */
+  folded?: string[];
   /** Set while the user names a new group; '' is the top level. */
   newGroupIn?: string;
 }
 
-function sessionRows(placements: Placement[], depth: number): Row[] {
-  return placements.map((placement) => ({
-    kind: 'session',
-    key: sessionKey(placement.id),
-    depth,
-    ...placement,
-  }));
+function sessionRows(placements: Placement[], depth: number, folded: string[]): Row[] {
+  function rowsOf(branch: Branch, generation: number): Row[] {
+    const { placement, children } = branch;
+    const open = children.length > 0 ? !folded.includes(placement.id) : undefined;
+    const hidden = open === false ? new Set(idsBelow(branch)) : undefined;
+    const key = sessionKey(placement.id);
+    return [
+      { kind: 'session', key, depth: depth + generation, generation, open, hidden, ...placement },
+      ...(open ? children.flatMap((child) => rowsOf(child, generation + 1)) : []),
+    ];
+  }
+  return familyTrees(placements).flatMap((root) => rowsOf(root, 0));
 }
 
 /** The default group is left out while it is empty, unless it is the only one. */
@@ -40,7 +59,7 @@ export function shownGroups({ groups, placements, newGroupIn }: Omit<Outline, 'a
 }
 
 /** The visible rows from top to bottom: each group, its sessions, its subgroups, and last the archive. */
-export function buildRows({ groups, placements, archiveOpen, newGroupIn }: Outline): Row[] {
+export function buildRows({ groups, placements, archiveOpen, newGroupIn, folded = [] }: Outline): Row[] {
   const byGroup = Map.groupBy(placements, ({ group, archived }) => (archived ? null : group));
   const newGroup = (parent: string, depth: number): Row[] =>
     parent === newGroupIn ? [{ kind: 'new-group', key: 'new-group', depth, parent }] : [];
@@ -54,13 +73,13 @@ export function buildRows({ groups, placements, archiveOpen, newGroupIn }: Outli
       ...newGroup(path, depth + 1),
     );
     if (collapsed) closed = path;
-    else rows.push(...sessionRows(byGroup.get(path) ?? [], depth + 1));
+    else rows.push(...sessionRows(byGroup.get(path) ?? [], depth + 1, folded));
   }
   rows.push(...newGroup('', 0));
   const archived = byGroup.get(null);
   if (archived)
     rows.push({ kind: 'archive', key: ARCHIVE_KEY, depth: 0, open: archiveOpen, count: archived.length });
-  return archived && archiveOpen ? [...rows, ...sessionRows(archived, 1)] : rows;
+  return archived && archiveOpen ? [...rows, ...sessionRows(archived, 1, folded)] : rows;
 }
 
 /** A group with those above it, as in "backend / api". */

@@ -1,6 +1,7 @@
 import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/react-virtual';
 import { type DragEvent, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import { openMenu } from '../commands/run.ts';
+import { useLayout } from '../layout/store.ts';
 import { noteKeyboardIn, useKeyboard, useKeyboardTurn } from '../overlays/keyboard.ts';
 import { type Dragged, dropTarget, useDragged } from '../sessions/drag.ts';
 import { useWorkspace } from '../workspace/store.ts';
@@ -17,10 +18,11 @@ function useRows(): Row[] {
   const groups = useWorkspace((state) => state.groups);
   const placements = useWorkspace((state) => state.placements);
   const archiveOpen = useSidebar((state) => state.archiveOpen);
+  const folded = useLayout((layout) => layout.sidebar.folded);
   const newGroupIn = useKeyboard(({ edit }) => (edit?.kind === 'new-group' ? edit.id : undefined));
   return useMemo(
-    () => buildRows({ groups, placements, archiveOpen, newGroupIn }),
-    [groups, placements, archiveOpen, newGroupIn],
+    () => buildRows({ groups, placements, archiveOpen, newGroupIn, folded }),
+    [groups, placements, archiveOpen, newGroupIn, folded],
   );
 }
 

@@ -7,7 +7,7 @@ import { useWorkspace } from '../workspace/store.ts';
 import { planStep } from './moves.ts';
 import { rowElementId } from './row-view.tsx';
 import type { Row } from './rows.ts';
-import { activateRow, cursorTarget, performMove, setCursor } from './store.ts';
+import { activateRow, cursorTarget, foldRow, performMove, setCursor } from './store.ts';
 
 const PAGE_ROWS = 10;
 
@@ -32,6 +32,7 @@ export function onTreeKey(event: KeyboardEvent, rows: Row[], index: number): voi
     if (move) performMove(move);
   };
   const activate = (): void => row && activateRow(row);
+  const fold = (): void => row && foldRow(row);
   const menu = (): void => row && openRowMenu(row);
   const open = row && 'open' in row ? row.open : undefined;
   const parent = (): number =>
@@ -40,8 +41,8 @@ export function onTreeKey(event: KeyboardEvent, rows: Row[], index: number): voi
   const actions: Record<string, () => void> = {
     ArrowDown: () => (event.altKey ? reorder(1) : goTo(index + 1)),
     ArrowUp: () => (event.altKey ? reorder(-1) : goTo(index - 1)),
-    ArrowRight: () => (open === false ? activate() : open && goTo(index + 1)),
-    ArrowLeft: () => (open ? activate() : parent() >= 0 && goTo(parent())),
+    ArrowRight: () => (open === false ? fold() : open && goTo(index + 1)),
+    ArrowLeft: () => (open ? fold() : parent() >= 0 && goTo(parent())),
     PageDown: () => goTo(index + PAGE_ROWS),
     PageUp: () => goTo(index - PAGE_ROWS),
     Home: () => goTo(0),

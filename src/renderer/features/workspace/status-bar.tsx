@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { CommandButton } from '../commands/command-button.tsx';
+import { ProfileButton } from '../profiles/profile-button.tsx';
 import { useCounts } from '../sessions/state-counts.tsx';
 import { StateIcon } from '../sessions/state-icon.tsx';
 import { COUNTED_STATES, STATE_LABELS } from '../sessions/states.ts';
@@ -23,6 +24,7 @@ export function StatusBar(): ReactNode {
           </span>
         ))}
       </div>
+      <ProfileButton />
       <CommandButton id="app.shortcuts" />
       <CommandButton id="app.settings" />
     </footer>

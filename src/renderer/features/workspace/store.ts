@@ -7,6 +7,7 @@ export interface Placement {
   id: string;
   group: string;
   archived: boolean;
+  parentId?: string;
 }
 
 interface WorkspaceState extends Workspace {
@@ -44,12 +45,13 @@ export function setWorkspace(workspace: Workspace): void {
     id: session.id,
     group: session.group,
     archived: isArchived(session),
+    parentId: session.parentId,
   }));
   const unmoved =
     now.length === before.length &&
-    now.every(({ id, group, archived }, index) => {
+    now.every(({ id, group, archived, parentId }, index) => {
       const old = before[index];
-      return old?.id === id && old.group === group && old.archived === archived;
+      return old?.id === id && old.group === group && old.archived === archived && old.parentId === parentId;
     });
   useWorkspace.setState({
     ...workspace,

@@ -1,0 +1,35 @@
+import { Mails, Megaphone, SendHorizontal } from 'lucide-react';
+import type { Command } from '../commands/command.ts';
+import { openOverlay } from '../overlays/store.ts';
+import { onSession } from '../sessions/commands.ts';
+import { isLive } from '../sessions/states.ts';
+
+export const messageCommands = [
+  {
+    id: 'message.send',
+    label: 'Send message…',
+    icon: SendHorizontal,
+    menu: 'Session',
+    action: onSession(({ id }) => openOverlay({ kind: 'message', to: { session: id } }), isLive),
+  },
+  {
+    id: 'message.queue',
+    label: 'Show queued messages',
+    short: 'Queued messages…',
+    icon: Mails,
+    menu: 'Session',
+    action: onSession(
+      ({ id }) => openOverlay({ kind: 'queue', sessionId: id }),
+      ({ queuedMessages }) => queuedMessages > 0,
+    ),
+  },
+  {
+    id: 'message.broadcast',
+    label: 'Send message to group…',
+    short: 'Send message to all…',
+    icon: Megaphone,
+    menu: 'Session',
+    notInMenuBar: true,
+    action: ({ group }) => (group ? () => openOverlay({ kind: 'message', to: { group } }) : undefined),
+  },
+] as const satisfies Command[];

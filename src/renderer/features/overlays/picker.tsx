@@ -1,0 +1,33 @@
+import { Check } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Dialog } from '../../ui/dialog.tsx';
+import { type Choice, PickList } from '../../ui/pick-list.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import { closeOverlay, type OverlayProps } from './store.ts';
+
+/** Marks the choice that is in force. */
+export function Tick({ on }: { on: boolean }): ReactNode {
+  return <span className="w-3.5 shrink-0 text-faint">{on && <Check aria-label="Current" />}</span>;
+}
+
+const closing = (choice: Choice): Choice => ({
+  ...choice,
+  pick() {
+    closeOverlay();
+    choice.pick();
+  },
+});
+
+/** A list to choose one thing from, which follows the workspace. */
+export function Picker({ title, emptyText, choices }: OverlayProps<'pick'>): ReactNode {
+  useWorkspace();
+  return (
+    <Dialog bare title={title} className="w-110" onClose={closeOverlay}>
+      <PickList
+        placeholder={title}
+        emptyText={emptyText}
+        choices={(query) => choices(query.trim()).map(closing)}
+      />
+    </Dialog>
+  );
+}
