@@ -17,5 +17,9 @@ export default defineConfig({
     build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
   },
   // The first bundle holds React and xterm.js, both of which the launch needs.
-  renderer: { plugins: [react(), tailwindcss()], build: { minify: true, chunkSizeWarningLimit: 800 } },
+  renderer: {
+    plugins: [react(), tailwindcss()],
+    worker: { format: 'es' },
+    build: { minify: true, chunkSizeWarningLimit: 800 },
+  },
 });

@@ -1,5 +1,6 @@
 import { Component, type ReactNode } from 'react';
 import { messageOf } from '../shared/errors.ts';
+import { ChangesHost } from './features/changes/panel-host.tsx';
 import { TabBar } from './features/layout/tab-bar.tsx';
 import { OverlayHost } from './features/overlays/overlay-host.tsx';
 import { Toasts } from './features/overlays/toasts.tsx';
@@ -36,12 +37,13 @@ export class App extends Component<object, { error?: unknown }> {
     return (
       <div className="flex h-full">
         <Sidebar />
-        <main className="flex min-w-0 flex-1 flex-col">
+        <main className="flex min-w-[min(280px,25vw)] flex-1 flex-col">
           <TabBar />
           <ProblemBanners />
           <PaneGrid />
           <StatusBar />
         </main>
+        <ChangesHost />
         <OverlayHost />
         <Toasts />
       </div>

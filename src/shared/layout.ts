@@ -49,6 +49,15 @@ export const layoutSchema = z.object({
     /** The sessions whose children are hidden. */
     folded: z.array(z.string()).optional(),
   }),
+  /** The Changes panel, once it has been opened. */
+  changes: z
+    .object({
+      width: z.number(),
+      visible: z.boolean(),
+      split: z.boolean(),
+      scope: z.enum(['base', 'uncommitted']),
+    })
+    .optional(),
 });
 
 export type Tab = z.infer<typeof tabSchema>;

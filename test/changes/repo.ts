@@ -46,10 +46,10 @@ export async function repoWithSession(sandbox: Sandbox, name: string, files = {}
   return repo;
 }
 
-/** Has git note each of its runs in a file, and returns what reads them. Call it before the engine starts. */
+/** Has git note in a file each time that Muster runs it, and returns what reads them. Call it before the engine starts. */
 export function logGitRuns(sandbox: Sandbox) {
   const log = join(sandbox.root, 'git.log');
   writeFileSync(log, '');
-  sandbox.script('git', `echo "$PWD $*" >> '${log}'; exec /usr/bin/git "$@"`);
+  sandbox.script('git', `[ -z "$GIT_OPTIONAL_LOCKS" ] || echo "$PWD $*" >> '${log}'; exec /usr/bin/git "$@"`);
   return () => readFileSync(log, 'utf8').split('\n').slice(0, -1);
 }

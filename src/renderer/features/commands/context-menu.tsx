@@ -10,6 +10,7 @@ const SESSION_SECTIONS: CommandId[][] = [
   ['message.send', 'message.queue'],
   ['session.start', 'session.restart', 'session.stop', 'session.fork'],
   ['session.rename', 'session.move', 'session.setParent', 'session.unsetParent', 'session.copyPath'],
+  ['changes.review', 'changes.rebase'],
   ['session.archive', 'session.unarchive', 'session.remove'],
 ];
 

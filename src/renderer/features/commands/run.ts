@@ -74,7 +74,8 @@ export function listenForShortcuts(): void {
   function onKeyDown(event: KeyboardEvent): void {
     if (!(event.ctrlKey || event.metaKey) || event.getModifierState('AltGraph')) return;
     const command = byKeys.get(acceleratorOf(event));
-    const selectsText = event.target instanceof HTMLInputElement && event.key.startsWith('Arrow');
+    const selectsText =
+      document.activeElement?.matches('input, textarea.field') && event.key.startsWith('Arrow');
     if (!command || isWriting() || selectsText) return;
     event.preventDefault();
     event.stopPropagation();

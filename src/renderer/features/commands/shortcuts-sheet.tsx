@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { isMac } from '../../bridge.ts';
 import { Dialog } from '../../ui/dialog.tsx';
+import { PANEL_KEYS } from '../changes/key-help.ts';
 import { closeOverlay } from '../overlays/store.ts';
 import type { Command } from './command.ts';
 import { shortcutLabel } from './run.ts';
@@ -30,6 +31,7 @@ const SECTIONS: Record<string, Line[]> = {
     ...linesOf('Window'),
     ['Focus pane by number', `${shortcutLabel(commandById('pane.focus1'))}…9`],
   ],
+  'In the changes panel': PANEL_KEYS,
   'In a terminal': [
     ['Copy', `${modifier}C`],
     ['Paste', `${modifier}V`],

@@ -1,5 +1,6 @@
 import { Keyboard, Power, Search, Settings } from 'lucide-react';
 import { desktop } from '../../bridge.ts';
+import { changeCommands } from '../changes/commands.ts';
 import { layoutCommands } from '../layout/commands.ts';
 import { messageCommands } from '../messages/commands.ts';
 import { outsideCommands } from '../outside/commands.ts';
@@ -56,6 +57,7 @@ const table = [
   ...layoutCommands,
   ...sidebarCommands,
   ...profileCommands,
+  ...changeCommands,
   ...appCommands,
 ];
 

@@ -3,6 +3,7 @@ import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef } from 'rea
 import type { Tab } from '../../../shared/layout.ts';
 import { isMac } from '../../bridge.ts';
 import { InlineInput } from '../../ui/inline-input.tsx';
+import { ChangesToggle } from '../changes/panel-host.tsx';
 import { CommandButton } from '../commands/command-button.tsx';
 import { openMenu, runCommand } from '../commands/run.ts';
 import {
@@ -113,6 +114,7 @@ export function TabBar(): ReactNode {
         ))}
       </div>
       <CommandButton id="tab.new" className="-ml-2" />
+      <ChangesToggle />
     </div>
   );
 }

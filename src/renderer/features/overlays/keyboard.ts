@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { useOverlay } from './store.ts';
 
-type Area = 'panes' | 'sidebar' | 'tabs';
+type Area = 'panes' | 'sidebar' | 'tabs' | 'changes';
 
 /** A name that is being edited in place. The id of a new group is its parent's path. */
 export interface Edit {

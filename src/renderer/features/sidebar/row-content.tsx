@@ -6,6 +6,7 @@ import { needsUser, type Session, statusLine } from '../../../shared/session.ts'
 import { call } from '../../bridge.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { InlineInput } from '../../ui/inline-input.tsx';
+import { ReviewMarks } from '../changes/marks.tsx';
 import { CommandButton } from '../commands/command-button.tsx';
 import { openMenu } from '../commands/run.ts';
 import { QueueBadge } from '../messages/queue-badge.tsx';
@@ -74,6 +75,7 @@ export function SessionContent({
         </span>
         <QueueBadge session={session} tabIndex={-1} />
         {row.hidden && <FoldedCounts ids={row.hidden} />}
+        <ReviewMarks session={session} />
       </div>
     </div>
   );

@@ -1,0 +1,111 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/shallow';
+import type { ChangeSet } from '../../../shared/changes.ts';
+import type { Session } from '../../../shared/session.ts';
+import { Button, IconButton } from '../../ui/button.tsx';
+import * as actions from './actions.ts';
+import { linesLabel } from './comment-card.tsx';
+import { Composer } from './composer.tsx';
+import { MOD } from './key-help.ts';
+import { baseName } from './marks.tsx';
+import { useReview } from './store.ts';
+
+const { count } = actions;
+
+function StatusLine(): ReactNode {
+  const status = useReview((review) => review.status);
+  const discarded = useReview(({ discards }) => discards.at(-1)?.path);
+  if (!status && !discarded) return null;
+  return (
+    <div
+      role="status"
+      className="flex h-8 shrink-0 items-center gap-2 border-t pr-1.5 pl-3 text-sm text-muted"
+    >
+      <span className="flex-1 truncate">
+        {status?.text ?? `Discarded the changes to ${baseName(discarded ?? '')}.`}
+      </span>
+      {!status && (
+        <button
+          type="button"
+          title={`${MOD}Z`}
+          className="font-medium text-accent"
+          onClick={actions.undoDiscard}
+        >
+          Undo
+        </button>
+      )}
+      {!status?.isBusy && (
+        <IconButton
+          icon={X}
+          label="Dismiss"
+          onClick={() => useReview.setState(status ? { status: undefined } : { discards: [] })}
+        />
+      )}
+    </div>
+  );
+}
+
+function Controls({ session, changes }: { session: Session; changes: ChangeSet }): ReactNode {
+  const { draft, isCommitting, commitMessage, hasGh } = useReview(
+    useShallow(({ draft, isCommitting, commitMessage, hasGh }) => ({
+      draft,
+      isCommitting,
+      commitMessage,
+      hasGh,
+    })),
+  );
+  const { branch, base, unpushed, uncommitted, staged, comments } = changes;
+  if (draft)
+    return (
+      <Composer
+        label={`Comment on ${baseName(draft.path)}, ${linesLabel(draft)}`}
+        action="Save comment"
+        text={draft.text}
+        subject={draft.target}
+        onChange={(text) => useReview.setState({ draft: { ...draft, text } })}
+        onSubmit={actions.saveDraft}
+        onCancel={() => useReview.setState({ draft: undefined })}
+      />
+    );
+  if (isCommitting)
+    return (
+      <Composer
+        label="Commit message"
+        action={`Commit ${staged ? count(staged, 'staged file') : count(uncommitted, 'file')}`}
+        text={commitMessage}
+        onChange={(text) => useReview.setState({ commitMessage: text })}
+        onSubmit={actions.commit}
+        onCancel={() => useReview.setState({ isCommitting: false })}
+      />
+    );
+
+  const unsent = comments.filter(({ isSent }) => !isSent).length;
+  return (
+    <div className="flex shrink-0 flex-wrap items-center gap-1.5 border-t p-2">
+      <Button title="Shift+C" disabled={uncommitted === 0} onClick={actions.startCommit}>
+        Commit…
+      </Button>
+      <Button disabled={!branch || unpushed === 0} onClick={actions.push}>
+        Push {!!unpushed && <span className="text-faint">{unpushed}</span>}
+      </Button>
+      {hasGh && base && !session.pullRequest && (
+        <Button onClick={() => actions.showPullRequest(undefined)}>Create pull request</Button>
+      )}
+      {unsent > 0 && (
+        <Button variant="primary" className="ml-auto" title={`${MOD}Enter`} onClick={actions.sendComments}>
+          Send {count(unsent, 'comment')}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function Footer(props: { session: Session; changes: ChangeSet }): ReactNode {
+  return (
+    <>
+      <StatusLine />
+      <Controls {...props} />
+    </>
+  );
+}
