@@ -64,6 +64,7 @@ ${table(
       code('MUSTER_SESSION_ID'),
       'Set inside each session, where `session show` and `session output` need no name',
     ],
+    [code('MUSTER_PROFILE'), 'The [profile](profiles.md), unless `-p NAME` comes before the verb'],
     [code('NO_COLOR'), 'Turns colours off. A pipe never gets any'],
   ],
 )}

@@ -3,7 +3,8 @@ import { createClient } from '../../src/client/client.ts';
 import { refusal } from '../cli/helpers.ts';
 import { sharedDesktop, testApp } from '../rig/test-desktop.ts';
 import { testSandbox } from '../rig/test-sandbox.ts';
-import { focusedPane, heldAgents, openSession, paneOf, STAND_IN } from './helpers.ts';
+import { paneOf, rowOf } from '../window/driver.ts';
+import { focusedPane, heldAgents, openSession, STAND_IN } from './helpers.ts';
 
 const desktop = await sharedDesktop();
 
@@ -22,7 +23,7 @@ test('the window, its layout, the tray and notifications follow the profile that
   await openSession(app, 'invoices');
   ask();
   await switcher('work').locator('[data-count=blocked]').waitFor();
-  expect(await app.page.getByRole('treeitem', { name: 'personal' }).count()).toBe(0);
+  expect(await rowOf(app, 'personal').count()).toBe(0);
   expect(await desktop.tray.menu()).toContain('No session needs you');
   expect(await desktop.notifications.all()).toEqual([]);
 

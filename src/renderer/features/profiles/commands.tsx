@@ -38,7 +38,7 @@ function createChoice(label: string, keywords: string, pick: () => void): Choice
     </>
   );
   // Found by keyword only, so that it comes after the profiles that match.
-  return { key: ' new', section: 'Profiles', name: '', keywords, content, pick };
+  return { key: ' new', section: 'Profiles', name: '+', keywords, content, pick };
 }
 
 function creating(name: string): Choice[] {

@@ -14,6 +14,7 @@ import { activateRow, setCursor } from './store.ts';
 
 const INDENT_PIXELS = 12;
 const GUIDE_PIXELS = 11;
+const MAX_GUIDES = 4;
 /** Deeper rows are indented no further, so that their text keeps some room. */
 const MAX_INDENT_LEVELS = 6;
 
@@ -39,7 +40,9 @@ export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowV
     session?.title ?? (group ? groupLabel(group) : row.kind === 'archive' ? 'Archived' : 'New group');
   const generation = row.kind === 'session' ? row.generation : 0;
   // A child steps in by half as much again, to clear the line that leads down from its parent.
-  const indent = 8 + Math.min(row.depth + generation / 2, MAX_INDENT_LEVELS) * INDENT_PIXELS;
+  const indentOf = (level: number): number =>
+    8 + Math.min(row.depth - generation + level * 1.5, MAX_INDENT_LEVELS) * INDENT_PIXELS;
+  const indent = indentOf(generation);
 
   function onClick(event: MouseEvent): void {
     if (session && (event.ctrlKey || event.metaKey)) runCommand('session.openRight', target);
@@ -89,12 +92,13 @@ export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowV
       onDragStart={onDragStart}
     >
       {session && row.kind === 'session' && <SessionContent row={row} session={session} editing={editing} />}
-      {generation > 0 && (
+      {Array.from({ length: Math.min(generation, MAX_GUIDES) }, (_, level) => (
         <span
-          style={{ left: indent - GUIDE_PIXELS }}
+          key={level}
+          style={{ left: indentOf(level + 1) - GUIDE_PIXELS }}
           className="absolute -top-px bottom-0 border-l border-line-strong"
         />
-      )}
+      ))}
       {row.kind === 'group' && <GroupContent path={row.path} open={row.open} editing={editing} />}
       {row.kind === 'new-group' && <NewGroupContent parent={row.parent} />}
       {row.kind === 'archive' && <ArchiveContent open={row.open} count={row.count} />}

@@ -12,9 +12,9 @@ export function StatusBar(): ReactNode {
       <div
         role="status"
         aria-label="Sessions by state"
-        className="flex min-w-0 flex-1 gap-4 overflow-hidden whitespace-nowrap tabular-nums"
+        className="flex h-5 min-w-0 flex-1 flex-wrap gap-x-4 overflow-hidden leading-5 whitespace-nowrap tabular-nums"
       >
-        <span className="text-faint">
+        <span className="text-faint max-md:hidden">
           {counts.total || 'No'} {counts.total === 1 ? 'session' : 'sessions'}
         </span>
         {COUNTED_STATES.filter((state) => counts[state] > 0).map((state) => (
