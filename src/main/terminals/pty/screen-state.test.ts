@@ -34,3 +34,16 @@ test('a snapshot at any byte, and the output after it, add up to the same screen
     { seed: 1, numRuns: 300 },
   );
 });
+
+test.for([
+  ['drawn again', '\x1b[H\x1b[2Jabcdefghijklmno', ['abcdefghij', 'klmno', '', '']],
+  ['left as it was', '', ['0123456789', 'abcdefghi', 'end', '']],
+])('a full-screen program that is narrowed and %s is painted as it stands', ([, redraw, lines]) => {
+  const [state, copy] = [20, 10].map((cols) => new ScreenState({ cols, rows: 4 }, 100, () => {}));
+  state.write(Buffer.from('\x1b[?1049h0123456789ABCDEF\r\nabcdefghi日本\r\nend'));
+  state.resize({ cols: 10, rows: 4 });
+  state.write(Buffer.from(redraw));
+  copy.write(state.snapshot(true));
+  expect(copy.screen().lines).toEqual(lines);
+  expect(state.screen().lines).toEqual(lines);
+});

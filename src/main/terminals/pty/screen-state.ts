@@ -8,11 +8,18 @@ import { unfinishedTail } from './unfinished.ts';
 
 const CSI = '\x1b[';
 
+interface Line {
+  resize(cols: number, fill: unknown): void;
+  getWidth(col: number): number;
+  setCell(col: number, cell: unknown): void;
+}
+
 /** What xterm.js knows and does not publish. The contract tests cover each. */
 interface Internals {
   /** Parsing at once keeps the state level with the stream, so that a snapshot falls exactly between two reads. */
   writeSync(data: Uint8Array): void;
   buffer: { scrollTop: number; scrollBottom: number };
+  buffers: { alt: { lines: { length: number; get(index: number): Line }; getNullCell(): unknown } };
   coreService: { isCursorHidden: boolean };
   coreMouseService: { activeEncoding: string };
 }
@@ -51,6 +58,13 @@ export class ScreenState {
 
   resize({ cols, rows }: TerminalSize): void {
     this.#terminal.resize(cols, rows);
+    // xterm.js leaves the alternate screen's rows at their old width, and a snapshot of them would wrap.
+    const { alt } = this.#internals.buffers;
+    for (let index = 0; index < alt.lines.length; index++) {
+      const line = alt.lines.get(index);
+      line.resize(cols, alt.getNullCell());
+      if (line.getWidth(cols - 1) === 2) line.setCell(cols - 1, alt.getNullCell());
+    }
   }
 
   screen(): Screen {
