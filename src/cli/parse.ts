@@ -95,7 +95,10 @@ export function parse(
     .exitOverride();
   for (const entry of candidates(table, args[0])) {
     if ('verbs' in entry) {
-      const family = program.command(entry.name).description(entry.summary);
+      const family = program
+        .command(entry.name)
+        .aliases(entry.aliases ?? [])
+        .description(entry.summary);
       for (const verb of candidates(entry.verbs, args[1])) addVerb(family, verb, choose);
     } else {
       addVerb(program, entry, choose);

@@ -36,6 +36,9 @@ import { show } from './verbs/session/show.ts';
 import { shutdown } from './verbs/shutdown.ts';
 import { status } from './verbs/status.ts';
 import { wait } from './verbs/wait.ts';
+import { cleanUpWorktrees, finishWorktree, removeWorktree, restoreWorktree } from './verbs/worktree/end.ts';
+import { listWorktrees, worktreeInfo } from './verbs/worktree/read.ts';
+import { trustScripts } from './verbs/worktree/scripts.ts';
 
 /** Every command. It feeds the parser, the help and docs/cli.md. */
 export const commandTable: (Verb | Family)[] = [
@@ -93,6 +96,20 @@ export const commandTable: (Verb | Family)[] = [
       changeGroup,
       reorderGroup,
       deleteGroup,
+    ],
+  },
+  {
+    name: 'worktree',
+    aliases: ['wt'],
+    summary: 'Inspect, finish, remove and restore git worktrees',
+    verbs: [
+      listWorktrees,
+      worktreeInfo,
+      finishWorktree,
+      removeWorktree,
+      cleanUpWorktrees,
+      restoreWorktree,
+      trustScripts,
     ],
   },
   {

@@ -101,6 +101,7 @@ export interface Verb<A extends Arguments = Arguments, F extends Flags = Flags, 
 /** Verbs under one word, such as `session`. */
 export interface Family {
   name: string;
+  aliases?: string[];
   summary: string;
   verbs: Verb[];
 }

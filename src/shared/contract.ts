@@ -18,6 +18,7 @@ import { returns } from './contract/operation.ts';
 import { profileOperations } from './contract/profiles.ts';
 import { viewerOperations } from './contract/viewers.ts';
 import { waitOperations } from './contract/waits.ts';
+import { worktreeOperations, worktreeRequest } from './contract/worktrees.ts';
 import type { Group } from './group.ts';
 import { layoutSchema } from './layout.ts';
 import type { Message } from './message.ts';
@@ -129,6 +130,7 @@ export const contract = {
       silent: z.boolean().default(false),
       ...firstTask,
       callerEnv,
+      worktree: worktreeRequest.optional(),
       /** Starts it too. If that is refused, nothing is added. */
       start: z.boolean().default(false),
     }),
@@ -138,7 +140,13 @@ export const contract = {
   'session.restart': returns<Session>()(z.object({ session, fresh, callerEnv })),
   /** Starts a new session with this one's history and settings. If that is refused, nothing is added. */
   'session.fork': returns<Session>()(
-    z.object({ session, title: title.optional(), group: group.optional(), callerEnv }),
+    z.object({
+      session,
+      title: title.optional(),
+      group: group.optional(),
+      worktree: worktreeRequest.optional(),
+      callerEnv,
+    }),
   ),
   'session.rename': returns<Session>()(z.object({ session, title })),
   /** Changes what is given; null clears it. How the session is run changes at its next start. */
@@ -217,6 +225,7 @@ export const contract = {
   ...waitOperations,
   ...viewerOperations,
   ...changeOperations,
+  ...worktreeOperations,
 
   /** The stored events after this one. */
   'event.list': returns<SessionEvent[]>()(z.object({ after: z.int().default(0) })),

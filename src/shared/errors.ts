@@ -19,6 +19,10 @@ export type ErrorCode =
   | 'NO_REPLY'
   | 'SESSION_ENDED'
   | 'GIT_FAILED'
+  | 'CONFLICT'
+  | 'NEEDS_CONSENT'
+  | 'WORK_AT_RISK'
+  | 'WORK_CHANGED'
   | 'STORAGE_FAILED'
   | 'ENGINE_UNAVAILABLE'
   | 'INTERNAL';

@@ -9,6 +9,9 @@ export interface Settings {
   defaultTool: string;
   defaultPath?: string;
   desktopNotifications: boolean;
+  /** A new session in a repository gets a worktree unless the user says otherwise. */
+  worktreeByDefault?: boolean;
+  branchPrefix?: string;
   terminal: { fontFamily?: string; fontSize: number; scrollback: number };
 }
 

@@ -13,6 +13,8 @@ import { sessionJson } from '../output/session-json.ts';
 import { done, shortPath } from '../output/text.ts';
 import { type FlagValues, type Report, verb } from '../verb.ts';
 import { attachTo, requireTerminal } from './session/attach.ts';
+import { worktreeFlags, worktreeInput } from './worktree/flags.ts';
+import { withConsent } from './worktree/scripts.ts';
 
 export const addArguments = {
   path: {
@@ -39,6 +41,7 @@ export const addFlags = {
     negated: 'tell its parent nothing',
   },
   titleLock: { help: 'accepted for agent-deck scripts: a title never changes by itself' },
+  ...worktreeFlags,
   ...taskFlags,
   ...launchFlags,
 } as const;
@@ -54,6 +57,7 @@ export async function addInput(
     command: input.cmd,
     parent: input.parent === false ? null : input.parent && sessionRef(input.parent),
     silent: input.transitionNotify === false,
+    worktree: worktreeInput(input),
     ...launchSettings(input),
     ...(await firstTask(input)),
   };
@@ -77,8 +81,9 @@ export const add = verb({
     'muster add -t server -c "npm run dev"',
   ],
   async run(input, { call }) {
-    if (input.attach) return addAndAttach(call, await addInput(input));
-    const session = await call('session.add', await addInput(input));
+    const fields = await addInput(input);
+    if (input.attach) return withConsent(call, () => addAndAttach(call, fields));
+    const session = await withConsent(call, () => call('session.add', fields));
     const message =
       `Added "${session.title}": ${session.command ?? session.tool} in ${shortPath(session.path)}, group ${session.group}.\n` +
       `Start it with: muster session start ${session.id}`;

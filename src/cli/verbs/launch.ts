@@ -16,6 +16,7 @@ import {
   timeoutOf,
 } from './messages/message-input.ts';
 import { attachFlag } from './session/attach.ts';
+import { withConsent } from './worktree/scripts.ts';
 
 const START_WAIT_MS = 60_000;
 const LOOK_MS = 250;
@@ -64,6 +65,7 @@ export const launch = verb({
   quiet: 'the new id, or the reply',
   examples: [
     'muster launch ~/code/api -c claude -m "Fix the failing tests"',
+    'muster launch -w fix/login -c claude -m "Fix the login redirect"',
     'muster launch -c codex -m "Review the last commit" --wait',
   ],
   async run(input, context) {
@@ -74,7 +76,9 @@ export const launch = verb({
     if (input.wait && !fields.task)
       throw new MusterError('INVALID_INPUT', '--wait needs a task to wait for. Give one with -m.');
     const replyTimeoutMs = input.wait ? timeoutOf(input.timeout) : undefined;
-    const launched = await context.call('session.add', { ...fields, replyTimeoutMs, callerEnv, start: true });
+    const launched = await withConsent(context.call, () =>
+      context.call('session.add', { ...fields, replyTimeoutMs, callerEnv, start: true }),
+    );
     if (input.wait && launched.task) {
       const answered = await follow(context, launched.task, 'reply', input);
       return replyReport(answered, sessionJson(await context.call('session.get', { session: launched.id })));

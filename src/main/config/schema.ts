@@ -77,6 +77,18 @@ const general = z.object({
       max_lines: z.int().positive().default(10_000),
     })
     .prefault({}),
+  worktree: z
+    .object({
+      default_enabled: z.boolean().default(true),
+      default_location: optionalText,
+      path_template: optionalText,
+      branch_prefix: z.string().default(''),
+      run_repo_scripts: z.enum(['prompt', 'always', 'never']).default('prompt'),
+      setup_timeout_seconds: z.int().min(0).max(86_400).default(600),
+      first_port: z.int().min(1024).max(65_535).default(20_000),
+      port_count: z.int().min(0).max(100).default(10),
+    })
+    .prefault({}),
   tools: z.record(z.string(), customTool).default({}),
 });
 
@@ -120,6 +132,8 @@ export function settingsOf(config: Config, fallbackTool: string): Settings {
     defaultTool: config.default_tool ?? fallbackTool,
     defaultPath: config.default_path,
     desktopNotifications: config.notifications.desktop,
+    worktreeByDefault: config.worktree.default_enabled,
+    branchPrefix: config.worktree.branch_prefix,
     terminal: {
       fontFamily: config.terminal.font_family,
       fontSize: config.terminal.font_size,

@@ -21,6 +21,7 @@ import { Problems } from '../system/problems.ts';
 import { openDatabase } from '../system/sqlite.ts';
 import { ReviewStore } from '../worktrees/changes/review-store.ts';
 import { SessionMarks } from '../worktrees/changes/session-marks.ts';
+import { worktreeView } from '../worktrees/records.ts';
 import type { EngineParts } from './handlers/handler.ts';
 
 interface Inputs {
@@ -97,11 +98,12 @@ export function openParts(
     view(sessionId) {
       const record = registry.session(sessionId);
       if (!record) throw new MusterError('NOT_FOUND', 'The session has just been removed.');
+      const worktree = worktreeAt(registry.data.worktrees, record.path);
       const session = sessionView(
         record,
         statuses.get(sessionId),
         messages.openFor(sessionId).filter(({ state }) => state === 'queued').length,
-        worktreeAt(registry.data.worktrees, record.path),
+        worktree && worktreeView(worktree),
       );
       return {
         ...session,

@@ -23,6 +23,7 @@ import { sessionQueries } from './handlers/session-queries.ts';
 import { sessionSettings } from './handlers/session-settings.ts';
 import { viewerHandlers } from './handlers/viewers.ts';
 import { waitHandlers } from './handlers/waits.ts';
+import { worktreeHandlers } from './handlers/worktrees.ts';
 import { openParts, type SharedParts } from './parts.ts';
 import { Publisher } from './publisher.ts';
 
@@ -74,6 +75,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...messageHandlers(parts),
     ...waitHandlers(parts),
     ...viewerHandlers(parts),
+    ...worktreeHandlers(parts),
   });
   let closing: Promise<void> | undefined;
   const dispatch: Dispatch = async (...request) => {

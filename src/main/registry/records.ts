@@ -54,6 +54,8 @@ const sessionSchema = z.object({
       leavesStartScreen: z.boolean().optional(),
       /** The agent's data folder. */
       folder: z.string().optional(),
+      /** A file that exists for as long as a setup script runs in the program's place. */
+      setup: z.string().optional(),
       guest: guestSchema.optional(),
       isStopping: z.boolean().optional(),
     })
@@ -65,6 +67,8 @@ const sessionSchema = z.object({
 const worktreeSchema = z.object({
   id,
   repo: z.string(),
+  /** The checkout that its scripts and included files come from. */
+  source: z.string(),
   path: z.string(),
   branch: z.string().optional(),
   base: z.string().optional(),
@@ -72,6 +76,24 @@ const worktreeSchema = z.object({
   createdBranch: z.boolean(),
   ports: z.object({ first: z.int(), last: z.int() }).optional(),
   createdAt: z.number(),
+  /** Set from before git is asked for it until it is complete. */
+  creating: z.object({ requestId: z.string().optional() }).optional(),
+  setup: z.object({ script: z.string(), interpreter: z.array(z.string()) }).optional(),
+});
+
+/** What was put aside when a worktree was deleted. */
+const savedSchema = z.object({
+  id,
+  worktree: worktreeSchema,
+  session: sessionSchema.optional(),
+  savedAt: z.number(),
+  ref: z.string(),
+  head: z.string(),
+  /** Where the worktree's own branch was. */
+  tip: z.string().optional(),
+  state: z.object({ files: z.string(), staged: z.string().optional() }).optional(),
+  folder: z.string().optional(),
+  summary: z.string(),
 });
 
 export const registrySchema = z.object({
@@ -88,6 +110,8 @@ export const registrySchema = z.object({
   ),
   /** A session is in the worktree that holds its folder. */
   worktrees: z.array(worktreeSchema).default([]),
+  savedWork: z.array(savedSchema).default([]),
+  trustedScripts: z.array(z.object({ repo: z.string(), hash: z.string() })).default([]),
   // A layout is not worth refusing the sessions for.
   layout: layoutSchema.nullable().catch(null),
   /** The results of the latest changes, saved in the same write, for clients that retry after a crash. */
@@ -99,6 +123,7 @@ export type Guest = z.infer<typeof guestSchema>;
 export type SessionRecord = z.infer<typeof sessionSchema>;
 export type Launch = NonNullable<SessionRecord['launch']>;
 export type WorktreeRecord = z.infer<typeof worktreeSchema>;
+export type SavedRecord = z.infer<typeof savedSchema>;
 export type RegistryData = z.infer<typeof registrySchema>;
 
 export function emptyRegistry(): RegistryData {
@@ -107,6 +132,8 @@ export function emptyRegistry(): RegistryData {
     sessions: [],
     groups: [{ path: DEFAULT_GROUP, collapsed: false }],
     worktrees: [],
+    savedWork: [],
+    trustedScripts: [],
     layout: null,
     receipts: [],
   };

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import which from 'which';
 import { version } from '../../client/install.ts';
 import { AdvisedError, MusterError } from '../../shared/errors.ts';
+import { worktreeAt } from '../../shared/worktree.ts';
 import type { Adapter, ConversationStart } from '../agents/adapter.ts';
 import { inspectCommand, omitArguments, shellArgv, wrapCommand } from '../agents/command-line.ts';
 import { HOOK_SCRIPT, hookCommand, SPOOL_VARIABLE, TERMINAL_VARIABLE } from '../agents/hook-script.ts';
@@ -12,6 +13,7 @@ import type { Conversation, Launch, SessionRecord } from '../registry/records.ts
 import type { Environment } from '../system/environment.ts';
 import { expandHome, installFile } from '../system/files.ts';
 import type { TerminalSpec } from '../terminals/terminal-host.ts';
+import { setupStep, worktreeVariables } from '../worktrees/launch.ts';
 import { installHookFolder } from './hook-folders.ts';
 import { optionLayers, optionOf, withConfiguredVariables } from './launch-options.ts';
 import { installLauncher, launcherVariables } from './own-command.ts';
@@ -121,8 +123,9 @@ async function prepareCommand(
   callerEnv: Environment | undefined,
 ): Promise<{ env: Environment; line: string }> {
   const layers = optionLayers(services.config.current, session);
+  const worktree = worktreeAt(services.registry.data.worktrees, session.path);
   const env = withConfiguredVariables(
-    await services.environment.get(callerEnv),
+    { ...(await services.environment.get(callerEnv)), ...(worktree && worktreeVariables(worktree)) },
     layers,
     adapter,
     session.path,
@@ -171,7 +174,9 @@ export async function planLaunch(
     installFile(join(services.paths.runtime, name), content);
   const hasHooks = adapter.readHook && optionOf(layers, 'hooks_enabled') !== false;
   const parent = services.registry.session(session.parentId ?? '');
-  const argument = task && Buffer.byteLength(task) <= MAX_ARGUMENT_BYTES ? task : undefined;
+  const setup = setupStep(services, worktreeAt(services.registry.data.worktrees, cwd));
+  // A task that is typed later is still there if the setup script fails.
+  const argument = !setup && task && Buffer.byteLength(task) <= MAX_ARGUMENT_BYTES ? task : undefined;
   const terminalId = `${session.id}-${randomBytes(4).toString('hex')}`;
   const variables = terminalVariables(services, session.id, terminalId, env);
   const hasSkill = optionOf(layers, 'skill_enabled') ?? config.skill_enabled;
@@ -204,6 +209,7 @@ export async function planLaunch(
       host,
       folder,
       leavesStartScreen: additions.leavesStartScreen,
+      setup: setup?.pending,
     },
     passesTask: !!argument && !!additions.passesTask,
     conversation:
@@ -212,7 +218,10 @@ export async function planLaunch(
         : undefined,
     spec: {
       id: terminalId,
-      argv: shellArgv(users.line, optionOf(layers, 'wrapper'), [...users.more, ...additions.args]),
+      argv: [
+        ...(setup?.argv ?? []),
+        ...shellArgv(users.line, optionOf(layers, 'wrapper'), [...users.more, ...additions.args]),
+      ],
       cwd,
       env: {
         ...env,

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { SignalSource } from '../../shared/session.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import { parseProgramStatus, type ProgramStatus } from '../agents/program-status.ts';
@@ -54,6 +55,8 @@ export class Monitor {
       status: () => this.#status,
       draft: () => (this.#status?.phase === 'idle' ? this.typist.typed.draft : ''),
       onReading: (reading) => {
+        // What a setup script prints may look like a prompt.
+        if (launch.setup && existsSync(launch.setup)) return;
         const readAt = performance.now();
         this.#afterHooks(() => this.#applyReading(reading, readAt));
       },

@@ -3,6 +3,8 @@ import { sessionJson } from '../../output/session-json.ts';
 import { changed } from '../../output/session-text.ts';
 import { verb } from '../../verb.ts';
 import { attachFlag, attachTo, requireTerminal } from './attach.ts';
+import { stateFlags, worktreeFlags, worktreeInput } from '../worktree/flags.ts';
+import { withConsent } from '../worktree/scripts.ts';
 import { changeOneOrMany } from './one-or-many.ts';
 
 const freshFlag = { help: "begin a new conversation, in place of resuming the session's own" };
@@ -60,16 +62,18 @@ export const fork = verb({
   flags: {
     title: { short: 't', value: 'title', help: "the new session's name" },
     group: { short: 'g', value: 'group', help: "its group; by default the parent's" },
+    ...worktreeFlags,
+    ...stateFlags,
   },
   quiet: 'the new id',
-  examples: ['muster session fork api -t "api, other approach"'],
-  async run({ session, title, group }, { call }) {
-    const forked = await call('session.fork', {
-      session: sessionRef(session),
-      title,
-      group,
-      callerEnv,
-    });
+  examples: [
+    'muster session fork api -t "api, other approach"',
+    'muster session fork api -w try/redis --with-state',
+  ],
+  async run(input, { call }) {
+    const { session, title, group } = input;
+    const fields = { session: sessionRef(session), title, group, worktree: worktreeInput(input), callerEnv };
+    const forked = await withConsent(call, () => call('session.fork', fields));
     return {
       ...changed('Forked as', forked),
       json: () => ({

@@ -7,16 +7,17 @@ import { findSession } from '../../registry/find-session.ts';
 import { normalizeGroup, withGroup } from '../../registry/groups.ts';
 import type { SessionRecord } from '../../registry/records.ts';
 import { callerOf, localSession, type Sender } from '../../sessions/caller.ts';
-import { deleteKeptOutput } from '../../sessions/kept-output.ts';
+import { dropSession } from '../../sessions/drop-session.ts';
 import type { StartOptions } from '../../sessions/lifecycle.ts';
 import { forkOf, freeTitle, newSession, prepareTask } from '../../sessions/new-session.ts';
 import { type EngineParts, type Handlers, messageIdOf, type RequestContext } from './handler.ts';
+import { placeSession } from './worktrees.ts';
 
 type TaskInput = Pick<ParsedInput<'session.start'>, 'task' | 'assertDone' | 'replyTimeoutMs'>;
 type Change = 'add' | 'fork' | 'start' | 'stop' | 'restart' | 'rename' | 'archive' | 'remove' | 'move';
 
 export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`> {
-  const { registry, lifecycle, statuses, startQueue, messages, mailbox, view } = parts;
+  const { registry, lifecycle, startQueue, messages, mailbox, view } = parts;
 
   const change = (name: string, job: (session: SessionRecord) => Promise<void> | void): Promise<Session> =>
     lifecycle.exclusively(findSession(registry, name).id, async (session) => {
@@ -95,20 +96,20 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
       // An attempt that a crash cut short may have left its task behind, for a session that never came to be.
       const task = taskFor(session, input, sender, request);
       if (task) messages.discard(task.id);
-      return withTask(
-        await insert(session, input, { requestId: request.requestId, callerEnv: input.callerEnv, task }),
-        task?.id,
+      const options = { requestId: request.requestId, callerEnv: input.callerEnv, task };
+      const added = await placeSession(parts, session, input, request, (placed) =>
+        insert(placed, input, options),
       );
+      return withTask(added, task?.id);
     },
 
     'session.fork': async (input, request) => {
       const earlier = addedBy(request);
       if (earlier) return view(earlier.id);
       const fork = forkOf(parts, findSession(registry, input.session), input);
-      return insert(
-        fork,
-        { ...input, start: true },
-        { requestId: request.requestId, callerEnv: input.callerEnv },
+      const options = { requestId: request.requestId, callerEnv: input.callerEnv };
+      return placeSession(parts, fork, input, request, (placed) =>
+        insert(placed, { ...input, start: true }, options),
       );
     },
 
@@ -172,19 +173,7 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
         }
         if (session.launch) await lifecycle.stop(session);
         const removed = view(session.id);
-        registry.change({
-          sessions: registry.data.sessions
-            .filter(({ id }) => id !== session.id)
-            .map((other) => (other.parentId === session.id ? { ...other, parentId: undefined } : other)),
-        });
-        void registry.saved().then(
-          () => {
-            lifecycle.forget(session.id);
-            statuses.forget(session.id);
-            return deleteKeptOutput(parts, session.id);
-          },
-          () => {},
-        );
+        dropSession(parts, session.id);
         return removed;
       }),
 

@@ -1,0 +1,83 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { MusterError } from '../../shared/errors.ts';
+import { isWithinFolder, type Worktree, worktreeAt, type WorktreeEntry } from '../../shared/worktree.ts';
+import { findSession } from '../registry/find-session.ts';
+import type { SessionRecord, WorktreeRecord } from '../registry/records.ts';
+import type { Registry } from '../registry/registry.ts';
+import { expandHome } from '../system/files.ts';
+import type { Parts } from './context.ts';
+
+export interface Target {
+  session?: SessionRecord;
+  worktree?: WorktreeRecord;
+}
+
+/** With links resolved, as git prints paths. */
+export const realFolder = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
+
+export function worktreeView(record: WorktreeRecord): Worktree {
+  const { id, repo, path, branch, base, createdFolder, createdBranch, ports, createdAt } = record;
+  return { id, repo, path, branch, base, createdFolder, createdBranch, ports, createdAt };
+}
+
+/** In any profile. Archived ones count, and so does an agent that was started there by hand in a shell session. */
+export function sessionsIn(parts: Parts, { path }: WorktreeRecord): SessionRecord[] {
+  const sessions = parts.everyProfile().flatMap(({ registry }) => registry.data.sessions);
+  return sessions.filter((session) =>
+    [session.path, session.launch?.guest?.cwd].some(
+      (folder) => folder && isWithinFolder(realFolder(folder), path),
+    ),
+  );
+}
+
+export function entryOf(parts: Parts, record: WorktreeRecord): WorktreeEntry {
+  const sessions = sessionsIn(parts, record).map(({ id, title }) => ({ id, title }));
+  return { ...worktreeView(record), sessions, isMissing: !existsSync(record.path) };
+}
+
+/** Adds a record, or replaces the one for the same folder. */
+export function putWorktree(registry: Registry, record: WorktreeRecord): WorktreeRecord {
+  const others = registry.data.worktrees.filter(({ path }) => path !== record.path);
+  registry.change({ worktrees: [...others, record] });
+  return record;
+}
+
+export function dropWorktree(registry: Registry, { id }: WorktreeRecord): void {
+  registry.change({ worktrees: registry.data.worktrees.filter((other) => other.id !== id) });
+}
+
+/** A session with its worktree, or else a worktree by id, branch or folder, with its session if it has just one. */
+export function findTarget(parts: Parts, name: string): Target {
+  const { registry } = parts;
+  const { worktrees } = registry.data;
+  try {
+    const session = findSession(registry, name);
+    return { session, worktree: worktreeAt(worktrees, realFolder(session.path)) };
+  } catch (error) {
+    if (!(error instanceof MusterError) || error.code !== 'NOT_FOUND') throw error;
+  }
+  const folder = /^[/~]/.test(name) ? realFolder(resolve(expandHome(name))) : undefined;
+  const [worktree, ...more] = worktrees.filter(
+    ({ id, branch, path }) => id === name || branch === name || path === folder,
+  );
+  if (!worktree)
+    throw new MusterError(
+      'NOT_FOUND',
+      `No session or worktree matches "${name}". See "muster worktree list".`,
+    );
+  if (more.length > 0) {
+    const listed = [worktree, ...more].map(({ id, path }) => `\n  ${id}  ${path}`).join('');
+    throw new MusterError('AMBIGUOUS', `"${name}" matches ${more.length + 1} worktrees. Use an id:${listed}`);
+  }
+  const sessions = sessionsIn(parts, worktree);
+  return { worktree, session: sessions.length === 1 ? registry.session(sessions[0]?.id ?? '') : undefined };
+}
+
+export function requireWorktree({ session, worktree }: Target): WorktreeRecord {
+  if (worktree) return worktree;
+  throw new MusterError(
+    'INVALID_OPERATION',
+    `"${session?.title}" is not in a worktree. "muster worktree list" shows the sessions that are.`,
+  );
+}
