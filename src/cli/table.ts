@@ -36,6 +36,7 @@ import { show } from './verbs/session/show.ts';
 import { shutdown } from './verbs/shutdown.ts';
 import { status } from './verbs/status.ts';
 import { wait } from './verbs/wait.ts';
+import { worktreeConflicts } from './verbs/worktree/conflicts.ts';
 import { cleanUpWorktrees, finishWorktree, removeWorktree, restoreWorktree } from './verbs/worktree/end.ts';
 import { listWorktrees, worktreeInfo } from './verbs/worktree/read.ts';
 import { trustScripts } from './verbs/worktree/scripts.ts';
@@ -105,6 +106,7 @@ export const commandTable: (Verb | Family)[] = [
     verbs: [
       listWorktrees,
       worktreeInfo,
+      worktreeConflicts,
       finishWorktree,
       removeWorktree,
       cleanUpWorktrees,

@@ -37,7 +37,7 @@ export class App extends Component<object, { error?: unknown }> {
     return (
       <div className="flex h-full">
         <Sidebar />
-        <main className="flex min-w-[min(280px,25vw)] flex-1 flex-col">
+        <main className="flex min-w-[min(420px,30vw)] flex-1 flex-col">
           <TabBar />
           <ProblemBanners />
           <PaneGrid />

@@ -53,3 +53,19 @@ export function logGitRuns(sandbox: Sandbox) {
   sandbox.script('git', `[ -z "$GIT_OPTIONAL_LOCKS" ] || echo "$PWD $*" >> '${log}'; exec /usr/bin/git "$@"`);
   return () => readFileSync(log, 'utf8').split('\n').slice(0, -1);
 }
+
+/** A session in a new worktree of `repo`, with its branch's name as its title. */
+export async function worktreeWithSession(
+  sandbox: Sandbox,
+  repo: { path: string },
+  branch: string,
+  command = 'shell',
+) {
+  const { path } = await sandbox.call('session.add', {
+    title: branch,
+    path: repo.path,
+    command,
+    worktree: { branch },
+  });
+  return checkoutAt(sandbox, path);
+}

@@ -11,7 +11,7 @@ import { CheckoutWatch } from '../changes/checkout-watch.ts';
 import type { SessionMarks } from '../changes/session-marks.ts';
 import { type Blip, blipOf, conflictsBetween, readWork } from './blip.ts';
 
-const SWEEP_DELAY_MS = 500;
+export const SWEEP_DELAY_MS = 500;
 
 interface Target {
   worktree: Worktree;

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { ChangeSet } from '../../../shared/changes.ts';
 import type { Session } from '../../../shared/session.ts';
@@ -12,10 +12,16 @@ import { baseName } from './marks.tsx';
 import { useReview } from './store.ts';
 
 const { count } = actions;
+const STATUS_MILLISECONDS = 6000;
 
 function StatusLine(): ReactNode {
   const status = useReview((review) => review.status);
   const discarded = useReview(({ discards }) => discards.at(-1)?.path);
+  useEffect(() => {
+    if (!status || status.isBusy) return undefined;
+    const timer = setTimeout(() => useReview.setState({ status: undefined }), STATUS_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [status]);
   if (!status && !discarded) return null;
   return (
     <div
@@ -26,21 +32,17 @@ function StatusLine(): ReactNode {
         {status?.text ?? `Discarded the changes to ${baseName(discarded ?? '')}.`}
       </span>
       {!status && (
-        <button
-          type="button"
-          title={`${MOD}Z`}
-          className="font-medium text-accent"
-          onClick={actions.undoDiscard}
-        >
-          Undo
-        </button>
-      )}
-      {!status?.isBusy && (
-        <IconButton
-          icon={X}
-          label="Dismiss"
-          onClick={() => useReview.setState(status ? { status: undefined } : { discards: [] })}
-        />
+        <>
+          <button
+            type="button"
+            title={`${MOD}Z`}
+            className="font-medium text-accent"
+            onClick={actions.undoDiscard}
+          >
+            Undo
+          </button>
+          <IconButton icon={X} label="Dismiss" onClick={() => useReview.setState({ discards: [] })} />
+        </>
       )}
     </div>
   );
@@ -82,7 +84,7 @@ function Controls({ session, changes }: { session: Session; changes: ChangeSet }
 
   const unsent = comments.filter(({ isSent }) => !isSent).length;
   return (
-    <div className="flex shrink-0 flex-wrap items-center gap-1.5 border-t p-2">
+    <div className="flex min-h-8 shrink-0 flex-wrap items-center gap-1 border-t px-1.5 py-[3px] *:h-6 *:px-2">
       <Button title="Shift+C" disabled={uncommitted === 0} onClick={actions.startCommit}>
         Commit…
       </Button>

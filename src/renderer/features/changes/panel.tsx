@@ -40,7 +40,10 @@ function Header(): ReactNode {
   );
   return (
     <header
-      className={clsx('flex h-10 shrink-0 items-center gap-1 border-b pr-1.5 pl-3', isMac && 'title-bar')}
+      className={clsx(
+        'flex h-10 shrink-0 items-center gap-1 border-b pr-1.5 pl-3 group-focus-within/panel:shadow-[inset_0_2px_var(--color-accent)]',
+        isMac && 'title-bar',
+      )}
     >
       <h2 className="mr-auto pr-2 font-medium">Changes</h2>
       {base && (
