@@ -13,6 +13,7 @@ export class Subject {
   readonly title: string;
   readonly folder: string;
   #eventsRead = 0;
+  #promptedTerminal: string | undefined;
 
   constructor(rig: Pick<Subject, 'sandbox' | 'model' | 'profile' | 'mode'>, title: string, folder: string) {
     ({ sandbox: this.sandbox, model: this.model, profile: this.profile, mode: this.mode } = rig);
@@ -66,16 +67,28 @@ export class Subject {
     return this.sandbox.call('session.press', { session: this.title, keys });
   }
 
-  /** Looks at it, so that a finished turn counts as seen, and submits a line once. */
-  async type(text: string): Promise<void> {
+  /** Looks at it, so that a finished turn counts as seen. */
+  async look(): Promise<void> {
     await this.sandbox.call('session.watch', { sessionId: (await this.get()).id });
     await this.sandbox.call('session.watch', { sessionId: null });
+  }
+
+  async type(text: string): Promise<void> {
+    await this.look();
     await this.sandbox.call('session.press', { session: this.title, paste: text, keys: ['\r'] });
   }
 
   async prompt(text: string, steps?: Step[]): Promise<void> {
     if (steps) this.model.on(text, steps);
-    await this.type(text);
+    const { terminalId } = await this.get();
+    if (terminalId === this.#promptedTerminal) {
+      await this.type(text);
+    } else {
+      // An agent that has only just drawn its prompt may drop an Enter, which the mailbox then presses again.
+      this.#promptedTerminal = terminalId;
+      await this.look();
+      await this.muster('send', text);
+    }
     await expect.poll(async () => (this.model.requestFor(text) ? 'sent' : this.screen())).toBe('sent');
   }
 

@@ -32,7 +32,9 @@ export function sessionsIn(parts: Parts, { path }: WorktreeRecord): SessionRecor
 }
 
 export function entryOf(parts: Parts, record: WorktreeRecord): WorktreeEntry {
-  const sessions = sessionsIn(parts, record).map(({ id, title }) => ({ id, title }));
+  const sessions = sessionsIn(parts, record)
+    .filter(({ id }) => parts.registry.session(id))
+    .map(({ id, title }) => ({ id, title }));
   return { ...worktreeView(record), sessions, isMissing: !existsSync(record.path) };
 }
 
