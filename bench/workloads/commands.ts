@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { standInConfig } from '../../scripts/stand-in/tool.ts';
+import { PAUSE_BEFORE_ENTER_MS } from '../../src/main/agents/custom/custom.ts';
 import { connectMcp } from '../../test/mcp/client.ts';
 import { installAgent } from '../../test/rig/agents/index.ts';
 import { startMockModel } from '../../test/rig/mock-model/index.ts';
@@ -66,8 +67,8 @@ export async function messaging({ muster: { sandbox } }: Subjects): Promise<Row[
     ask: (agent, text) => run(sandbox, 'ask', agent, text),
     'MCP ask': (target, message) => mcp.use('ask', { target, message }),
   };
-  // The stand-in replies at once, so all of the time counts.
-  const ownTurnMs = { 'stand-in': async () => 0, claude: () => claudesTurnMs(sandbox) };
+  // The stand-in replies at once, so its only own time is the pause that a custom tool gets before Enter.
+  const ownTurnMs = { 'stand-in': async () => PAUSE_BEFORE_ENTER_MS, claude: () => claudesTurnMs(sandbox) };
 
   const rows: Row[] = [];
   let count = 0;

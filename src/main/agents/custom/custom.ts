@@ -9,7 +9,7 @@ import { oneLine, openingOf, squash, withoutBlanks } from '../text.ts';
 /** Only this many of the last lines are live; above them is history. */
 const LIVE_LINES = 6;
 /** Typed to keep a tool that reads in bursts from taking the Enter as part of the paste. */
-const PAUSE_BEFORE_ENTER_MS = 100;
+export const PAUSE_BEFORE_ENTER_MS = 100;
 const PROMPT_SIGNS = new Set('>❯›»$#');
 
 const matches = (patterns: RegExp[], line: string): boolean =>
