@@ -65,6 +65,10 @@ class TmuxHost implements TerminalHost {
         for (const viewer of this.#viewers) if (viewer.terminal.id === id) viewer.end();
       },
     });
+    // When a pane dies, tmux drops the output that it had yet to send to a viewer.
+    this.#roster.onExit((id) => {
+      for (const viewer of this.#viewers) if (viewer.terminal.id === id) viewer.repaint();
+    });
   }
 
   async list(): Promise<TerminalInfo[]> {
