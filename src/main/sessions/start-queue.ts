@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setTimeout as delay } from 'node:timers/promises';
 import { groupLabel, isWithinGroup } from '../../shared/group.ts';
 import { shell } from '../agents/shell/shell.ts';
 import { ancestorsOf } from '../registry/family.ts';
@@ -96,7 +97,11 @@ export class StartQueue {
           .start(session, { requestId: session.queued.requestId })
           .catch((error) => lifecycle.failStart(id, error));
       };
-      this.#admit(id, () => lifecycle.exclusively(id, start)).catch(() => {});
+      this.#admit(id, async () => {
+        await lifecycle.exclusively(id, start);
+        // With a full disk it is still queued, and is not tried again at once.
+        await this.#services.registry.saved().catch(() => delay(BOOT_MS, undefined, { ref: false }));
+      }).catch(() => {});
     }
     if (waiting.length > 0) this.#lookSoon(BOOT_MS / 4);
   }
