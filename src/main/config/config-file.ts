@@ -16,6 +16,8 @@ const SETTLE_MS = 50;
 /** config.toml, reloaded when it changes. A bad edit leaves the last good values in force, across restarts too. */
 export class ConfigFile {
   readonly changed = new Listeners();
+  /** Passed over, as they may be agent-deck's. One may also be a typing mistake. */
+  unknownKeys: string[] = [];
   readonly #path: string;
   readonly #lastGoodPath: string;
   readonly #schema: z.ZodType<Config>;
@@ -61,6 +63,7 @@ export class ConfigFile {
     const parsed = parseConfig(text, this.#schema);
     if ('error' in parsed) return this.#refuse(parsed.error, parsed.line);
     this.#config = parsed.config;
+    this.unknownKeys = parsed.unknownKeys;
     this.#problems.clear('config');
     this.changed.emit();
     installFile(this.#lastGoodPath, text);

@@ -32,7 +32,8 @@ test('takes an agent-deck config, and passes over what it does not know', () => 
     model = "opus"
     [hotkeys]
     quit = "q"`;
-  const { config } = parse(text);
+  const { config, unknownKeys } = parse(text);
+  expect(unknownKeys).toEqual(['sync_title', 'claude.dangerous_mode', 'groups.work/api.create', 'hotkeys']);
   expect(config.builtIn.claude).toEqual({ config_dir: '~/.claude-work' });
   expect(config.groups).toEqual({
     'work/api': { default_path: '~/api', byTool: { claude: { model: 'opus' } } },

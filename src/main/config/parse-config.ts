@@ -21,12 +21,26 @@ function lineOf(text: string, path: string[]): number | undefined {
   return best.line;
 }
 
-export type ParsedConfig = { config: Config } | { error: string; line: number | undefined };
+const isTable = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** The dotted keys that are in the file and not in what was made of it. */
+function droppedKeys(written: unknown, read: unknown): string[] {
+  if (!isTable(written) || !isTable(read)) return [];
+  const kept: Record<string, unknown> = { ...read, ...(isTable(read.byTool) && read.byTool) };
+  return Object.keys(written).flatMap((key) =>
+    key in kept ? droppedKeys(written[key], kept[key]).map((below) => `${key}.${below}`) : key,
+  );
+}
+
+export type ParsedConfig =
+  { config: Config; unknownKeys: string[] } | { error: string; line: number | undefined };
 
 export function parseConfig(text: string, schema: z.ZodType<Config>): ParsedConfig {
   try {
-    const result = schema.safeParse(parse(text.replaceAll('\r\n', '\n')));
-    if (result.success) return { config: result.data };
+    const written = parse(text.replaceAll('\r\n', '\n'));
+    const result = schema.safeParse(written);
+    if (result.success) return { config: result.data, unknownKeys: droppedKeys(written, result.data) };
     const [issue] = result.error.issues;
     const path = issue?.path.map(String) ?? [];
     const cause = issue?.code === 'invalid_key' ? issue.issues[0] : issue;

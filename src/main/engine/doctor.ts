@@ -43,6 +43,15 @@ export async function runChecks(services: Services): Promise<Check[]> {
       'broken',
       existsSync(paths.config) ? paths.config : `none yet at ${paths.config}`,
     ),
+    ...(config.unknownKeys.length > 0
+      ? [
+          {
+            name: 'config keys',
+            result: 'note',
+            detail: `not known, so they have no effect: ${config.unknownKeys.join(', ')}`,
+          } as const,
+        ]
+      : []),
     unlessReported('registry', 'registry', 'note', `sessions: ${registry.data.sessions.length}`),
     unlessReported('shell', 'environment', 'broken', env.SHELL ?? ''),
     await attempt('terminals', async () => {
