@@ -10,6 +10,7 @@ import { idle } from './workloads/idle.ts';
 import { launch } from './workloads/launch.ts';
 import { manyIdle, state } from './workloads/state.ts';
 import { switching } from './workloads/switch.ts';
+import { worktree } from './workloads/worktree.ts';
 
 const WORKLOADS: Record<string, Workload> = {
   launch,
@@ -20,6 +21,7 @@ const WORKLOADS: Record<string, Workload> = {
   switch: switching,
   state,
   'many-idle': manyIdle,
+  worktree,
   messaging,
   cli,
 };

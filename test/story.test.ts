@@ -33,6 +33,7 @@ async function startClaude(app: App, title, task = '') {
   await dialog.getByLabel('Folder').fill('~/shop');
   await dialog.getByLabel('Title').fill(title);
   await dialog.getByLabel('Task', { exact: true }).fill(task);
+  await dialog.getByLabel('Own worktree').uncheck();
   await dialog.getByRole('button', { name: 'Start session' }).click();
   await expect.poll(() => focusedPane(app)).toBe(title);
 }

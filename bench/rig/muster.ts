@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Input } from '../../src/shared/contract.ts';
 import { until } from '../../test/rig/desktop.ts';
 import { createSandbox, type Sandbox } from '../../test/rig/sandbox.ts';
 import { installProbes, type Probes } from './probes.ts';
@@ -33,9 +34,9 @@ export class Muster {
     appendFileSync(this.sandbox.paths.config, toml);
   }
 
-  async start(program: Program | 'shell', title: string): Promise<void> {
+  async start(program: Program | 'shell', title: string, place?: Input<'session.add'>): Promise<void> {
     const command = program === 'shell' ? program : `${join(this.#programs, program)} ${title}`;
-    await this.sandbox.call('session.add', { title, command, path: this.sandbox.home, start: true });
+    await this.sandbox.call('session.add', { title, command, path: this.sandbox.home, ...place, start: true });
     const sign = program === 'shell' ? '~' : `${title}-ready`;
     await until(sign, async () => (await this.text(title)).includes(sign));
   }

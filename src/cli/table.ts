@@ -37,8 +37,9 @@ import { shutdown } from './verbs/shutdown.ts';
 import { status } from './verbs/status.ts';
 import { wait } from './verbs/wait.ts';
 import { worktreeConflicts } from './verbs/worktree/conflicts.ts';
-import { cleanUpWorktrees, finishWorktree, removeWorktree, restoreWorktree } from './verbs/worktree/end.ts';
+import { cleanUpWorktrees, finishWorktree, removeWorktree } from './verbs/worktree/end.ts';
 import { listWorktrees, worktreeInfo } from './verbs/worktree/read.ts';
+import { restoreWorktree } from './verbs/worktree/restore.ts';
 import { trustScripts } from './verbs/worktree/scripts.ts';
 
 /** Every command. It feeds the parser, the help and docs/cli.md. */

@@ -84,7 +84,7 @@ export interface Work {
   ignored: string[];
   /** Installed packages and caches, which are not kept. */
   rebuildable: string[];
-  /** Changes whenever any of this does. */
+  /** Changes with any of this but the content of an ignored file, such as a growing log. */
   fingerprint: string;
 }
 
@@ -152,22 +152,6 @@ export function describeWork(work: Partial<Work>): string {
   ].join(', ');
 }
 
-/** One sentence for each thing that was done. */
-export function describeRemoval(removal: Removal): string[] {
-  const { worktree, session, mergedInto, saved } = removal;
-  const removed = [
-    session && `the session "${session.title}"`,
-    removal.deletedFolder && `the worktree ${worktree?.path}`,
-    removal.deletedBranch && `the branch ${worktree?.branch}`,
-  ].filter((item) => typeof item === 'string');
-  return [
-    mergedInto && `Merged into ${mergedInto}.`,
-    removed.length > 0 && `Removed ${new Intl.ListFormat('en-GB').format(removed)}.`,
-    ...removal.notes,
-    saved && `Saved ${saved.summary}. To bring it back: muster worktree restore ${saved.id}`,
-  ].filter((line) => typeof line === 'string');
-}
-
 const MAX_SLUG_CHARS = 40;
 
 /** A branch name for a task: its first words. Empty if it has none. */
@@ -185,4 +169,20 @@ export function slugOf(task: string): string {
     slug += `-${word}`;
   }
   return slug;
+}
+
+/** The name itself, or a numbered one. A branch `a/b` also stands in the way of `a`. */
+export function freeBranch(wanted: string, branches: string[]): string {
+  const isTaken = (name: string): boolean =>
+    branches.some((branch) => `${branch}/`.toLowerCase().startsWith(`${name}/`.toLowerCase()));
+  let name = wanted;
+  for (let number = 2; isTaken(name); number++) name = `${wanted}-${number}`;
+  return name;
+}
+
+/** A dialog at start-up holds up no turn. */
+export function isMidTurn(session: { state: string; question?: { kind: string } } | undefined): boolean {
+  return (
+    session?.state === 'working' || (session?.state === 'blocked' && session.question?.kind !== 'startup')
+  );
 }

@@ -35,6 +35,7 @@ test('the first screen starts a session, and a wrong folder or agent is explaine
   await dialog().getByLabel('Folder').fill('~/app');
   await dialog().getByLabel('Task').fill('say Hello there');
   await dialog().getByLabel('DONE line').check();
+  await dialog().getByLabel('Own worktree').uncheck();
   // A task survives a slip of the finger.
   await ui.press('Escape');
   await dialog().waitFor({ state: 'detached' });

@@ -3,6 +3,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import {
+  hostConfig,
   PARROT_CONFIG,
   PARROT_SCRIPT,
   pane,
@@ -177,12 +178,22 @@ test('a setup script runs only with consent to its content, in the terminal, onc
   expect(existsSync(join(root, '.worktrees/skipped/ran.log'))).toBe(false);
 });
 
+test('on a terminal the script is shown and asked about, with what could hide a line spelled out', async () => {
+  const root = repo('asked', setup('echo ran > ran.log # \x1b[2K'));
+  await json('launch', root, '-t', 'asker', '-c', 'muster launch -w asked -c "sleep 500"; sleep 500');
+  await untilPaneShows(sandbox, 'asker', '| echo ran > ran.log # <U+1B>[2K\nLet this run');
+  await call('session.press', { session: 'asker', keys: ['y\r'] });
+  expect(await untilWritten(join(root, '.worktrees/asked/ran.log'))).toBe('ran');
+});
+
 test.each([
   ['fails', '#!/usr/bin/env bash\n[[ -n $PORT ]] && exit 3', 'failed with exit code 3'],
   ['hangs', 'sleep 500', 'did not end within 2 s'],
+  ['hangs on the pty host', 'sleep 500', 'did not end within 2 s'],
   ['is swapped', 'true', 'has changed since you approved it'],
 ])('a setup script that %s says so, and the task waits for the next start', async (name, lines, cause) => {
-  if (name === 'hangs') configure('setup_timeout_seconds = 2');
+  if (name.startsWith('hangs'))
+    configure(`setup_timeout_seconds = 2\n${hostConfig(name === 'hangs' ? 'tmux' : 'pty')}`);
   const root = repo(name, setup(lines));
   await json('wt', 'trust-scripts', root);
   await add(root, 'work', '-t', name, '-c', 'parrot', '-m', 'hello');

@@ -59,6 +59,22 @@ test('a deleted branch comes back with its session, beside what has taken its pl
   expect(sh(`${second}-2`, 'ls')).toContain('first');
 });
 
+test('saved work is discarded by the user only, and a growing log does not void a confirmation', async () => {
+  const root = repo('discarded');
+  const path = await add(root, 'discarded');
+  sh(path, 'echo 1 > server.log');
+  const { work } = await call('worktree.inspect', { target: 'discarded' });
+  sh(path, 'echo 2 >> server.log');
+  const { saved } = await call('worktree.remove', { target: 'discarded', confirmed: work.fingerprint });
+  expect(read(saved!.folder!, 'server.log')).toBe('1\n2');
+
+  const agent = await json<{ id: string }>('add', '-c', 'claude', '-t', 'agent');
+  const discard = ['wt', 'restore', 'discarded', '--discard'];
+  expect(await muster(discard, { env: { MUSTER_SESSION_ID: agent.id } })).toEqual(refusal('An agent cannot'));
+  await json(...discard);
+  expect([existsSync(saved!.folder!), sh(root, 'git for-each-ref refs/muster')]).toEqual([false, '']);
+});
+
 test('only what Muster created and nobody else uses is deleted', async () => {
   const root = repo('shared', 'git branch old');
   const prune = async (name: string) =>

@@ -68,7 +68,9 @@ export function workingTree(git: Git, { thorough = false } = {}): Promise<string
     if (thorough || (await git.attempt(add, options)).code !== 0) {
       // Of a nested repository git would record only the commit, and it refuses one that has none.
       const excluded = (await nestedRepositories(git)).map((path) => `:(exclude,literal)${path}`);
-      await git.run([...add, '--', '.', ...excluded], options);
+      const addAll = (): Promise<string> => git.run([...add, '--', '.', ...excluded], options);
+      // It fails on a file that is cut short or deleted just as it reads it.
+      await addAll().catch(addAll).catch(addAll);
     }
     return git.run(['write-tree'], options);
   });

@@ -24,15 +24,6 @@ export async function checkBranchName(git: Git, name: string): Promise<void> {
   );
 }
 
-/** The name itself, or a numbered one. A branch `a/b` also stands in the way of `a`. */
-export function freeBranch(wanted: string, branches: string[]): string {
-  const isTaken = (name: string): boolean =>
-    branches.some((branch) => `${branch}/`.toLowerCase().startsWith(`${name}/`.toLowerCase()));
-  let name = wanted;
-  for (let number = 2; isTaken(name); number++) name = `${wanted}-${number}`;
-  return name;
-}
-
 /** The remote-tracking branch of this name: origin's, or else the only one. */
 export async function remoteBranch(git: Git, name: string): Promise<string | undefined> {
   const refs = (await git.run(['for-each-ref', '--format=%(refname)', `refs/remotes/*/${name}`])).split('\n');

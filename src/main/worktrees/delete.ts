@@ -148,14 +148,15 @@ export async function deleteWorktree(
   const last = await inspect(git, worktree);
   const isSame = (pick: (from: Inspection) => unknown): boolean =>
     JSON.stringify(pick(last)) === JSON.stringify(pick(found));
+  const isUntouched = isSame(({ work, stamps }) => [work.fingerprint, stamps]);
   if (teardown && isSame(({ state, tip, listing, work }) => [state, tip, listing, work.repositories])) {
     // A script may well write a log or a dump. What it found is saved already, and stays so.
-    if (last.work.ignored.length > 0 && !isSame(({ work }) => work.fingerprint)) {
+    if (last.work.ignored.length > 0 && !isUntouched) {
       if (saved)
         result.notes.push(`The files as they were before the teardown script are saved as ${saved.id}.`);
       saved = await save(last);
     }
-  } else if (!isSame(({ work }) => work.fingerprint) || staysBecause(parts, worktree, deletion.session)) {
+  } else if (!isUntouched || staysBecause(parts, worktree, deletion.session)) {
     const kept = saved ? ` What it held before is saved as ${saved.id}.` : '';
     throw new MusterError(
       'WORK_CHANGED',

@@ -3,6 +3,7 @@ import { createReadStream, type Stats } from 'node:fs';
 import { lstat, readdir, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { errorCode } from '../system/files.ts';
 import { isRebuildable } from './files.ts';
 
 export interface IgnoredFiles {
@@ -13,11 +14,18 @@ export interface IgnoredFiles {
   stamps: string[];
 }
 
+function unlessGone(error: unknown): undefined {
+  if (errorCode(error) !== 'ENOENT') throw error;
+}
+
 async function* filesOf(top: string, path: string): AsyncGenerator<[string, Stats]> {
-  const stats = await lstat(join(top, path));
+  // A running agent or server deletes files as this walks.
+  const stats = await lstat(join(top, path)).catch(unlessGone);
+  if (!stats) return;
   if (stats.isFile() || stats.isSymbolicLink()) yield [path, stats];
   if (!stats.isDirectory()) return;
-  for (const name of await readdir(join(top, path))) yield* filesOf(top, join(path, name));
+  for (const name of (await readdir(join(top, path)).catch(unlessGone)) ?? [])
+    yield* filesOf(top, join(path, name));
 }
 
 async function contentOf(file: string, stats: Stats): Promise<string> {

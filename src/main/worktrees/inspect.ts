@@ -13,6 +13,8 @@ import { checkedOutSubmodules } from './submodules.ts';
 
 export interface Inspection {
   work: Work;
+  /** The sizes and times of its ignored files. */
+  stamps: string[];
   /** Absent when git no longer knows the worktree. */
   listing?: ListedWorktree;
   /** Absent when its folder is gone. */
@@ -90,7 +92,7 @@ export async function inspect(git: Git, worktree: WorktreeRecord): Promise<Inspe
   ]);
   const isMerged = !tip || own.length === 0 || (await isAbsorbed(git, worktree, tip));
   const { uncommitted = [], repositories = [], ignored, state } = folder ?? {};
-  const facts = [listing?.head, tip, state, repositories, ignored?.stamps];
+  const facts = [listing?.head, tip, state, repositories, ignored?.unique];
   return {
     work: {
       uncommitted,
@@ -100,6 +102,7 @@ export async function inspect(git: Git, worktree: WorktreeRecord): Promise<Inspe
       rebuildable: ignored?.rebuildable ?? [],
       fingerprint: hash('sha256', JSON.stringify(facts)),
     },
+    stamps: ignored?.stamps ?? [],
     listing,
     state,
     tip,

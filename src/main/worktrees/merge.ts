@@ -118,8 +118,9 @@ export async function planMerge(git: Git, merge: Merge): Promise<() => Promise<v
   const { from, into, squash } = merge;
   const target = await commitOf(git, branchRef(into));
   if (!target)
-    throw new MusterError('INVALID_INPUT', `There is no branch ${into} to merge into. Name one with --into.`);
-  if (into === from.branch) throw refusal(`${into} is the worktree's own branch. Name another with --into.`);
+    throw new MusterError('INVALID_INPUT', `There is no branch ${into} to merge into. Choose another.`);
+  if (into === from.branch)
+    throw refusal(`${into} is the worktree's own branch. Choose another to merge into.`);
   const nothing = async (): Promise<void> => {};
   if (await isAncestor(git, from.commit, target)) return nothing;
 
@@ -132,7 +133,7 @@ export async function planMerge(git: Git, merge: Merge): Promise<() => Promise<v
   if (trial.code !== 0) {
     throw new MusterError(
       'CONFLICT',
-      `The work conflicts with ${into}, so nothing was merged. Rebase it onto ${into} first. The files:${listed(conflicts)}`,
+      `The work conflicts with ${into}, so nothing was merged. Rebase it first. The files:${listed(conflicts)}`,
     );
   }
   if (squash && tree === (await git.run(['rev-parse', `${target}^{tree}`]))) return nothing;

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { WorktreeRequest } from '../../shared/contract/worktrees.ts';
 import { MusterError } from '../../shared/errors.ts';
-import { isWithinFolder, slugOf, worktreeAt } from '../../shared/worktree.ts';
+import { freeBranch, isWithinFolder, slugOf, worktreeAt } from '../../shared/worktree.ts';
 import type { Git } from '../git/git.ts';
 import { type ListedWorktree, listWorktrees, type Repository, repositoryOf } from '../git/repository.ts';
 import type { SessionRecord, WorktreeRecord } from '../registry/records.ts';
 import { adoptWorktree } from './adopt.ts';
-import { checkBranchName, freeBranch, listBranches, remoteBranch, resolveBase } from './branches.ts';
+import { checkBranchName, listBranches, remoteBranch, resolveBase } from './branches.ts';
 import { gitIn, inTurn, refusal, requireRepository, type Parts } from './context.ts';
 import { type Blueprint, clearLeftovers, createWorktree, undoCreation } from './create.ts';
 import { copyEntries, isRebuildable, statusOf } from './files.ts';
@@ -17,6 +17,7 @@ import { applyState, captureState } from './state.ts';
 
 export interface Wish extends WorktreeRequest {
   requestId: string | undefined;
+  task: string | undefined;
   /** A fork is merged where the session that it came from would be. */
   isFork: boolean;
 }
@@ -53,7 +54,7 @@ async function provide(
     listBranches(git),
     wish.base === undefined ? undefined : resolveBase(git, wish.base),
   ]);
-  const derived = slugOf(wish.nameFrom ?? '') || slugOf(session.title) || 'work';
+  const derived = slugOf(wish.task ?? '') || slugOf(session.title) || 'work';
   const branch = wish.branch ?? freeBranch(`${config.current.worktree.branch_prefix}${derived}`, branches);
   const exists = branches.includes(branch);
   if (exists && (wish.newBranch || wish.carry))

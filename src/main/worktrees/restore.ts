@@ -2,19 +2,19 @@ import { readdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import type { ParsedInput } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
-import type { WorktreeEntry } from '../../shared/worktree.ts';
+import { freeBranch, type SavedWork, type WorktreeEntry } from '../../shared/worktree.ts';
 import type { Git } from '../git/git.ts';
 import { branchRef, commitOf, listWorktrees } from '../git/repository.ts';
 import { withGroup } from '../registry/groups.ts';
 import type { SavedRecord } from '../registry/records.ts';
 import { freeTitle } from '../sessions/new-session.ts';
-import { freeBranch, listBranches } from './branches.ts';
+import { listBranches } from './branches.ts';
 import { gitIn, inTurn, listed, requireRepository, type Parts } from './context.ts';
 import { clearLeftovers, createWorktree } from './create.ts';
 import { copyEntries } from './files.ts';
 import { freePlace } from './place.ts';
 import { entryOf, putWorktree } from './records.ts';
-import { eraseSaved, unlistSaved } from './saved.ts';
+import { eraseSaved, savedView, unlistSaved } from './saved.ts';
 import { applyState } from './state.ts';
 
 function findSaved({ registry }: Parts, name: string): SavedRecord {
@@ -104,5 +104,14 @@ export function restore(
         .then(() => eraseSaved(git, saved))
         .catch((err) => log.warn({ err }, 'could not erase restored work'));
     return entryOf(parts, worktree);
+  });
+}
+
+export function discardSaved(parts: Parts, name: string): Promise<SavedWork> {
+  return inTurn(findSaved(parts, name).worktree.repo, async () => {
+    const saved = findSaved(parts, name);
+    await eraseSaved(await gitIn(parts, saved.worktree.repo), saved);
+    unlistSaved(parts, saved);
+    return savedView(saved);
   });
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { ParsedInput, Result } from '../../shared/contract.ts';
-import { messageOf, MusterError, toErrorData } from '../../shared/errors.ts';
-import { hasUncommitted, type Removal } from '../../shared/worktree.ts';
+import { AdvisedError, messageOf, MusterError, toErrorData } from '../../shared/errors.ts';
+import { hasUncommitted, isMidTurn, type Removal } from '../../shared/worktree.ts';
 import type { SessionRecord, WorktreeRecord } from '../registry/records.ts';
 import { dropSession } from '../sessions/drop-session.ts';
 import { localBranchOf } from './branches.ts';
@@ -28,17 +28,14 @@ function holding<Outcome>(
   });
 }
 
-function isMidTurn({ statuses }: Parts, session: SessionRecord | undefined): boolean {
-  const status = session?.launch && statuses.get(session.id);
-  return status?.state === 'working' || (status?.state === 'blocked' && status.question?.kind !== 'startup');
-}
+const isAtWork = ({ statuses }: Parts, session: SessionRecord | undefined): boolean =>
+  isMidTurn(session?.launch && statuses.get(session.id));
 
 function requireStoppable(parts: Parts, session: SessionRecord | undefined, force: boolean): void {
-  if (force || !isMidTurn(parts, session)) return;
-  throw new MusterError(
-    'AGENT_BUSY',
-    `"${session?.title}" is in the middle of a turn. Wait for it, or pass --force.`,
-  );
+  if (force || !isAtWork(parts, session)) return;
+  throw new AdvisedError('AGENT_BUSY', `"${session?.title}" is in the middle of a turn.`, {
+    command: 'Wait for it, or pass --force.',
+  });
 }
 
 async function stop(parts: Parts, session: SessionRecord | undefined, force: boolean): Promise<void> {
@@ -145,7 +142,7 @@ export function finish(parts: Parts, input: ParsedInput<'worktree.finish'>): Pro
       title,
     });
     // An agent at its prompt is stopped only once the hooks have passed the merge.
-    if (isMidTurn(parts, session)) await stop(parts, session, force);
+    if (isAtWork(parts, session)) await stop(parts, session, force);
     await merge();
     try {
       const removal = await retire(parts, worktree, { ...deletion, mergedAt: commit });

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeWork, type SavedWork } from '../../shared/worktree.ts';
@@ -82,8 +83,7 @@ export function unlistSaved({ registry }: Parts, { id }: SavedRecord): void {
   registry.change({ savedWork: registry.data.savedWork.filter((other) => other.id !== id) });
 }
 
-/** Only for work that is in a worktree too. */
 export async function eraseSaved(git: Git, { ref, folder }: SavedRecord): Promise<void> {
-  await git.run(['update-ref', '-d', ref]);
+  if (existsSync(git.folder)) await git.run(['update-ref', '-d', ref]);
   if (folder) await rm(folder, { recursive: true, force: true });
 }

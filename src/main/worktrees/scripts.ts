@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, existsSync, openSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, MusterError } from '../../shared/errors.ts';
+import { AdvisedError, messageOf, MusterError } from '../../shared/errors.ts';
 import { consentMessage, type RepoScript } from '../../shared/worktree.ts';
 import type { Repository } from '../git/repository.ts';
 import type { WorktreeRecord } from '../registry/records.ts';
@@ -123,7 +123,12 @@ export async function runTeardown(
   const output = readFileSync(log, 'utf8').slice(-MAX_OUTPUT_CHARS).trimEnd();
   rmSync(log);
   if (!failure) return output;
-  throw refusal(
-    `${script.path} ${failure}, so the worktree stays. Fix it, or pass --no-scripts.\n${output}`.trimEnd(),
+  throw new AdvisedError(
+    'INVALID_OPERATION',
+    `${script.path} ${failure}, so the worktree stays.${output && `\n${output}\n`}`,
+    {
+      command: 'Fix the script, or pass --no-scripts.',
+      window: 'Fix the script, and try again.',
+    },
   );
 }

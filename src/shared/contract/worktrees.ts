@@ -17,10 +17,8 @@ const target = text.min(1, 'must name a session or a worktree');
 
 /** Puts a new session in a worktree. */
 export const worktreeRequest = z.object({
-  /** Named exactly so, and created if need be. Without it, a new branch is named after `nameFrom`. */
+  /** Named exactly so, and created if need be. Without it, a new branch is named after the task or the title. */
   branch: ref.optional(),
-  /** By default the session's task, or else its title. */
-  nameFrom: text.optional(),
   /** Refuses a branch that exists. */
   newBranch: off,
   base: ref.optional(),
@@ -80,4 +78,6 @@ export const worktreeOperations = {
   >()(z.object({ apply: off, skipScripts: off })),
   /** `saved` is an id or a branch. The session that was removed with it comes back too, stopped. */
   'worktree.restore': returns<WorktreeEntry>()(z.object({ saved: ref, skipScripts: off })),
+  /** Deletes saved work for good. Refused to an agent. */
+  'worktree.discardSaved': returns<SavedWork>()(z.object({ saved: ref })),
 };

@@ -23,6 +23,7 @@ function describe(session: Session, parent: Session | undefined): string {
     Command: session.command,
     Model: session.model,
     Path: shortPath(session.path),
+    Branch: session.worktree?.branch,
     Group: session.group,
     Parent: parent?.title,
     Notes: session.notes,

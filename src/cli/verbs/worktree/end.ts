@@ -1,39 +1,15 @@
 import type { Input } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
-import { describeRemoval, type Removal } from '../../../shared/worktree.ts';
 import { sessionRef } from '../../inputs.ts';
-import { timestamp } from '../../output/session-json.ts';
-import { table } from '../../output/table.ts';
-import { done, plainLines, shortPath } from '../../output/text.ts';
+import { done, shortPath } from '../../output/text.ts';
 import { type Context, type Report, verb } from '../../verb.ts';
 import { scriptsFlag, targetArgument } from './flags.ts';
-import { savedJson, worktreeJson } from './read.ts';
+import { worktreeJson } from './read.ts';
+import { removalJson, removalText } from './removal-report.ts';
 import { withConsent } from './scripts.ts';
 
 const forceFlag = { short: 'f', help: 'stop an agent in mid-turn, and save the work that would be refused' };
 const keepBranchFlag = { help: 'keep the branch' };
-
-function removalJson(removal: Removal): Record<string, unknown> {
-  return {
-    session_id: removal.session?.id,
-    session: removal.session?.title,
-    path: removal.worktree?.path,
-    branch: removal.worktree?.branch,
-    merged: removal.mergedInto !== undefined,
-    merged_into: removal.mergedInto,
-    worktree_deleted: removal.deletedFolder,
-    branch_deleted: removal.deletedBranch,
-    saved: removal.saved && savedJson(removal.saved),
-    notes: removal.notes,
-    script_output: removal.scriptOutput,
-  };
-}
-
-function removalText(removal: Removal): string {
-  const kept = removal.keptFiles?.map((path) => `\n  ${path}`).join('');
-  const first = [removal.scriptOutput, kept && `Kept outside git, in ${removal.saved?.folder}:${kept}`];
-  return [...first.filter(Boolean), ...describeRemoval(removal)].join('\n');
-}
 
 export async function removeWithWorktree(
   { call }: Context,
@@ -134,46 +110,5 @@ export const cleanUpWorktrees = verb({
         refusal,
       })),
     });
-  },
-});
-
-export const restoreWorktree = verb({
-  name: 'restore',
-  summary: 'Bring back a removed worktree with the work that was saved',
-  details:
-    'Its session comes back too, stopped. Nothing is overwritten: a branch that has moved on gets a numbered neighbour.',
-  arguments: {
-    saved: { help: "the saved work's id, branch or session; without it, they are listed", optional: true },
-  },
-  flags: scriptsFlag,
-  quiet: 'its folder',
-  examples: ['muster worktree restore', 'muster worktree restore fix/login'],
-  async run({ saved, scripts }, { call }) {
-    if (saved === undefined) {
-      const all = (await call('worktree.list', {})).saved;
-      const rows = all.map(({ id, branch, savedAt, repo, summary }) => [
-        id,
-        branch ?? '',
-        timestamp(savedAt),
-        shortPath(repo),
-        summary,
-      ]);
-      return {
-        json: () => ({ success: true, saved: all.map(savedJson) }),
-        text: () =>
-          rows.length > 0
-            ? table(rows, { header: ['ID', 'BRANCH', 'SAVED', 'REPOSITORY', 'HOLDS'], shrinkable: [1, 3, 4] })
-            : 'Nothing is saved.',
-      };
-    }
-    const entry = await withConsent(call, () =>
-      call('worktree.restore', { saved, skipScripts: scripts === false }),
-    );
-    const [session] = entry.sessions;
-    const next = session ? `\nStart its session with: muster session start ${session.id}` : '';
-    return {
-      ...done(`Restored ${entry.branch} in ${shortPath(entry.path)}.${next}`, worktreeJson(entry)),
-      quiet: plainLines(entry.path),
-    };
   },
 });

@@ -10,6 +10,7 @@ import type { EngineParts, Handlers, RequestContext } from './handler.ts';
 // All that runs git is loaded when it is first needed.
 const queries = () => import('../../worktrees/queries.ts');
 const retire = () => import('../../worktrees/retire.ts');
+const restore = () => import('../../worktrees/restore.ts');
 const provide = () => import('../../worktrees/provide.ts');
 
 /** A linked worktree, like a submodule, has a file where a main checkout has its git folder. */
@@ -27,7 +28,7 @@ export async function placeSession<Result>(
   insert: (session: SessionRecord) => Promise<Result>,
 ): Promise<Result> {
   if (worktree) {
-    const wish = { nameFrom: task, ...worktree, requestId, isFork: !!session.forkedFrom };
+    const wish = { ...worktree, task, requestId, isFork: !!session.forkedFrom };
     return (await provide()).insertInWorktree(parts, session, wish, insert);
   }
   let { path } = session;
@@ -40,27 +41,30 @@ export async function placeSession<Result>(
 }
 
 export function worktreeHandlers(parts: EngineParts): Handlers<keyof typeof worktreeOperations> {
+  async function refuseAgent({ caller }: RequestContext, action: string): Promise<void> {
+    // By its ancestry too, whichever session it claims to be in.
+    const senders = await Promise.all(
+      [caller, caller && { pid: caller.pid }].map((who) => callerOf(parts, who)),
+    );
+    if (senders.some((sender) => sender?.isAgent))
+      throw new MusterError('NOT_ALLOWED', `An agent cannot ${action}. Ask the user to.`);
+  }
+
   return {
     'worktree.list': async ({ path }) => (await queries()).list(parts, path),
     'worktree.inspect': async ({ target }) => (await queries()).report(parts, target),
     'worktree.repository': async ({ path }) => (await queries()).summarize(parts, path),
-    'worktree.trustScripts': async ({ path, hashes }, { caller }) => {
-      // By its ancestry too, whichever session it claims to be in.
-      const senders = await Promise.all([
-        callerOf(parts, caller),
-        callerOf(parts, caller && { pid: caller.pid }),
-      ]);
-      if (hashes.length > 0 && senders.some((sender) => sender?.isAgent))
-        throw new MusterError(
-          'NOT_ALLOWED',
-          "An agent cannot approve a repository's scripts. Ask the user to.",
-        );
+    'worktree.trustScripts': async ({ path, hashes }, request) => {
+      if (hashes.length > 0) await refuseAgent(request, "approve a repository's scripts");
       return (await queries()).trustScripts(parts, path, hashes);
     },
     'worktree.finish': async (input) => (await retire()).finish(parts, input),
     'worktree.remove': async (input) => (await retire()).remove(parts, input),
     'worktree.cleanup': async (input) => (await retire()).cleanUp(parts, input),
-    'worktree.restore': async (input, { requestId }) =>
-      (await import('../../worktrees/restore.ts')).restore(parts, input, requestId),
+    'worktree.restore': async (input, { requestId }) => (await restore()).restore(parts, input, requestId),
+    'worktree.discardSaved': async ({ saved }, request) => {
+      await refuseAgent(request, 'delete saved work');
+      return (await restore()).discardSaved(parts, saved);
+    },
   };
 }

@@ -8,10 +8,10 @@ import { commandById, type CommandId } from './table.ts';
 
 const SESSION_SECTIONS: CommandId[][] = [
   ['message.send', 'message.queue'],
-  ['session.start', 'session.restart', 'session.stop', 'session.fork'],
+  ['session.start', 'session.restart', 'session.stop', 'session.fork', 'worktree.fork'],
   ['session.rename', 'session.move', 'session.setParent', 'session.unsetParent', 'session.copyPath'],
   ['changes.review', 'changes.rebase'],
-  ['session.archive', 'session.unarchive', 'session.remove'],
+  ['worktree.finish', 'session.archive', 'session.unarchive', 'session.remove'],
 ];
 
 const ANSWERS: CommandId[] = ['session.approve', 'session.deny', 'session.answer'];

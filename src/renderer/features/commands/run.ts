@@ -57,7 +57,7 @@ export function nativeMenu(): MenuEntry[] {
 function isWriting(): boolean {
   return (
     useKeyboard.getState().edit !== null ||
-    ['new-session', 'message'].includes(useOverlay.getState()?.kind ?? '')
+    ['new-session', 'message', 'fork-worktree', 'finish-worktree'].includes(useOverlay.getState()?.kind ?? '')
   );
 }
 

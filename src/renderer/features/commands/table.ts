@@ -11,6 +11,7 @@ import { questionCommands } from '../questions/commands.ts';
 import { sessionCommands } from '../sessions/commands.ts';
 import { sidebarCommands } from '../sidebar/commands.ts';
 import { teamCommands } from '../sidebar/team-commands.tsx';
+import { worktreeCommands } from '../worktrees/commands.ts';
 import { type Command, shortcut } from './command.ts';
 
 const appCommands = [
@@ -51,6 +52,7 @@ const appCommands = [
 const table = [
   ...questionCommands,
   ...sessionCommands,
+  ...worktreeCommands,
   ...messageCommands,
   ...teamCommands,
   ...outsideCommands,

@@ -1,6 +1,6 @@
 import type { Layout, LayoutNode, Pane, Tab } from '../../../shared/layout.ts';
 import { neighbour, type Zone } from './geometry.ts';
-import { beside, mapPanes, newPane, panesOf, type Side, withSizes } from './tree.ts';
+import { beside, evenSizes, mapPanes, newPane, panesOf, type Side, withSizes } from './tree.ts';
 
 // Every operation keeps these true: there is a tab, one tab is active, each tab has a focused pane,
 // and a session shows in at most one pane.
@@ -144,6 +144,17 @@ export function addTab(layout: Layout, sessionId?: string): Layout {
   const tab = newTab();
   const added = { ...layout, tabs: [...layout.tabs, tab], activeTabId: tab.id };
   return sessionId ? placeSession(added, sessionId, tab.focusedPaneId, 'centre') : added;
+}
+
+/** Adds a tab with these sessions in columns of one width. */
+export function addColumns(layout: Layout, sessionIds: string[], name: string): Layout {
+  const [first, ...others] = sessionIds;
+  const filled = others.reduce(
+    (next, id) => placeSession(next, id, activeTab(next).focusedPaneId, 'right'),
+    addTab(layout, first),
+  );
+  const { id, root } = activeTab(filled);
+  return focusNumber(renameTab(resizeSplit(filled, root.id, evenSizes(sessionIds.length)), id, name), 1);
 }
 
 export function closeTab(layout: Layout, tabId: string): Layout {

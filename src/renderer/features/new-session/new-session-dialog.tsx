@@ -1,32 +1,20 @@
-import { ChevronDown, CircleAlert } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useId } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { DEFAULT_GROUP } from '../../../shared/group.ts';
 import { isMac } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
+import { Checkbox, Field, FormError, LABEL, Select } from '../../ui/form.tsx';
 import { closeOverlay, type OverlayProps } from '../overlays/store.ts';
 import { groupTrail } from '../sidebar/rows.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { AgentPicker, OWN_COMMAND } from './agent-picker.tsx';
 import { FolderField } from './folder-field.tsx';
 import { useDraft } from './use-draft.ts';
-
-const LABEL = 'mb-1.5 block text-sm font-medium text-muted';
-
-function Field({ label, children }: { label: string; children(id: string): ReactNode }): ReactNode {
-  const id = useId();
-  return (
-    <div className="relative min-w-0">
-      <label htmlFor={id} className={LABEL}>
-        {label}
-      </label>
-      {children(id)}
-    </div>
-  );
-}
+import { WorktreeFields } from './worktree-fields.tsx';
 
 export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
-  const { draft, tools, tool, takesTask, error, busy, change, submit, discard } = useDraft(near);
+  const { draft, tools, tool, takesTask, worktree, error, busy, consentDialog, change, submit, discard } =
+    useDraft(near);
   const groups = useWorkspace((state) => state.groups);
   const paths = new Set([DEFAULT_GROUP, ...groups.map(({ path }) => path)]);
 
@@ -36,6 +24,8 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
     void submit();
   }
 
+  if (consentDialog) return consentDialog;
+  const count = worktree?.plan?.branches.length ?? 1;
   return (
     <Dialog title="New session" className="w-140" onClose={closeOverlay}>
       <form
@@ -96,7 +86,7 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
                   id={id}
                   value={draft.title}
                   maxLength={200}
-                  placeholder="Named after the folder"
+                  placeholder={worktree?.plan ? 'The branch’s name' : 'The folder’s name'}
                   spellCheck={false}
                   className="field"
                   onChange={(event) => change({ title: event.target.value })}
@@ -105,21 +95,12 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
             </Field>
             <Field label="Group">
               {(id) => (
-                <>
-                  <select
-                    id={id}
-                    value={draft.group}
-                    className="field appearance-none truncate pr-8"
-                    onChange={(event) => change({ group: event.target.value })}
-                  >
-                    {[...paths].map((path) => (
-                      <option key={path} value={path}>
-                        {groupTrail(path)}
-                      </option>
-                    ))}
-                  </select>
-                  <ChevronDown className="pointer-events-none absolute right-2.5 bottom-[9px] text-faint" />
-                </>
+                <Select
+                  id={id}
+                  value={draft.group}
+                  options={[...paths].map((path) => [path, groupTrail(path)])}
+                  onChange={(group) => change({ group })}
+                />
               )}
             </Field>
             {tool?.takesModel && (
@@ -149,36 +130,27 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
                     className="field block field-sizing-content max-h-48 min-h-18 resize-none"
                     onChange={(event) => change({ task: event.target.value })}
                   />
-                  <label className="mt-2 flex w-fit items-center gap-2 text-sm text-muted">
-                    <input
-                      type="checkbox"
-                      checked={draft.assertDone}
-                      className="accent-accent"
-                      onChange={(event) => change({ assertDone: event.target.checked })}
-                    />
+                  <Checkbox
+                    className="mt-2"
+                    checked={draft.assertDone}
+                    onChange={(assertDone) => change({ assertDone })}
+                  >
                     Ask for the DONE line, to be notified with a summary
-                  </label>
+                  </Checkbox>
                 </>
               )}
             </Field>
           )}
+          {worktree && <WorktreeFields {...worktree} draft={draft} change={change} />}
         </div>
-        {error && (
-          <p
-            role="alert"
-            className="flex shrink-0 gap-2 border-t bg-failed/8 px-5 py-2.5 text-sm wrap-anywhere select-text"
-          >
-            <CircleAlert className="mt-px text-failed" />
-            {error}
-          </p>
-        )}
+        <FormError message={error} />
         <DialogFooter>
           <span className="mr-auto text-xs text-faint">
             {isMac ? '⌘↩' : 'Ctrl+Enter'} starts it from any field
           </span>
           <Button onClick={discard}>Cancel</Button>
           <Button type="submit" variant="primary" aria-busy={busy} className="w-28 aria-busy:opacity-60">
-            {busy ? 'Starting…' : 'Start session'}
+            {busy ? 'Starting…' : count > 1 ? `Start ${count} agents` : 'Start session'}
           </Button>
         </DialogFooter>
       </form>

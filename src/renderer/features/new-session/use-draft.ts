@@ -1,16 +1,21 @@
-import { useState } from 'react';
-import { messageOf } from '../../../shared/errors.ts';
+import { type ReactNode, useState } from 'react';
 import { DEFAULT_GROUP } from '../../../shared/group.ts';
 import type { Tool } from '../../../shared/workspace.ts';
+import type { RepoSummary } from '../../../shared/worktree.ts';
 import { call } from '../../bridge.ts';
-import { showSession } from '../layout/store.ts';
+import { addColumns } from '../layout/operations.ts';
+import { navigate, showSession } from '../layout/store.ts';
 import { closeOverlay, type OverlayProps, useOverlay } from '../overlays/store.ts';
+import { attempt } from '../overlays/toast-store.ts';
 import { shortPath, useWorkspace } from '../workspace/store.ts';
+import { useRepository } from '../worktrees/use-repository.ts';
+import { useRequest } from '../worktrees/use-request.tsx';
 import { OWN_COMMAND } from './agent-picker.tsx';
 import { recentFolders } from './folder-field.tsx';
 import { useTools } from './use-tools.ts';
+import { planWorktrees, type WorktreeDraft, type WorktreePlan } from './worktree-draft.ts';
 
-interface Draft {
+interface Draft extends WorktreeDraft {
   agent: string;
   command: string;
   path: string;
@@ -27,6 +32,9 @@ interface DraftState {
   tools?: Tool[];
   tool?: Tool;
   takesTask: boolean;
+  /** Absent where the folder can have no worktree. */
+  worktree?: { repository: RepoSummary; plan: WorktreePlan | undefined; others: Tool[] };
+  consentDialog: ReactNode;
   error?: string;
   busy: boolean;
   change(fields: Partial<Draft>): void;
@@ -48,8 +56,7 @@ function discard(): void {
 export function useDraft(near: OverlayProps<'new-session'>): DraftState {
   const { settings, groups } = useWorkspace.getState();
   const [touched, setTouched] = useState(unsent);
-  const [error, setError] = useState<string>();
-  const [busy, setBusy] = useState(false);
+  const { busy, error, setError, consentDialog, run } = useRequest();
   const tools = useTools(setError);
 
   const group = touched.group ?? near.group ?? DEFAULT_GROUP;
@@ -66,38 +73,75 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
     group,
     task: '',
     assertDone: tool?.assertsDone ?? false,
+    branch: '',
+    base: '',
+    rivals: [],
     ...touched,
     agent: isCommand ? OWN_COMMAND : agent,
   };
   const takesTask = tool?.takesTask ?? !isCommand;
+  const task = takesTask && draft.task.trim() ? draft.task : '';
+  const repository = useRepository(draft.path.trim());
+  const others =
+    (task && tools?.filter((other) => other.takesTask && other.executable && other !== tool)) || [];
+  const rivals = others.map(({ name }) => name).filter((name) => draft.rivals.includes(name));
+  const planIn = (found: typeof repository): WorktreePlan | undefined =>
+    planWorktrees({ ...draft, task }, [agent, ...rivals], found, settings);
 
   function change(fields: Partial<Draft>): void {
-    const next = { ...touched, ...fields };
+    const next = { ...touched, ...(fields.path !== undefined && { base: '' }), ...fields };
     unsent = next.task ? { ...next, path: next.path ?? draft.path } : {};
     setTouched(next);
     setError(undefined);
   }
 
   async function submit(): Promise<void> {
-    if (busy) return;
     const [path, command] = [draft.path.trim(), isCommand ? draft.command.trim() : agent];
     if (!command) return setError('Type the command to run, or pick an agent.');
     if (!/^[/~]/.test(path))
       return setError('Give the folder’s whole path, starting with / or ~, or browse for it.');
-    const task = takesTask && draft.task.trim() ? { task: draft.task, assertDone: touched.assertDone } : {};
-    setBusy(true);
-    try {
-      const title = draft.title.trim() || undefined;
-      const model = (tool?.takesModel && draft.model.trim()) || undefined;
-      const session = await call('session.add', { path, command, title, group, model, ...task, start: true });
+    const model = (tool?.takesModel && draft.model.trim()) || undefined;
+    const title = draft.title.trim() || undefined;
+    // Without git a session can still start, but not in the folder itself once a worktree was promised.
+    const unlessShown = (failure: unknown): Promise<null> =>
+      planIn(repository) ? Promise.reject(failure) : Promise.resolve(null);
+    await run(async (skipScripts) => {
+      // Asked again, as what is shown may be of the folder as it was half typed.
+      const plan =
+        (draft.inWorktree ?? task)
+          ? planIn(await call('worktree.repository', { path }).catch(unlessShown))
+          : undefined;
+      const commands = plan ? [command, ...rivals] : [command];
+      const starts = commands.map((each, index) =>
+        call('session.add', {
+          path,
+          command: each,
+          title: title && commands.length > 1 ? `${title} (${each})` : title,
+          group,
+          model: index === 0 ? model : undefined,
+          ...(task && { task, assertDone: touched.assertDone }),
+          worktree: plan && {
+            branch: plan.branches[index],
+            newBranch: !plan.isExisting,
+            base: draft.base || undefined,
+            skipScripts,
+          },
+          start: true,
+        }),
+      );
+      // If none starts, the form stays and says why.
+      const ids = (await Promise.allSettled(starts)).flatMap((start) =>
+        start.status === 'fulfilled' ? start.value.id : [],
+      );
+      const [first = (await Promise.race(starts)).id] = ids;
+      starts.forEach(attempt);
       lastAgent = command;
       discard();
-      showSession(session.id);
-    } catch (failure) {
-      setError(messageOf(failure));
-      setBusy(false);
-    }
+      if (plan && ids.length > 1) navigate((layout) => addColumns(layout, ids, title ?? plan.stem));
+      else showSession(first);
+    });
   }
 
-  return { draft, tools, tool, takesTask, error, busy, change, submit, discard };
+  const worktree = repository?.hasCommits ? { repository, plan: planIn(repository), others } : undefined;
+  return { draft, tools, tool, takesTask, worktree, consentDialog, error, busy, change, submit, discard };
 }

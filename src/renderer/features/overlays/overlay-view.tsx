@@ -7,6 +7,10 @@ import { QueueDialog } from '../messages/queue-dialog.tsx';
 import { NewSessionDialog } from '../new-session/new-session-dialog.tsx';
 import { QuestionDialog } from '../questions/question-dialog.tsx';
 import { GroupPicker } from '../sidebar/group-picker.tsx';
+import { FinishDialog } from '../worktrees/finish-dialog.tsx';
+import { ForkDialog } from '../worktrees/fork-dialog.tsx';
+import { RemoveDialog } from '../worktrees/remove-dialog.tsx';
+import { RestorePicker } from '../worktrees/restore-picker.tsx';
 import { ConfirmDialog } from './confirm-dialog.tsx';
 import { Picker } from './picker.tsx';
 import { useOverlay } from './store.ts';
@@ -32,6 +36,14 @@ export function OverlayView(): ReactNode {
       return <ConfirmDialog {...overlay} />;
     case 'question':
       return <QuestionDialog {...overlay} />;
+    case 'fork-worktree':
+      return <ForkDialog key={overlay.session.id} session={overlay.session} />;
+    case 'finish-worktree':
+      return <FinishDialog key={overlay.session.id} session={overlay.session} />;
+    case 'remove-worktree':
+      return <RemoveDialog key={overlay.session.id} session={overlay.session} />;
+    case 'restore-worktree':
+      return <RestorePicker {...overlay} />;
     case 'menu':
       return <ContextMenu key={`${overlay.x} ${overlay.y}`} {...overlay} />;
     default:

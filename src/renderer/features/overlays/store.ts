@@ -1,6 +1,7 @@
 import { create } from 'zustand';
-import type { PendingQuestion } from '../../../shared/session.ts';
+import type { PendingQuestion, Session } from '../../../shared/session.ts';
 import type { Choice } from '../../ui/pick-list.tsx';
+import type { SavedWork } from '../../../shared/worktree.ts';
 import type { Target } from '../commands/command.ts';
 
 export interface Confirmation {
@@ -14,6 +15,8 @@ export interface Confirmation {
 
 export type MenuName = 'session' | 'pane' | 'group' | 'tab' | 'sidebar' | 'agent';
 
+export type WorktreeDialog = 'fork-worktree' | 'finish-worktree' | 'remove-worktree';
+
 /** What lies over the window. There is one at a time. */
 export type Overlay =
   | { kind: 'palette'; sessionsOnly?: boolean }
@@ -25,6 +28,8 @@ export type Overlay =
   | { kind: 'queue'; sessionId: string }
   | ({ kind: 'confirm' } & Confirmation)
   | { kind: 'question'; sessionId: string; question: PendingQuestion }
+  | { kind: WorktreeDialog; session: Session }
+  | { kind: 'restore-worktree'; saved: SavedWork[] }
   | { kind: 'menu'; menu: MenuName; target: Target; x: number; y: number };
 
 export type OverlayProps<Kind extends Overlay['kind']> = Extract<Overlay, { kind: Kind }>;

@@ -4,21 +4,33 @@ import { messageOf } from '../../../shared/errors.ts';
 const MAX_TOASTS = 3;
 const TOAST_MILLISECONDS = 15_000;
 
-export const useToasts = create<string[]>(() => []);
+export interface Toast {
+  message: string;
+  isError: boolean;
+  action?: { label: string; run(): void };
+}
+
+export const useToasts = create<Toast[]>(() => []);
 const timers = new Map<string, ReturnType<typeof setTimeout>>();
 
 export function dismissToast(message: string): void {
   clearTimeout(timers.get(message));
   timers.delete(message);
-  useToasts.setState((messages) => messages.filter((other) => other !== message), true);
+  useToasts.setState((toasts) => toasts.filter((other) => other.message !== message), true);
+}
+
+function show(toast: Toast): void {
+  dismissToast(toast.message);
+  useToasts.setState((toasts) => [...toasts, toast].slice(-MAX_TOASTS), true);
+  timers.set(toast.message, setTimeout(dismissToast, TOAST_MILLISECONDS, toast.message));
+}
+
+/** Tells of something that was done and that the window does not otherwise show. */
+export function announce(message: string, action?: Toast['action']): void {
+  show({ message, isError: false, action });
 }
 
 /** Lets an operation run, and tells the user if it fails. */
 export function attempt(operation: Promise<unknown>): void {
-  operation.catch((error: unknown) => {
-    const message = messageOf(error);
-    dismissToast(message);
-    useToasts.setState((messages) => [...messages, message].slice(-MAX_TOASTS), true);
-    timers.set(message, setTimeout(dismissToast, TOAST_MILLISECONDS, message));
-  });
+  operation.catch((error: unknown) => show({ message: messageOf(error), isError: true }));
 }

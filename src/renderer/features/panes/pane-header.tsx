@@ -15,6 +15,7 @@ import { StateIcon } from '../sessions/state-icon.tsx';
 import { TitleInput } from '../sessions/title-input.tsx';
 import { ToolName } from '../sessions/tool-name.tsx';
 import { shortPath } from '../workspace/store.ts';
+import { BranchName } from '../worktrees/branch-name.tsx';
 import type { PaneProps } from './pane-view.tsx';
 
 export function PaneHeader({
@@ -53,13 +54,14 @@ export function PaneHeader({
         {session && !editing && (
           <>
             <ToolName session={session} className="max-w-24 @max-2xs:hidden" />
+            <BranchName session={session} className="max-w-48" />
             <ForkLink session={session} />
             <QueueBadge session={session} />
             <span
               title={session.path}
               className="min-w-12 flex-1 truncate text-left text-faint [direction:rtl] @max-sm:hidden"
             >
-              <bdi>{shortPath(session.path)}</bdi>
+              <bdi>{shortPath(session.worktree?.repo ?? session.path)}</bdi>
             </span>
           </>
         )}

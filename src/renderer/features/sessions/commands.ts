@@ -56,6 +56,7 @@ function confirmIfLive(session: Session, confirmation: Confirmation): void {
 }
 
 function remove(session: Session): void {
+  if (session.worktree?.createdFolder) return openOverlay({ kind: 'remove-worktree', session });
   confirmIfLive(session, {
     title: 'Stop and remove this session?',
     text: `“${session.title}” is still running. Its program will be stopped and its output deleted. The files in its folder stay.`,
@@ -105,7 +106,11 @@ export const sessionCommands = [
       ({ group, sessionId }) =>
       () => {
         const near = getSession(sessionId);
-        openOverlay({ kind: 'new-session', group: group ?? near?.group, path: near?.path });
+        openOverlay({
+          kind: 'new-session',
+          group: group ?? near?.group,
+          path: near?.worktree?.repo ?? near?.path,
+        });
       },
   },
   {
@@ -174,7 +179,10 @@ export const sessionCommands = [
     short: 'Fork',
     icon: GitFork,
     menu: 'Session',
-    action: onSession(fork, ({ canFork }) => canFork),
+    action: onSession(
+      (session) => fork(session),
+      ({ canFork }) => canFork,
+    ),
   },
   {
     id: 'session.rename',

@@ -1,3 +1,4 @@
+import type { Input } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import type { Session } from '../../../shared/session.ts';
 import { call } from '../../bridge.ts';
@@ -27,8 +28,8 @@ export async function resume(
 }
 
 /** The fork opens beside its parent. */
-export async function fork(parent: Session): Promise<void> {
-  const { id } = await call('session.fork', { session: parent.id });
+export async function fork(parent: Session, worktree?: Input<'session.fork'>['worktree']): Promise<void> {
+  const { id } = await call('session.fork', { session: parent.id, worktree });
   navigate((layout) => {
     const withParent = openSession(layout, parent.id);
     return placeSession(withParent, id, activeTab(withParent).focusedPaneId, 'right');

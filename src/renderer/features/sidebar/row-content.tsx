@@ -19,6 +19,7 @@ import { stateLabel } from '../sessions/states.ts';
 import { TitleInput } from '../sessions/title-input.tsx';
 import { ToolName } from '../sessions/tool-name.tsx';
 import { shortPath, useWorkspace } from '../workspace/store.ts';
+import { BranchName } from '../worktrees/branch-name.tsx';
 import { FoldButton, FoldedCounts } from './family-controls.tsx';
 import { groupKey, type SessionRow } from './rows.ts';
 import { setCursor } from './store.ts';
@@ -38,7 +39,8 @@ export function SessionContent({
   session: Session;
   editing: boolean;
 }): ReactNode {
-  const line = statusLine(session) || `${stateLabel(session)} · ${shortPath(session.path)}`;
+  const line =
+    statusLine(session) || `${stateLabel(session)} · ${shortPath(session.worktree?.repo ?? session.path)}`;
   return (
     <div className="grid min-w-0 flex-1 grid-cols-[auto_minmax(0,1fr)] items-center gap-x-2">
       <StateIcon state={session.state} completion={session.completion} />
@@ -58,6 +60,7 @@ export function SessionContent({
               {session.title}
             </span>
             <ToolName session={session} className="max-w-16 text-xs" />
+            <BranchName session={session} className="max-w-24 text-xs" />
             <span className="ml-auto shrink-0 pl-1 text-xs text-faint tabular-nums">
               <Age since={session.since} />
             </span>
