@@ -86,6 +86,8 @@ export interface Adapter {
   newlineKey?: string;
   /** How long the agent needs between a paste and the Enter that submits it. */
   pauseBeforeEnterMs?: number;
+  /** Whether it may know nothing of pastes, and take each line of one as a prompt. */
+  mayReadLines?: boolean;
   /** How long a first prompt must stay on screen to count, where it is drawn before the agent listens. */
   startupSettleMs?: number;
   /** Whether it reports `idle` while some of its dialogs are up, so that the screen is watched for them. */

@@ -1,7 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { InputStep } from '../agents/adapter.ts';
 import { openingOf, squash } from '../agents/text.ts';
 import type { Monitor } from '../sessions/monitor.ts';
 import type { Services } from '../sessions/services.ts';
+import { asOneLine, lineInput } from './line-input.ts';
 import type { StoredMessage } from './message-store.ts';
 import { endsAtCursor, type PromptView, viewPrompt } from './prompt-view.ts';
 
@@ -20,7 +22,7 @@ export class Submission {
   readonly #services: Services;
   readonly #monitor: Monitor;
   readonly #id: string;
-  readonly #text: string;
+  #text: string;
   readonly #closing: AbortSignal;
   /** The screen while the message stood at the prompt. */
   #typed: string | undefined;
@@ -43,9 +45,7 @@ export class Submission {
     this.#update({ state: 'submitting', submission });
     await monitor.keyboard.borrow(async () => {
       await monitor.typist.markText();
-      await monitor.typist.send([
-        { paste: this.#isUsersCommand ? this.#text : (monitor.adapter.asPrompt?.(this.#text) ?? this.#text) },
-      ]);
+      await monitor.typist.send([await this.#input()]);
       if (this.#message?.isDraft) return this.#update({ state: 'drafted' });
       const pause = monitor.adapter.pauseBeforeEnterMs ?? 0;
       if (this.#awaitsHook && pause === 0 && !monitor.adapter.hasTakenPaste) return this.#pressEnter();
@@ -105,6 +105,17 @@ export class Submission {
 
   #update(changes: Partial<StoredMessage>): void {
     this.#services.messages.update(this.#id, changes);
+  }
+
+  async #input(): Promise<InputStep> {
+    const { adapter, host, launch, pid } = this.#monitor;
+    if (!adapter.mayReadLines || (await host.bracketsPaste(launch.terminalId)))
+      return { paste: this.#isUsersCommand ? this.#text : (adapter.asPrompt?.(this.#text) ?? this.#text) };
+    // Its echo and its reply are looked for by what was really typed.
+    const text = asOneLine(this.#text);
+    if (text !== this.#text) this.#services.messages.update(this.#id, {}, { text });
+    this.#text = text;
+    return lineInput(text, pid);
   }
 
   /** The message's own words may look like a question to a custom tool's patterns. */

@@ -36,6 +36,7 @@ export class Monitor {
   readonly #stops: (() => void)[] = [];
   #queue: Promise<void> = Promise.resolve();
   #isFollowing = false;
+  #stopFollowingPasteMode: (() => void) | undefined;
   #graceTimer: NodeJS.Timeout | undefined;
   #heldIdle: NodeJS.Timeout | undefined;
   #reportCount = 0;
@@ -96,6 +97,10 @@ export class Monitor {
     }
     if (usesStatus && adapter.watchStatus && launch.folder) {
       this.#stops.push(adapter.watchStatus({ pid: launch.guest?.pid ?? pid, folder: launch.folder }, report));
+    }
+    if (adapter.mayReadLines) {
+      this.#stopFollowingPasteMode = host.observe(launch.terminalId, { followsPasteMode: true });
+      this.#stops.push(this.#stopFollowingPasteMode);
     }
     this.pid = pid;
     this.typist.typed.submitted ||= this.#status?.typed ?? '';
@@ -260,6 +265,8 @@ export class Monitor {
   #afterChange(): void {
     if (!this.#isFollowing) return;
     this.#screen.update();
+    // A program asks for bracketed paste by the time that it shows its prompt.
+    if (this.#status?.phase === 'idle') this.#stopFollowingPasteMode?.();
     if (this.#status?.question?.isAnnounced !== false) {
       clearTimeout(this.#graceTimer);
       this.#graceTimer = undefined;

@@ -21,6 +21,7 @@ interface Subject {
 export class Typist {
   readonly typed = new TypedText();
   readonly #subject: Subject;
+  #isSubmitting = false;
 
   constructor(subject: Subject) {
     this.#subject = subject;
@@ -56,12 +57,16 @@ export class Typist {
   /** Presses Enter on a message that stands at the prompt. */
   async submit(text: string): Promise<void> {
     this.typed.draft = text;
-    await this.send([{ keys: '\r' }]);
+    this.#isSubmitting = true;
+    await this.send([{ keys: '\r' }]).finally(() => (this.#isSubmitting = false));
   }
 
   noteKeys(bytes: Uint8Array): void {
     const { isAtPrompt, onSubmitted } = this.#subject;
-    if (this.#followsTyping && this.typed.addKeys(bytes, isAtPrompt())) onSubmitted(this.typed.submitted);
+    if (!this.#followsTyping || !this.typed.addKeys(bytes, isAtPrompt())) return;
+    // The mark is from before an earlier message.
+    if (!this.#isSubmitting) this.typed.textBefore = undefined;
+    onSubmitted(this.typed.submitted);
   }
 
   notePaste(text: string): void {

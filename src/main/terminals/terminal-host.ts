@@ -50,6 +50,8 @@ export interface Observer {
   onProgramStatus?(payload: string): void;
   /** Called at once with each window title that is set from now on. */
   onTitle?(title: string): void;
+  /** Keeps `bracketsPaste` from missing the program's request, which an older tmux does not report. */
+  followsPasteMode?: true;
 }
 
 /** Where a viewer's bytes go. */
@@ -90,6 +92,8 @@ export interface TerminalHost {
   write(id: string, bytes: Uint8Array): Promise<void>;
   /** Pastes text, bracketed if the program asked for that. */
   paste(id: string, text: string): Promise<void>;
+  /** Whether the program is known to have asked for that. If not, a pasted line end is an Enter to it. */
+  bracketsPaste(id: string): Promise<boolean>;
   screen(id: string): Promise<Screen>;
   /** The visible rows, with SGR colours. */
   colouredLines(id: string): Promise<string[]>;

@@ -10,6 +10,8 @@ import { oneLine, openingOf, squash, withoutBlanks } from '../text.ts';
 const LIVE_LINES = 6;
 /** Typed to keep a tool that reads in bursts from taking the Enter as part of the paste. */
 export const PAUSE_BEFORE_ENTER_MS = 100;
+/** This much of a message's start tells its echo. */
+const ECHO_CHARS = 40;
 const PROMPT_SIGNS = new Set('>❯›»$#');
 
 const matches = (patterns: RegExp[], line: string): boolean =>
@@ -71,23 +73,45 @@ function replyInText(tool: CustomTool, text: string, typed: string, isAllNew: bo
   const isPrompt = promptTest(tool, lines);
   const lastPrompt = lines.findLastIndex(isPrompt);
   const end = lastPrompt < 0 ? lines.length : lastPrompt;
-  // The echo of the message may not match a pattern that is meant for an empty prompt, so look for its text too.
-  const opening = openingOf(typed);
   const before = lines.slice(0, end);
-  let start = before.findLastIndex(isPrompt);
-  if (start < 0 && opening) start = before.findLastIndex((line) => squash(line).endsWith(opening));
+  const isEcho = echoTest(typed, isPrompt);
+  // A line of the reply may look like a prompt, or repeat the message. In what is all new, the first one is the echo.
+  let start = isAllNew
+    ? before.findIndex((line) => isEcho(line) || isPrompt(line))
+    : before.findLastIndex(isEcho);
+  if (start < 0) start = before.findLastIndex(isPrompt);
+  const opening = openingOf(typed);
+  const endsWithOpening = (line: string): boolean => opening !== '' && squash(line).endsWith(opening);
+  if (start < 0) start = isAllNew ? before.findIndex(endsWithOpening) : before.findLastIndex(endsWithOpening);
   // With no sign of where the reply starts, a DONE line could be the message's own.
   if (start < 0 && !isAllNew) return undefined;
 
-  // A message of several lines is echoed below the prompt, and is not part of the reply.
-  let unechoed = squash(typed).slice(opening.length);
-  const reply = before.slice(start + 1).filter((line) => {
+  let reply = withoutEcho(before.slice(start + 1), typed);
+  // A tool may print the message once more, as it moves it from its input line to its history.
+  const first = reply.findIndex((line) => line.trim() !== '');
+  if (isEcho(reply[first] ?? '')) reply = withoutEcho(reply.slice(first + 1), typed);
+  return reply.join('\n').trim() || undefined;
+}
+
+/** Whether a line is a prompt followed by the message. A pattern that is meant for an empty prompt matches only its start. */
+function echoTest(typed: string, isPrompt: (line: string) => boolean): (line: string) => boolean {
+  const head = openingOf(typed).slice(0, ECHO_CHARS);
+  const [word = ''] = typed.trimStart().slice(0, ECHO_CHARS).split(/\s/, 1);
+  return (line) => {
+    const at = line.indexOf(word);
+    return head !== '' && at > 0 && isPrompt(line.slice(0, at)) && squash(line.slice(at)).startsWith(head);
+  };
+}
+
+/** A message of several lines is echoed below the prompt, and is not part of the reply. */
+function withoutEcho(lines: string[], typed: string): string[] {
+  let unechoed = squash(typed).slice(openingOf(typed).length);
+  return lines.filter((line) => {
     const echoed = squash(line).replace(/^(\.{3}|[>…·|])+/, '');
     const echo = [squash(line), echoed].find((candidate) => unechoed && unechoed.startsWith(candidate));
     unechoed = echo === undefined ? '' : unechoed.slice(echo.length);
     return echo === undefined;
   });
-  return reply.join('\n').trim() || undefined;
 }
 
 function readProgramStatus({ state, kind, message }: ProgramStatus): Signal[] {
@@ -143,6 +167,7 @@ export function customAdapter(name: string, tool: CustomTool): Adapter {
     // A task may be typed only where Muster can tell that the prompt is up.
     takesTask: tool.prompt_patterns.length > 0 || tool.program_status,
     assertsDone: false,
+    mayReadLines: tool.prompt_patterns.length > 0 || tool.program_status,
     pauseBeforeEnterMs: PAUSE_BEFORE_ENTER_MS,
     dialogs,
     launch: () => ({ args: [] }),

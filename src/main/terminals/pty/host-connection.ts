@@ -118,6 +118,7 @@ export function serveConnection(
     },
     write: ({ id }, body) => find(id).write(body),
     paste: ({ id, text }) => find(id).paste(text),
+    bracketsPaste: ({ id }) => find(id).state.bracketsPaste,
     colouredLines: ({ id }) => find(id).state.colouredLines(),
     screen: ({ id }) => find(id).state.screen(),
     text: ({ id, colors }) => find(id).state.text(colors),

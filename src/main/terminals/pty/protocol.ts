@@ -10,6 +10,7 @@ export interface Operations {
   /** The bytes are the frame's body. */
   write(input: { id: string }): void;
   paste(input: { id: string; text: string }): void;
+  bracketsPaste(input: { id: string }): boolean;
   screen(input: { id: string }): Screen;
   colouredLines(input: { id: string }): string[];
   text(input: { id: string; colors: boolean }): string;

@@ -95,6 +95,10 @@ class PtyHost implements TerminalHost {
     await (await this.#find(id)).ask('paste', { id, text });
   }
 
+  async bracketsPaste(id: string): Promise<boolean> {
+    return (await this.#find(id)).ask('bracketsPaste', { id });
+  }
+
   async colouredLines(id: string): Promise<string[]> {
     return (await this.#find(id)).ask('colouredLines', { id });
   }

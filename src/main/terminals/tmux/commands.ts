@@ -46,6 +46,15 @@ export function paste(pane: string, text: string): Command[] {
   ];
 }
 
+/** An older tmux does not tell that a pane asked for bracketed paste, so it is noted there, where it outlasts the engine. */
+export function notePasteMode(pane: string): Command {
+  return ['set', '-p', '-t', pane, '@brackets', '1'];
+}
+
+export function readPasteMode(pane: string): Command[] {
+  return [['display-message', '-p', '-t', pane, '#{bracket_paste_flag} #{@brackets}']];
+}
+
 export function resize(pane: string, { cols, rows }: TerminalSize): Command {
   return ['resize-window', '-t', pane, '-x', `${cols}`, '-y', `${rows}`];
 }

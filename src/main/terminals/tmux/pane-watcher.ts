@@ -1,14 +1,20 @@
 import { SCREEN_INTERVAL_MS } from '../observing.ts';
 import { scanOutput } from '../output-scan.ts';
 import type { Observer } from '../terminal-host.ts';
-import { type Command, parseScreen, readScreen, setStream } from './commands.ts';
+import { type Command, notePasteMode, parseScreen, readScreen, setStream } from './commands.ts';
 import type { Connection } from './server.ts';
+
+const BRACKETED_PASTE_ON = /\x1b\[\?(\d+;)*2004(;\d+)*h/;
+const TAIL_CHARS = 32;
+const STREAMED = ['onProgramStatus', 'onTitle', 'followsPasteMode'] as const;
 
 interface Watch {
   observers: Set<Observer>;
   scan(output: Buffer): void;
   early?: string[];
   lastScreen?: string;
+  /** The end of the output so far, until the program has asked for bracketed paste. */
+  tail?: string;
 }
 
 /** Brings a pane's window into the command client's session, the only one whose output that client gets. */
@@ -19,7 +25,7 @@ export function linkWindow(target: string, { session }: Connection): Command {
 /**
  * Follows panes through the command client. A quiet pane streams, which is free. Its first output pauses
  * the stream, and from then on its screen is read on a shared tick until it stops changing.
- * Only a pane whose status sequences or titles are wanted streams all the time.
+ * Only a pane whose status sequences, titles or paste mode are wanted streams all the time.
  */
 export class PaneWatcher {
   readonly #watches = new Map<string, Watch>();
@@ -59,8 +65,12 @@ export class PaneWatcher {
 
   onOutput(pane: string, output: Buffer): void {
     const watch = this.#watches.get(pane);
-    if (watch && (watch.early || this.#wants(pane, 'onProgramStatus') || this.#wants(pane, 'onTitle')))
-      watch.scan(output);
+    if (watch?.tail !== undefined) {
+      const text = watch.tail + output.toString('latin1');
+      watch.tail = BRACKETED_PASTE_ON.test(text) ? undefined : text.slice(-TAIL_CHARS);
+      if (watch.tail === undefined) this.#connection?.client.send([notePasteMode(pane)]);
+    }
+    if (watch && (watch.early || STREAMED.some((event) => this.#wants(pane, event)))) watch.scan(output);
     else if (!this.#paused.has(pane)) {
       this.#paused.add(pane);
       this.#connection?.client.send([setStream(pane, 'pause')]);
@@ -82,6 +92,7 @@ export class PaneWatcher {
   #watchOf(pane: string): Watch {
     const watch: Watch = this.#watches.get(pane) ?? {
       observers: new Set(),
+      tail: '',
       scan: scanOutput((kind, payload) => {
         if (kind === 'status') watch.early?.push(payload);
         for (const observer of watch.observers)

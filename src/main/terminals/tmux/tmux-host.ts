@@ -13,7 +13,7 @@ import type {
   Viewer,
   ViewerSink,
 } from '../terminal-host.ts';
-import { type Command, parseScreen, paste, readScreen, sendBytes } from './commands.ts';
+import { type Command, parseScreen, paste, readPasteMode, readScreen, sendBytes } from './commands.ts';
 import type { Replies } from './control-client.ts';
 import { untilQueuePassed } from './doorway.ts';
 import { PaneViewer } from './pane-viewer.ts';
@@ -123,6 +123,10 @@ class TmuxHost implements TerminalHost {
 
   async paste(id: string, text: string): Promise<void> {
     await this.#run(id, (pane) => paste(pane, text));
+  }
+
+  async bracketsPaste(id: string): Promise<boolean> {
+    return (await this.#run(id, readPasteMode)).flat().join('').includes('1');
   }
 
   async screen(id: string): Promise<Screen> {
