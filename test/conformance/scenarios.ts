@@ -246,7 +246,7 @@ export const TURN_SCENARIOS: Record<string, Scenario> = {
     await agent.profile.clear(agent);
     await agent.until('idle');
     expect(await agent.converse('after clearing')).toEqual(['after clearing']);
-    expect((await agent.get()).conversationId).not.toBe(conversationId);
+    expect([undefined, conversationId]).not.toContain((await agent.get()).conversationId);
   },
 
   async 'Clean exit'(agent) {

@@ -202,7 +202,9 @@ export class Monitor {
     const { inTurn, hasHooks, phase, reportsPhase = false } = this.#status ?? {};
     const facts: Fact[] = [];
     for (const signal of signals) {
-      if (signal.kind === 'conversation') noteConversation(registry, this.sessionId, signal);
+      // Word that no conversation is open can trail the prompt that has just opened one.
+      if (signal.kind === 'conversation' && (signal.id !== undefined || !inTurn))
+        noteConversation(registry, this.sessionId, signal);
       if (signal.kind === 'ended') {
         if (source === 'hook' || inTurn)
           facts.push({ ...signal, outcome: signal.outcome ?? (await this.#lookUp(true)) ?? signal.fallback });
