@@ -87,12 +87,16 @@ function variable(assignment: string): [string, string] {
   return [name, value];
 }
 
+export function variablesOf(assignments: string[] | undefined): Record<string, string> | undefined {
+  return assignments && Object.fromEntries(assignments.map(variable));
+}
+
 export function launchSettings(flags: FlagValues<typeof launchFlags>): Input<'session.add'> {
   return {
     model: flags.model,
     extraArgs: flags.extraArg,
     wrapper: flags.wrapper,
-    env: flags.env && Object.fromEntries(flags.env.map(variable)),
+    env: variablesOf(flags.env),
     envFile: folderRef(flags.envFile),
     conversationId: flags.resumeSession,
   };

@@ -40,3 +40,22 @@ test('switches combine, and a switch with a --no- form is unset until given', ()
 test('a mistyped one-dash flag is refused, and not read as a short flag with a value', () => {
   expect(() => inputOf('add', '-titel', 'api')).toThrow('Did you mean --title?');
 });
+
+test('a message that begins as a list or front matter does is no flag', () => {
+  for (const text of ['- one\n- two', '---\ntitle: x']) {
+    expect(inputOf('session', 'send', 'api', text, '--wait')).toEqual({ session: 'api', text, wait: true });
+    expect(inputOf('ask', 'api', '-m', text)).toEqual({ target: 'api', message: text });
+  }
+});
+
+test('a parent and no parent is refused', () => {
+  expect(() => inputOf('launch', '-no-parent', '-p', 'lead')).toThrow('--parent or --no-parent, not both');
+  expect(() => inputOf('add', '--parent', 'lead', '--no-parent')).toThrow('not both');
+  expect(inputOf('add', '-p', 'one', '-p', 'two')).toEqual({ parent: 'two' });
+});
+
+test("what was left out of agent-deck's is refused with what to do in its place", () => {
+  expect(() => inputOf('launch', '-idle-timeout=5m')).toThrow('muster wait SESSION --until idle');
+  expect(() => inputOf('session', 'send', 'api', 'hi', '--stream')).toThrow('Use --wait');
+  expect(() => inputOf('inbox', 'drain', '--json')).toThrow('muster session children');
+});

@@ -1,9 +1,10 @@
 import { Command, CommanderError, type ParseOptionsResult } from 'commander';
 import { version } from '../client/install.ts';
-import { normalizeDashes } from './dashes.ts';
+import { normalizeDashes, unmarked } from './dashes.ts';
+import { LEFT_OUT } from './left-out.ts';
 import { UsageError, write } from './output/print.ts';
-import { argumentTerms, flagTerms, outputFlags } from './syntax.ts';
-import type { Family, Input, Verb } from './verb.ts';
+import { argumentTerms, flagTerms, kebab, outputFlags } from './syntax.ts';
+import type { Family, FlagSpec, Input, Verb } from './verb.ts';
 
 export interface Invocation {
   verb: Verb;
@@ -37,6 +38,16 @@ class LenientCommand extends Command {
 
 const examples = (lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 
+/** As `--parent X --no-parent`, where the last would otherwise win. */
+function refuseBoth(command: Command, flag: string): void {
+  const given = new Set<string>();
+  for (const spelling of [flag, `no-${flag}`]) {
+    command.on(`option:${spelling}`, () => {
+      if (given.add(spelling).size > 1) command.error(`Give --${flag} or --no-${flag}, not both.`);
+    });
+  }
+}
+
 function addVerb(parent: Command, verb: Verb, choose: (invocation: Invocation) => void): void {
   const command = parent
     .command(verb.name)
@@ -49,9 +60,14 @@ function addVerb(parent: Command, verb: Verb, choose: (invocation: Invocation) =
     if (repeatable) command.option(syntax, help, (value, earlier: string[] = []) => [...earlier, value]);
     else command.option(syntax, help);
   }
+  for (const [name, { value, negated }] of Object.entries<FlagSpec>(verb.flags ?? {})) {
+    if (value && negated) refuseBoth(command, kebab(name));
+  }
   command.action(() => {
     const names = Object.keys(verb.arguments ?? {});
-    const positional = Object.fromEntries(names.map((name, index) => [name, command.processedArgs[index]]));
+    const positional = Object.fromEntries(
+      names.map((name, index) => [name, unmarked(command.processedArgs[index])]),
+    );
     choose({ verb, input: { ...command.opts(), ...positional } });
   });
 }
@@ -63,10 +79,17 @@ function candidates<Entry extends Verb | Family>(entries: Entry[], word: string 
 }
 
 /** The words that name the deepest command in `args`, for pointing at its help. */
-function helpCommand(program: Command, args: string[]): string {
+function commandWords(program: Command, args: string[]): string[] {
   const [word = '', ...rest] = args;
   const below = program.commands.find((command) => [command.name(), ...command.aliases()].includes(word));
-  return `${program.name()} ${below ? helpCommand(below, rest) : '--help'}`;
+  return below ? [below.name(), ...commandWords(below, rest)] : [];
+}
+
+function causeOf({ code, message }: CommanderError, words: string[]): string {
+  if (code === 'commander.help') return 'name one of the commands above';
+  const used = [...words, /^error: unknown \w+ '([^'=]+)/.exec(message)?.[1]].join(' ');
+  const instead = LEFT_OUT.get(used);
+  return instead ? `Muster has no "${used}". ${instead}.` : message.replace(/^error: /, '');
 }
 
 /** Returns undefined when the help or the version was asked for, and has been printed. */
@@ -110,12 +133,12 @@ export function parse(
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return undefined;
-    const cause =
-      error.code === 'commander.help'
-        ? 'name one of the commands above'
-        : error.message.replace(/^error: /, '');
+    const words = commandWords(program, args);
     const aboutFlag = ['commander.unknownOption', 'commander.optionMissingArgument'].includes(error.code);
-    throw new UsageError(`${cause}\nSee "${helpCommand(program, args)}".`, aboutFlag);
+    throw new UsageError(
+      `${causeOf(error, words)}\nSee "${['muster', ...words, '--help'].join(' ')}".`,
+      aboutFlag,
+    );
   }
   return chosen;
 }

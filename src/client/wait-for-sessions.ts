@@ -22,7 +22,8 @@ export interface Waiting {
 export function describePending(sessions: Session[]): string {
   const describe = (session: Session): string => {
     const line = statusLine(session);
-    return `"${session.title}" is ${session.state}${line ? ` (${line})` : ''}`;
+    const lack = session.state === 'finished' && !session.completion ? ' with no DONE line' : '';
+    return `"${session.title}" is ${session.state}${lack}${line ? ` (${line})` : ''}`;
   };
   return sessions.map(describe).join(', ');
 }

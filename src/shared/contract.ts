@@ -137,7 +137,8 @@ export const contract = {
   ),
   'session.start': returns<SessionWithTask>()(z.object({ session, ...firstTask, fresh, callerEnv })),
   'session.stop': returns<Session>()(z.object({ session })),
-  'session.restart': returns<Session>()(z.object({ session, fresh, callerEnv })),
+  /** `env` is added to the session's own variables. */
+  'session.restart': returns<Session>()(z.object({ session, fresh, env: variables.optional(), callerEnv })),
   /** Starts a new session with this one's history and settings. If that is refused, nothing is added. */
   'session.fork': returns<Session>()(
     z.object({

@@ -98,3 +98,13 @@ test.each(HOSTS)(
     await sandbox.untilState('größe 日本語', 'idle');
   },
 );
+
+test("restart --env adds to the session's variables, for later starts too", async () => {
+  const sandbox = testSandbox();
+  const command = 'echo "has $A $B"; sleep 600';
+  await sandbox.json('launch', '-t', 'api', '-c', command, '--env', 'A=1', '--env', 'B=2');
+  await sandbox.json('session', 'restart', 'api', '--env', 'B=3');
+  await untilPaneShows(sandbox, 'api', 'has 1 3');
+  await sandbox.json('session', 'restart', 'api', '--env', 'A=4');
+  await untilPaneShows(sandbox, 'api', 'has 4 3');
+});

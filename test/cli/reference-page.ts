@@ -1,6 +1,7 @@
 import { format, resolveConfig } from 'prettier';
 import { EXIT_CODES } from '../../src/cli/output/print.ts';
 import { argumentTerms, flagTerms, outputFlags, type Term } from '../../src/cli/syntax.ts';
+import { LEFT_OUT } from '../../src/cli/left-out.ts';
 import { commandTable, FIRST_STEPS } from '../../src/cli/table.ts';
 import type { Verb } from '../../src/cli/verb.ts';
 import { STATUS_OF_STATE } from '../../src/shared/session.ts';
@@ -85,6 +86,13 @@ Verbs, flags and JSON keys follow agent-deck's. A session's \`status\` is agent-
 ${table(
   [code('state'), code('status')],
   Object.entries(STATUS_OF_STATE).map((words) => words.map(code)),
+)}
+
+### Left out of agent-deck's
+
+${table(
+  ['Refused', 'In its place'],
+  [...LEFT_OUT].map(([used, instead]) => [code(used), instead.replace(/"(.+?)"/g, '`$1`')]),
 )}
 
 ## Commands

@@ -51,7 +51,7 @@ describe('among the agents of two projects', () => {
   });
 
   test.each([
-    ['2h', 'at most 1 hour'],
+    ['2h', 'The timeout must be at most 1 hour'],
     ['90', 'such as 30s'],
   ])('the timeout %s is refused', async (timeout, cause) => {
     expect(await lead.muster('ask', 'Code Reviewer', 'Hi', '-t', timeout)).toMatchObject({

@@ -101,6 +101,13 @@ test('launch --wait and consult print the reply, and consult leaves nothing behi
   expect(parent.prompts()).toEqual(['only this']);
 });
 
+test('a mistyped tool is named in the refusal', async () => {
+  expect(await sandbox.muster(['consult', 'stand-on', 'hello'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('The command "stand-on" cannot be given a task'),
+  });
+});
+
 test("a group's cap queues launches, in order, and a waiting parent does not count", async () => {
   await sandbox.json('group', 'create', 'capped', '--max-concurrent', '1');
   const parent = await member(sandbox, 'fan-out', { group: 'capped' });

@@ -16,7 +16,7 @@ function parseInput(name: OperationName, input: unknown): never {
   if (parsed.success) return parsed.data as never;
   const [issue] = parsed.error.issues;
   const cause = issue?.code === 'invalid_key' ? issue.issues[0] : issue;
-  const field = issue?.path.join('.') || 'input';
+  const field = issue?.path.join('.').replace(/^(reply)?timeoutMs$/i, 'timeout') || 'input';
   const message = cause?.message ?? 'is invalid';
   throw new MusterError(
     'INVALID_INPUT',

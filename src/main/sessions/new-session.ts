@@ -45,7 +45,7 @@ function defaultFolder({ registry, config }: Services, group: string): string | 
 /** A first task as the agent gets it. */
 export function prepareTask(
   { config }: Services,
-  toolName: string,
+  { tool: toolName, command }: Pick<SessionRecord, 'tool' | 'command'>,
   { task, assertDone }: { task?: string; assertDone?: boolean },
 ): string | undefined {
   if (!task?.trim()) return undefined;
@@ -53,7 +53,7 @@ export function prepareTask(
   if (!tool.takesTask) {
     throw new MusterError(
       'INVALID_OPERATION',
-      `${tool.label} cannot be given a task, as Muster cannot tell when its prompt is up. ` +
+      `${command ? `The command "${oneLine(command)}"` : tool.label} cannot be given a task, as Muster cannot tell when its prompt is up. ` +
         'Choose an agent, or a tool from config.toml that has prompt_patterns.',
     );
   }

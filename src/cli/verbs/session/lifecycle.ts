@@ -1,4 +1,12 @@
-import { callerEnv, firstTask, sessionArgument, sessionRef, taskFlags } from '../../inputs.ts';
+import {
+  callerEnv,
+  firstTask,
+  launchFlags,
+  sessionArgument,
+  sessionRef,
+  taskFlags,
+  variablesOf,
+} from '../../inputs.ts';
 import { sessionJson } from '../../output/session-json.ts';
 import { changed } from '../../output/session-text.ts';
 import { verb } from '../../verb.ts';
@@ -43,14 +51,18 @@ export const restart = verb({
   name: 'restart',
   summary: 'Stop a session if it is running, and start it again',
   arguments: { session: { ...sessionArgument, optional: true } },
-  flags: { all: { help: 'restart every session that is running' }, fresh: freshFlag },
+  flags: {
+    all: { help: 'restart every session that is running' },
+    fresh: freshFlag,
+    env: { ...launchFlags.env, help: 'a variable for this start and later ones; repeatable' },
+  },
   examples: ['muster session restart api', 'muster session restart --all'],
-  run: ({ session, all, fresh }, { call }) =>
+  run: ({ session, all, fresh, env }, { call }) =>
     changeOneOrMany(call, {
       session,
       many: { flag: '--all', isGiven: all, matches: ({ terminalId }) => terminalId !== undefined },
       action: 'Restarted',
-      change: (session) => call('session.restart', { session, fresh, callerEnv }),
+      change: (session) => call('session.restart', { session, fresh, env: variablesOf(env), callerEnv }),
     }),
 });
 

@@ -43,7 +43,7 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
     sender: Sender | undefined,
     request: RequestContext,
   ): NewMessage | undefined {
-    const text = prepareTask(parts, session.tool, input);
+    const text = prepareTask(parts, session, input);
     if (!text) return undefined;
     const { replyTimeoutMs: timeoutMs } = input;
     return mailbox.prepare(session, {
@@ -144,7 +144,9 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
     'session.restart': (input, { requestId }) =>
       change(input.session, async (session) => {
         if (isRetry(session, requestId)) return;
-        const options = { requestId, callerEnv: input.callerEnv, changes: freshStart(session, input.fresh) };
+        const env = input.env && { env: { ...session.env, ...input.env } };
+        const changes = { ...freshStart(session, input.fresh), ...env };
+        const options = { requestId, callerEnv: input.callerEnv, changes };
         // What could not be started again is not stopped.
         await lifecycle.plan(session, options);
         await lifecycle.stop(session);
