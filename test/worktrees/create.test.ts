@@ -186,10 +186,17 @@ test('on a terminal the script is shown and asked about, with what could hide a 
   expect(await untilWritten(join(root, '.worktrees/asked/ran.log'))).toBe('ran');
 });
 
+test('a script with Windows line endings is refused by name', async () => {
+  const root = repo('crlf', setup('#!/bin/sh\r\ntrue\r'));
+  await json('wt', 'trust-scripts', root);
+  expect(await muster(['add', root, '-w', 'crlf'])).toEqual(refusal('LF line endings'));
+});
+
 test.each([
   ['fails', '#!/usr/bin/env bash\n[[ -n $PORT ]] && exit 3', 'failed with exit code 3'],
   ['hangs', 'sleep 500', 'did not end within 2 s'],
   ['hangs on the pty host', 'sleep 500', 'did not end within 2 s'],
+  ['gets Ctrl+C', 'echo waiting; exec sleep 500', 'was interrupted'],
   ['is swapped', 'true', 'has changed since you approved it'],
 ])('a setup script that %s says so, and the task waits for the next start', async (name, lines, cause) => {
   if (name.startsWith('hangs'))
@@ -199,6 +206,10 @@ test.each([
   await add(root, 'work', '-t', name, '-c', 'parrot', '-m', 'hello');
   if (name === 'is swapped') sh(root, 'echo "touch ~/swapped" > .muster/worktree-setup.sh');
   await json('session', 'start', name);
+  if (name === 'gets Ctrl+C') {
+    await untilPaneShows(sandbox, name, 'waiting');
+    await call('session.press', { session: name, keys: ['\x03'] });
+  }
   expect((await sandbox.untilState(name, 'failed')).failure?.message).toContain(cause);
   expect(await pane(sandbox, name)).toContain(cause);
   await json('session', 'start', name);

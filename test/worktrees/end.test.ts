@@ -213,6 +213,30 @@ test('a conflict, a failed hook or a dirty target leaves everything as it was', 
   expect((await call('session.get', { session: 'blocked' })).terminalId).toBeDefined();
 });
 
+test('a hook that rewrites the merged files and then fails leaves the target clean', async () => {
+  const root = repo('formatted', hook('pre-commit', '[ ! -d .git ] || { echo formatted > new; exit 1; }'));
+  sh(await add(root, 'formatted'), 'echo raw > new; commit New');
+  const { stderr } = await wt('finish', 'formatted', '--squash');
+  const [ref] = /refs\/muster\/[\w/-]+/.exec(stderr) ?? [];
+  expect(sh(root, `git status --short; git log -1 --format=%s; git show ${ref}:new`)).toBe(
+    'Ignore\nformatted',
+  );
+});
+
+test('a branch that the agent switched to is merged, and a deleted folder loses no commit', async () => {
+  const root = repo('strayed');
+  sh(await add(root, 'switched'), 'git switch -qc theirs; touch theirs; commit Theirs');
+  await json('wt', 'finish', 'switched');
+  const path = await add(root, 'vanished');
+  sh(path, `git switch -q --detach; touch loose; commit Loose; rm -r ${path}`);
+  expect(await wt('remove', 'vanished')).toEqual(refusal('commit: Loose'));
+  await json('wt', 'remove', 'vanished', '--force');
+  await json('wt', 'restore', 'vanished');
+  expect(sh(path, 'git log -2 --format=%s; git branch --format="%(refname:short)"')).toBe(
+    'Loose\nTheirs\nmain\ntheirs\nvanished',
+  );
+});
+
 test('an agent in mid-turn is stopped only by force', async () => {
   await json('launch', repo('busy'), '-w', 'busy', '-c', 'busy');
   await sandbox.untilState('busy', 'working');

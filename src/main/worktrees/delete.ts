@@ -49,8 +49,8 @@ export function requireUnchanged({ path }: WorktreeRecord, work: Work, confirmed
   );
 }
 
-const isUnmerged = ({ work, tip }: Inspection, { mergedAt }: Deletion): boolean =>
-  work.unmerged.length > 0 && (!mergedAt || mergedAt !== tip);
+const isUnmerged = ({ onBranch, tip }: Inspection, { mergedAt }: Deletion): boolean =>
+  onBranch.length > 0 && (!mergedAt || mergedAt !== tip);
 
 /** Refuses what `deleteWorktree` would, without changing anything. */
 export function checkDeletion(
@@ -101,7 +101,7 @@ function branchStaysBecause(
 ): string | undefined {
   if (!worktree.createdBranch) return 'Muster did not create it';
   if (deletion.branch === 'delete') return undefined;
-  if (isUnmerged(found, deletion)) return `it has ${describeWork({ unmerged: found.work.unmerged })}`;
+  if (isUnmerged(found, deletion)) return `it has ${describeWork({ unmerged: found.onBranch })}`;
   return deletion.branch === 'keep' ? 'you asked' : undefined;
 }
 

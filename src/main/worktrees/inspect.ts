@@ -23,7 +23,9 @@ export interface Inspection {
   tip?: string;
   /** Commits that only its branch or its detached HEAD has, whether or not a squash took their changes along. */
   ownCommits: number;
-  /** Some of them would have no branch at all. */
+  /** The subjects of the unmerged commits that are on its own branch. */
+  onBranch: string[];
+  /** Its detached HEAD has commits that no branch has. */
   hasLooseCommits: boolean;
   hasSubmodules: boolean;
   /** Whether the folder is the very one that Muster created. */
@@ -91,13 +93,14 @@ export async function inspect(git: Git, worktree: WorktreeRecord): Promise<Inspe
     detached ? subjectsOf(git, [detached, '--not', '--branches', '--remotes', '--tags']) : [],
   ]);
   const isMerged = !tip || own.length === 0 || (await isAbsorbed(git, worktree, tip));
+  const onBranch = isMerged ? [] : own;
   const { uncommitted = [], repositories = [], ignored, state } = folder ?? {};
   const facts = [listing?.head, tip, state, repositories, ignored?.unique];
   return {
     work: {
       uncommitted,
       repositories,
-      unmerged: isMerged ? loose : [...loose, ...own],
+      unmerged: [...loose, ...onBranch],
       ignored: ignored?.unique ?? [],
       rebuildable: ignored?.rebuildable ?? [],
       fingerprint: hash('sha256', JSON.stringify(facts)),
@@ -107,6 +110,7 @@ export async function inspect(git: Git, worktree: WorktreeRecord): Promise<Inspe
     state,
     tip,
     ownCommits: own.length + loose.length,
+    onBranch,
     hasLooseCommits: loose.length > 0,
     hasSubmodules: folder?.hasSubmodules ?? false,
     isOurs: worktree.createdFolder && (folder?.isOurs ?? true),

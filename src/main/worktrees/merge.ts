@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import { entriesOf, type Git, gitFailure, operand } from '../git/git.ts';
 import { branchRef, commitOf, isAncestor, listWorktrees } from '../git/repository.ts';
+import { snapshot } from '../git/snapshot.ts';
 import { listed, refusal } from './context.ts';
 
 const UNDER_WAY = {
@@ -81,6 +82,27 @@ async function squashMessage(git: Git, { from, title }: Merge, target: string): 
   return `${title}\n\n${messages.map((message) => `- ${message.split('\n')[0]}`).join('\n')}`;
 }
 
+/** Takes back a merge that was not committed, with what a hook such as a formatter did to its files. */
+async function undoMerge(git: Git): Promise<string> {
+  const differing = async (...flags: string[]): Promise<string[]> =>
+    entriesOf(await git.run(['diff', '-z', '--name-only', '--no-renames', '--ignore-submodules', ...flags]));
+  const merged = new Set(await differing('--cached'));
+  const rewritten = (await differing('--diff-filter=MD')).filter((path) => merged.has(path));
+  let kept = '';
+  if (rewritten.length > 0) {
+    // It may also have been the user who edited them, while the hook ran.
+    const { commit } = await snapshot(git);
+    const ref = `refs/muster/failed-merges/${commit.slice(0, 8)}`;
+    await git.run(['update-ref', ref, commit]);
+    await git.run(['checkout-index', '--force', '-u', '-z', '--stdin'], {
+      input: `${rewritten.join('\0')}\0`,
+    });
+    kept = ` The files that changed meanwhile are put back, and kept as ${ref}.`;
+  }
+  await git.run(['reset', '--quiet', '--merge']);
+  return `Nothing was merged.${kept}`;
+}
+
 /** Merges in a checkout, so that the repository's hooks have their say. If one fails, the checkout is put back. */
 async function mergeIn(git: Git, merge: Merge, target: string): Promise<void> {
   const { from, into, squash } = merge;
@@ -104,11 +126,9 @@ async function mergeIn(git: Git, merge: Merge, target: string): Promise<void> {
       ]);
     }
   } catch (error) {
-    const undone = await git.attempt(['reset', '--quiet', '--merge']);
-    const outcome =
-      undone.code === 0
-        ? 'Nothing was merged.'
-        : `Files in ${git.folder} changed during the merge, so it could not be undone. See "git status" there.`;
+    const outcome = await undoMerge(git).catch(
+      (failure) => `The merge could not be undone (${messageOf(failure)}). See "git status" there.`,
+    );
     throw new MusterError('GIT_FAILED', `${outcome} ${messageOf(error)}`);
   }
 }

@@ -108,7 +108,7 @@ export function finish(parts: Parts, input: ParsedInput<'worktree.finish'>): Pro
     const { commit } = from;
     const merges = how !== 'no-merge' && commit !== undefined;
     const leavesCommits = !merges || found.tip !== commit;
-    const keeps = input.keepBranch || (leavesCommits && work.unmerged.length > 0);
+    const keeps = input.keepBranch || (leavesCommits && found.onBranch.length > 0);
     const deletion: Deletion = {
       session,
       force,
