@@ -11,7 +11,7 @@ bind "set enable-bracketed-paste off" 2>/dev/null
 while IFS= read -r $1 -p "> " line; do
   printf "%s\\n" "$line" >> "$LOG"
   case $line in
-    quote*) printf "You wrote:\\n> %s\\n> and more\\nI agree.\\n" "$line" ;;
+    quote*) printf "You wrote:\\n> %s\\n> and" "$line"; sleep 1; printf " more\\nI agree.\\n" ;;
     *) printf "Got %s\\n" "\${line:0:30}" ;;
   esac
 done' reader "$1"`;

@@ -28,6 +28,8 @@ export interface Reading {
   isGuess?: boolean;
   /** With `idle`: the text in the input box, a greyed-out hint included. Absent where the rules cannot tell. */
   draft?: string;
+  /** The draft is left of the cursor, where no suggestion is: it was typed, or it is being printed. */
+  isDraftBeforeCursor?: boolean;
   /** With `waiting`. Its `detail` and `summary` together hold the dialog's text. */
   question?: AskedQuestion;
   /** With `idle`: an interruption or an error that stands directly above the prompt. */

@@ -36,6 +36,9 @@ export async function factsOfReading(reading: Reading, evidence: Evidence): Prom
   const { status, typed } = evidence;
   if (reading.isGuess && !typed.awaitsTurn && status.phase !== 'waiting') return [];
   if (typed.awaitsTurn && typed.isStillAt(reading.promptLine)) return [];
+  // The prompt was empty before the message and nobody has typed since, so this is a line of the reply, half printed.
+  const awaitsReply = typed.textBefore !== undefined && !typed.wasAnswered;
+  if (reading.isDraftBeforeCursor && awaitsReply && !typed.draft) return [];
 
   let turn: Fact[] = [];
   if (reading.phase === 'idle' && !status.reportsPhase) {

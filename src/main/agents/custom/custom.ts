@@ -44,8 +44,9 @@ function readScreen(tool: CustomTool, { lines, cursor }: Screen, draft = ''): Re
     };
   }
   if (busy >= 0) return { phase: 'busy', promptLine };
+  const isDraftBeforeCursor = draftIn(tool, lines[cursor.row]?.slice(0, cursor.col) ?? '') !== '';
   return promptRow >= 0 || tool.prompt_patterns.length === 0
-    ? { phase: 'idle', promptLine, draft: promptLine && draftIn(tool, promptLine) }
+    ? { phase: 'idle', promptLine, draft: promptLine && draftIn(tool, promptLine), isDraftBeforeCursor }
     : { phase: 'busy', isGuess: true };
 }
 
