@@ -36,7 +36,13 @@ export class Muster {
 
   async start(program: Program | 'shell', title: string, place?: Input<'session.add'>): Promise<void> {
     const command = program === 'shell' ? program : `${join(this.#programs, program)} ${title}`;
-    await this.sandbox.call('session.add', { title, command, path: this.sandbox.home, ...place, start: true });
+    await this.sandbox.call('session.add', {
+      title,
+      command,
+      path: this.sandbox.home,
+      ...place,
+      start: true,
+    });
     const sign = program === 'shell' ? '~' : `${title}-ready`;
     await until(sign, async () => (await this.text(title)).includes(sign));
   }

@@ -19,16 +19,27 @@ export async function worktree({ muster, tmux }: Subjects): Promise<Row[]> {
     return performance.now() - start;
   }
 
-  async function measure(path: string, name: string, count: number): Promise<Pick<Row, 'unit' | 'figure' | 'floor'>> {
+  async function measure(
+    path: string,
+    name: string,
+    count: number,
+  ): Promise<Pick<Row, 'unit' | 'figure' | 'floor'>> {
     const runs = await repeat(count, async (run) => {
       const branch = `${name}${run}`;
       const floor = await timed(async () => {
         await git(path, 'worktree', 'add', '--quiet', `${path}-${branch}`);
         await tmux.start('echoes', branch);
       });
-      return { floor, figure: await timed(() => muster.start('echoes', branch, { path, worktree: { branch } })) };
+      return {
+        floor,
+        figure: await timed(() => muster.start('echoes', branch, { path, worktree: { branch } })),
+      };
     });
-    return { unit: 'ms', figure: median(runs.map((run) => run.figure)), floor: median(runs.map((run) => run.floor)) };
+    return {
+      unit: 'ms',
+      figure: median(runs.map((run) => run.figure)),
+      floor: median(runs.map((run) => run.floor)),
+    };
   }
 
   await muster.start('echoes', 'first');
@@ -44,6 +55,10 @@ export async function worktree({ muster, tmux }: Subjects): Promise<Row[]> {
   await git(large, 'commit', '--quiet', '-m', 'Add files');
   return [
     { name: 'New worktree session to its prompt', ...tiny, target: { times: 0.5, orca: 380 } },
-    { name: 'New worktree session, 50,000 files', ...(await measure(large, 'large', 3)), target: { times: 1.2 } },
+    {
+      name: 'New worktree session, 50,000 files',
+      ...(await measure(large, 'large', 3)),
+      target: { times: 1.2 },
+    },
   ];
 }
