@@ -8,6 +8,7 @@ import { flood } from './workloads/flood.ts';
 import { hiddenFlood } from './workloads/hidden-flood.ts';
 import { idle } from './workloads/idle.ts';
 import { launch } from './workloads/launch.ts';
+import { diff, radar } from './workloads/review.ts';
 import { manyIdle, state } from './workloads/state.ts';
 import { switching } from './workloads/switch.ts';
 import { worktree } from './workloads/worktree.ts';
@@ -24,6 +25,8 @@ const WORKLOADS: Record<string, Workload> = {
   worktree,
   messaging,
   cli,
+  diff,
+  radar,
 };
 const HOSTS: Host[] = ['tmux', 'pty'];
 

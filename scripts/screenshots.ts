@@ -8,6 +8,19 @@ import { seedDemo } from './demo/seed.ts';
 const IMAGES = join(import.meta.dirname, '..', 'docs', 'images');
 const [WIDTH, HEIGHT, SCALE] = [1340, 740, 2];
 
+async function showReview(page: App['page']): Promise<void> {
+  await page.keyboard.press('Control+Shift+Enter');
+  await page.keyboard.press('Control+Shift+E');
+  await page.getByRole('option', { name: 'src/auth/token.ts' }).click();
+  await page.locator('code', { hasText: 'const CLOCK_SKEW_MS' }).click();
+  await page.keyboard.press('c');
+  await page.getByLabel(/^Comment on token/).fill('Read this from the config: staging needs more.');
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Send 1 comment' }).waitFor();
+  await page.locator('.diff [style*=keyword]').first().waitFor();
+  await page.mouse.move(0, 0);
+}
+
 async function capture({ page }: App): Promise<void> {
   async function save(name: string, selector = 'body'): Promise<void> {
     const path = join(IMAGES, `${name}.png`);
@@ -22,6 +35,9 @@ async function capture({ page }: App): Promise<void> {
     await page.locator('.xterm-rows', { hasText: 'stand-in' }).nth(2).waitFor();
     await save(`window-${colorScheme}`);
   }
+  await showReview(page);
+  await save('changes');
+  await page.getByRole('button', { name: 'Close changes' }).click();
   await page.getByRole('button', { name: 'New session', exact: true }).click();
   await page.getByLabel('Task').fill('Add a test for two renewals at once.');
   await save('new-session', '[role=dialog]');

@@ -42,3 +42,29 @@ export async function current(token: Token, renew: (refreshToken: string) => Pro
 };
 
 export type RepoName = keyof typeof REPOS;
+
+const TOKEN = REPOS.api['src/auth/token.ts'];
+const OLD_CHECK = '  return token.expiresAt < Date.now();';
+
+/** Uncommitted work in two worktrees of `api`. Both change the same line, so they conflict. */
+export const TOKEN_FIX = {
+  'src/auth/token.ts': `const CLOCK_SKEW_MS = 30_000;\n\n${TOKEN}`.replace(
+    OLD_CHECK,
+    '  const expiresAtMs = token.expiresAt * 1000;\n  return expiresAtMs - CLOCK_SKEW_MS < Date.now();',
+  ),
+  'src/auth/session.test.ts': `import { expect, test } from 'vitest';
+import { isExpired } from './token.ts';
+
+test('keeps a fresh token', () => {
+  const expiresAt = Date.now() / 1000 + 3600;
+  expect(isExpired({ value: 'a', refreshToken: 'b', expiresAt })).toBe(false);
+});
+`,
+};
+
+export const TOKEN_LIMITS = {
+  'src/auth/token.ts': TOKEN.replace(
+    OLD_CHECK,
+    '  return isOverLimit(token) || token.expiresAt < Date.now();',
+  ),
+};

@@ -1,6 +1,6 @@
 import type { SessionState } from '../../src/shared/session.ts';
 import { toolUse, type SceneStep } from './output.ts';
-import type { RepoName } from './repos.ts';
+import { type RepoName, TOKEN_FIX, TOKEN_LIMITS } from './repos.ts';
 
 /** One session of the demo. */
 export interface Scene {
@@ -13,6 +13,8 @@ export interface Scene {
   steps?: SceneStep[];
   /** A real shell, not the stand-in. */
   shell?: true;
+  /** It works in a worktree of its own, where these files have this text. */
+  worktree?: Record<string, string>;
 }
 
 const MINUTE = 60_000;
@@ -22,6 +24,7 @@ const ALL_DAY = 24 * 60 * MINUTE;
 export const SCENES: Scene[] = [
   {
     title: 'token refresh',
+    worktree: TOKEN_FIX,
     repo: 'api',
     group: 'backend/auth',
     state: 'working',
@@ -104,6 +107,7 @@ export const SCENES: Scene[] = [
   },
   {
     title: 'rate limits',
+    worktree: TOKEN_LIMITS,
     repo: 'api',
     group: 'backend/auth',
     state: 'working',

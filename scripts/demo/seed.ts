@@ -14,13 +14,16 @@ export interface DemoOptions {
   signal?: AbortSignal;
 }
 
+function writeFiles(folder: string, files: Record<string, string>): void {
+  for (const [file, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, file)), { recursive: true });
+    writeFileSync(join(folder, file), text);
+  }
+}
+
 function createRepos(sandbox: Sandbox): void {
   for (const [name, files] of Object.entries(REPOS)) {
-    for (const [file, text] of Object.entries(files)) {
-      const path = join(sandbox.home, 'code', name, file);
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, text);
-    }
+    writeFiles(join(sandbox.home, 'code', name), files);
     sandbox.project(join('code', name));
   }
 }
@@ -38,7 +41,7 @@ function configure(sandbox: Sandbox): void {
 function sceneAt(index: number): Scene {
   const scene = SCENES[index % SCENES.length] as Scene;
   const round = Math.floor(index / SCENES.length) + 1;
-  return round === 1 ? scene : { ...scene, title: `${scene.title} ${round}` };
+  return round === 1 ? scene : { ...scene, worktree: undefined, title: `${scene.title} ${round}` };
 }
 
 /** The first pane on the left, and the others stacked beside it. */
@@ -80,10 +83,10 @@ export async function seedDemo(sandbox: Sandbox, options: DemoOptions = {}): Pro
   const sessions: Session[] = [];
   for (let index = 0; index < count; index++) {
     signal?.throwIfAborted();
-    const { title, group, repo, task, shell, state } = sceneAt(index);
+    const { title, group, repo, task, shell, state, worktree } = sceneAt(index);
     const path = join(sandbox.home, 'code', repo);
     const command = shell ? 'shell' : 'stand-in';
-    const { id } = await sandbox.call('session.add', {
+    const { id, path: folder } = await sandbox.call('session.add', {
       title,
       group,
       path,
@@ -91,7 +94,9 @@ export async function seedDemo(sandbox: Sandbox, options: DemoOptions = {}): Pro
       task,
       assertDone: false,
       start: true,
+      worktree: worktree && { nameFrom: title },
     });
+    writeFiles(folder, worktree ?? {});
     sessions.push(await sandbox.untilState(id, state));
   }
   await sandbox.call('layout.save', { layout: layoutOf(sessions) });

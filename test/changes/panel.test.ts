@@ -1,4 +1,6 @@
+import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { beforeAll, expect, test } from 'vitest';
 import { promptsIn, standInConfig } from '../rig/stand-in.ts';
 import { sharedDesktop } from '../rig/test-desktop.ts';
@@ -11,6 +13,8 @@ const sandbox = sharedSandbox();
 const log = join(sandbox.root, 'prompts');
 sandbox.writeConfig(standInConfig({ log }));
 const gitRuns = logGitRuns(sandbox);
+appendFileSync(join(sandbox.home, '.profile'), 'export EDITOR=nano\n');
+sandbox.script('nano', 'echo "editing $1 ${2##*/}"; read -r line');
 let repo;
 beforeAll(async () => {
   const code = numbered(40, 'export const limit =');
@@ -111,6 +115,39 @@ test('files are viewed, discarded, restored, staged and committed from the keybo
   await ui.untilFocused(ui.pane('api'));
 });
 
+test('an open panel runs no git while only an ignored file changes', async () => {
+  await expect
+    .poll(async () => {
+      const before = gitRuns().length;
+      for (let write = 0; write < 10; write++) await pause(100, repo.write({ 'out.log': `${write}` }));
+      return gitRuns().length - before;
+    })
+    .toBe(0);
+});
+
+test('a push reaches the remote, and failing checks show on the row', async () => {
+  const checks = [{ __typename: 'CheckRun', name: 'lint', status: 'COMPLETED', conclusion: 'FAILURE' }];
+  const answer = {
+    number: 7,
+    url: 'https://github.invalid/o/r/pull/7',
+    state: 'OPEN',
+    statusCheckRollup: checks,
+  };
+  sandbox.script(
+    'gh',
+    `if [ "$2" = create ]; then echo "$*" > ../created; else cat ../created >&2 && echo '${JSON.stringify(answer)}'; fi`,
+  );
+  repo.sh(
+    'git init -q --bare ../remote; git remote add origin ../remote; git push -q origin main; git switch -qc work',
+  );
+  await ui.button('Close changes').click();
+  await ui.button('Changes').click();
+  await ui.button('Create pull request').click();
+  await ui.row('api').getByRole('img', { name: 'Pull request #7: checks failed' }).waitFor();
+  await panel().getByText('lint').waitFor();
+  expect(repo.sh('git -C ../remote rev-parse work')).toBe(repo.sh('git rev-parse HEAD'));
+});
+
 test('2,000 files and 50,000 lines put only what is in view on the page', async () => {
   const many = Array.from({ length: 2000 }, (_, index) => [
     `gen/${index % 20}/file-${index}.ts`,
@@ -130,4 +167,9 @@ test('2,000 files and 50,000 lines put only what is in view on the page', async 
   await ui.app.resize(900, 600);
   await ui.page.emulateMedia({ colorScheme: 'dark' });
   await shot('narrow');
+});
+
+test('an editor that needs a terminal opens in a pane, at the line', async () => {
+  await keys('e');
+  await ui.page.locator('.xterm-rows', { hasText: 'editing +50000 big.ts' }).waitFor();
 });

@@ -24,6 +24,8 @@ export function changeHandlers(
   const { registry, reviews, marks, statuses, environment, closing } = parts;
   const pullRequests = new PullRequests(parts, marks);
   const serial = new Serial();
+  /** The panel reads one checkout again and again, which then need not be looked for each time. */
+  let watched: { session: string; checkout: Promise<Checkout | undefined> } | undefined;
   let stopWatching: (() => void) | undefined;
   closing.addEventListener('abort', () => stopWatching?.());
 
@@ -36,10 +38,10 @@ export function changeHandlers(
     return serial.run(checkout.git.folder, () => job(checkout));
   }
 
-  async function watch(session: string | null): Promise<void> {
+  async function watch(found: Promise<Checkout | undefined> | undefined): Promise<void> {
     stopWatching?.();
     stopWatching = undefined;
-    const checkout = session === null ? undefined : await findCheckout(parts, session);
+    const checkout = await found;
     if (!checkout || closing.aborted) return;
     const { sessionId, git, repository } = checkout;
     const paced = new Paced(async () => publish({ type: 'changes', sessionId }), PUSH_DELAY_MS);
@@ -55,7 +57,8 @@ export function changeHandlers(
 
   return {
     'changes.list': async ({ session, scope }) => {
-      const checkout = await findCheckout(parts, session);
+      const known = watched?.session === session ? await watched.checkout : undefined;
+      const checkout = known ?? (await findCheckout(parts, session));
       if (!checkout) return null;
       const { sessionId, git, base } = checkout;
       const changes = await readChanges(git, scope, base);
@@ -72,7 +75,12 @@ export function changeHandlers(
     'changes.content': async ({ session, path, blobs }) =>
       readContent(await gitOf(parts, findSession(registry, session)), path, blobs),
 
-    'changes.watch': ({ session }) => serial.run('watch', () => watch(session)),
+    'changes.watch': ({ session }) => {
+      // The list tells why a checkout cannot be read.
+      const checkout = session === null ? undefined : findCheckout(parts, session).catch(() => undefined);
+      watched = session && checkout ? { session, checkout } : undefined;
+      return serial.run('watch', () => watch(checkout));
+    },
 
     'changes.markViewed': ({ session, path, blob = '', viewed }) =>
       reviews.setViewed(findSession(registry, session).id, path, viewed ? blob : undefined),

@@ -40,28 +40,24 @@ export async function editsBetween(git: Git, oldBlob: string, newBlob: string): 
 const countLines = (text: string): number => text.split('\n').length - Number(/(^|\n)$/.test(text.slice(-1)));
 
 export async function readContent(git: Git, path: string, blobs: ChangedFile['blobs']): Promise<FileContent> {
-  const onEachSide = async <Value>(
-    read: (blob: string) => Promise<Value>,
-  ): Promise<{ old?: Value; new?: Value }> => {
-    const [old, now] = await Promise.all(
-      [blobs.old, blobs.new].map((blob) => (blob ? read(blob) : undefined)),
-    );
-    return { old, new: now };
-  };
-  const bytes = await onEachSide(async (blob) => Number(await git.run(['cat-file', '-s', blob])));
+  const input = `${blobs.old ?? ''}\n${blobs.new ?? ''}\n`;
+  const sizes = (await git.run(['cat-file', '--batch-check=%(objectsize)'], { input })).split('\n');
+  const [oldSize, newSize] = sizes.map((size) => (/^\d+$/.test(size) ? Number(size) : undefined));
+  const bytes = { old: oldSize, new: newSize };
   if (Math.max(bytes.old ?? 0, bytes.new ?? 0) > MAX_SHOWN_BYTES) return { kind: 'huge', bytes };
 
-  const [data, edits] = await Promise.all([
-    onEachSide((blob) => readBlob(git, blob)),
+  const [before, after, edits] = await Promise.all([
+    blobs.old ? readBlob(git, blobs.old) : undefined,
+    blobs.new ? readBlob(git, blobs.new) : undefined,
     blobs.old && blobs.new ? editsBetween(git, blobs.old, blobs.new) : undefined,
   ]);
-  if ([data.old, data.new].some((side) => side?.subarray(0, SNIFFED_BYTES).includes(0))) {
+  if ([before, after].some((side) => side?.subarray(0, SNIFFED_BYTES).includes(0))) {
     const type = IMAGE_TYPES[extname(path).toLowerCase()];
     const url = (side?: Buffer): string | undefined =>
       side && `data:image/${type};base64,${side.toString('base64')}`;
-    return type ? { kind: 'image', old: url(data.old), new: url(data.new) } : { kind: 'binary', bytes };
+    return type ? { kind: 'image', old: url(before), new: url(after) } : { kind: 'binary', bytes };
   }
-  const [old, now] = [data.old?.toString() ?? '', data.new?.toString() ?? ''];
+  const [old, now] = [before?.toString() ?? '', after?.toString() ?? ''];
   return {
     kind: 'text',
     old,

@@ -3,6 +3,9 @@ import { type Git, operand } from '../../git/git.ts';
 import { branchRef, currentBranch } from '../../git/repository.ts';
 import { readStatus } from './checkout-state.ts';
 
+/** Long enough for a pre-push hook that runs tests. Nobody can answer a prompt for a password here. */
+const PUSH_TIMEOUT_MS = 15 * 60_000;
+
 /** Without paths, it stages or unstages everything. */
 export async function stage(git: Git, asked: string[], staged: boolean): Promise<void> {
   const status = await readStatus(git);
@@ -43,6 +46,8 @@ export async function push(git: Git): Promise<{ remote: string }> {
       'INVALID_OPERATION',
       'There is no remote to push to. Add one with "git remote add origin URL".',
     );
-  await git.run(['push', '--set-upstream', operand(remote), `${branchRef(branch)}:${branchRef(branch)}`]);
+  await git.run(['push', '--set-upstream', operand(remote), `${branchRef(branch)}:${branchRef(branch)}`], {
+    signal: AbortSignal.timeout(PUSH_TIMEOUT_MS),
+  });
   return { remote };
 }

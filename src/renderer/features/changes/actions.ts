@@ -16,14 +16,14 @@ export const count = (amount: number, noun: string): string =>
 const pathsOf = ({ path, oldPath }: ChangedFile): string[] => (oldPath ? [path, oldPath] : [path]);
 const said = (text: string): Partial<Review> => ({ status: { text } });
 
-/** Runs a job for the focused session, and applies what it returns. With `busy`, no other such job starts meanwhile. */
+/** Runs a job for the focused session, and applies what it returns. `busy` is shown meanwhile, and keeps it from running twice. */
 function perform(
   job: (session: string, review: Review) => Promise<Partial<Review> | void>,
   busy?: string,
 ): void {
   const review = useReview.getState();
   const session = review.sessionId;
-  if (!session || (busy && review.status?.isBusy)) return;
+  if (!session || (busy && review.status?.text === busy)) return;
   if (busy) useReview.setState({ status: { text: busy, isBusy: true } });
   const settle = (change?: Partial<Review> | void): void =>
     changeReview(session, () => ({ ...(busy && { status: undefined }), ...change }));

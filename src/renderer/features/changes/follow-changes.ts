@@ -7,6 +7,21 @@ import { linesOf } from './diff-rows.ts';
 import { panelOf } from './panel-layout.ts';
 import { changeReview, selectedFile, selectFile, type Shown, useReview } from './store.ts';
 
+/** Taking in a diff this large holds the page up for a few frames, so it waits for a pause in typing. */
+const LARGE = { files: 200, lines: 5000 };
+const TYPING_PAUSE_MS = 700;
+const READ_DELAY_MS = 50;
+/** Lets the first read's diff go first. */
+const SECOND_READ_DELAY_MS = 400;
+
+const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+function isLarge(): boolean {
+  const { changes, shown } = useReview.getState();
+  const lines = (shown?.lines.old.length ?? 0) + (shown?.lines.new.length ?? 0);
+  return (changes?.files.length ?? 0) > LARGE.files || lines > LARGE.lines;
+}
+
 let latestRead = 0;
 
 const contentKey = (file?: ChangedFile): string =>
@@ -65,8 +80,15 @@ export function followChanges(session: string, scope: ChangeScope): () => void {
     if (!hasEnded) changeReview(session, () => ({ shown }));
   }
 
-  const paced = new Paced(() => refresh(scope), 0);
+  let lastKeyAt = 0;
+  const noteKey = (): void => void (lastKeyAt = Date.now());
+  window.addEventListener('keydown', noteKey, { capture: true });
+  const paced = new Paced(async () => {
+    if (isLarge() && Date.now() - lastKeyAt < TYPING_PAUSE_MS) paced.request();
+    else await refresh(scope);
+  }, READ_DELAY_MS);
   const stops = [
+    () => window.removeEventListener('keydown', noteKey, { capture: true }),
     useReview.subscribe(() => void showSelected()),
     window.muster.subscribe(
       (push) => push.type === 'changes' && push.sessionId === session && paced.request(),
@@ -75,6 +97,7 @@ export function followChanges(session: string, scope: ChangeScope): () => void {
   // The second read covers what changed before the watch began. What fails here also fails there, and is shown.
   const watching = call('changes.watch', { session }).catch(() => {});
   void Promise.all([refresh(scope), watching]).then(async () => {
+    await pause(SECOND_READ_DELAY_MS);
     paced.request();
     if (hasEnded || !useReview.getState().changes?.branch) return;
     const found = await call('pullRequest.find', { session }).catch(() => undefined);

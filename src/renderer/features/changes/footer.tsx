@@ -4,6 +4,7 @@ import { useShallow } from 'zustand/shallow';
 import type { ChangeSet } from '../../../shared/changes.ts';
 import type { Session } from '../../../shared/session.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
+import { runCommand } from '../commands/run.ts';
 import * as actions from './actions.ts';
 import { linesLabel } from './comment-card.tsx';
 import { Composer } from './composer.tsx';
@@ -93,6 +94,9 @@ function Controls({ session, changes }: { session: Session; changes: ChangeSet }
       </Button>
       {hasGh && base && !session.pullRequest && (
         <Button onClick={() => actions.showPullRequest(undefined)}>Create pull request</Button>
+      )}
+      {session.worktree && (
+        <Button onClick={() => runCommand('worktree.finish', { sessionId: session.id })}>Finish…</Button>
       )}
       {unsent > 0 && (
         <Button variant="primary" className="ml-auto" title={`${MOD}Enter`} onClick={actions.sendComments}>

@@ -52,7 +52,9 @@ function successor<Item extends { id: string }>(
 
 function withTabs(layout: Layout, tabs: Tab[]): Layout {
   const active = successor(layout.tabs, tabs, layout.activeTabId);
-  return active ? { ...layout, tabs, activeTabId: active.id } : { ...firstLayout(), sidebar: layout.sidebar };
+  return active
+    ? { ...layout, tabs, activeTabId: active.id }
+    : { ...firstLayout(), sidebar: layout.sidebar, changes: layout.changes };
 }
 
 /** Replaces or removes panes in every tab. A tab that loses its last pane closes. */
