@@ -89,9 +89,8 @@ describe('a first task', () => {
     await json('add', '-t', 'piped', '-c', 'parrot');
     const args = ['session', 'start', 'piped', '--message-file', '-', '--assert-done'];
     expect((await muster(args, { input: '\ufefffirst\r\nsecond\r\n' })).code).toBe(0);
-    await untilPaneShows(sandbox, 'piped', '===AGENTDECK_DONE===');
-    await untilPaneShows(sandbox, 'piped', 'heard [second]');
-    expect(await pane(sandbox, 'piped')).toContain('heard [first]');
+    await untilPaneShows(sandbox, 'piped', 'heard [first second');
+    expect(await pane(sandbox, 'piped')).toMatch(/heard \[first second +When .*===AGENTDECK_DONE===/);
   });
 });
 
