@@ -94,7 +94,7 @@ export async function seedDemo(sandbox: Sandbox, options: DemoOptions = {}): Pro
       task,
       assertDone: false,
       start: true,
-      worktree: worktree && { nameFrom: title },
+      worktree: worktree && { branch: title.replaceAll(' ', '-') },
     });
     writeFiles(folder, worktree ?? {});
     sessions.push(await sandbox.untilState(id, state));

@@ -8,6 +8,7 @@ export function BranchName({ session, className }: { session: Session; className
   const { worktree, title } = session;
   if (!worktree) return null;
   const { branch = 'detached', base, ports } = worktree;
+  const isInTitle = branch === title || branch === title.toLowerCase().replaceAll(' ', '-');
   const hint = [`Branch ${branch}`, base && `from ${base}`, ports && `ports ${ports.first}–${ports.last}`];
   return (
     <span
@@ -15,12 +16,12 @@ export function BranchName({ session, className }: { session: Session; className
       title={hint.filter(Boolean).join(', ')}
       className={clsx(
         'flex items-center gap-0.5 self-center text-faint',
-        branch === title ? 'shrink-0' : 'min-w-14 shrink-[3]',
+        isInTitle ? 'shrink-0' : 'min-w-14 shrink-[3]',
         className,
       )}
     >
       <GitBranch className="size-3" />
-      {branch !== title && <span className="truncate">{branch}</span>}
+      {!isInTitle && <span className="truncate">{branch}</span>}
     </span>
   );
 }
