@@ -11,10 +11,14 @@ export interface AskedQuestion extends Question {
   marker?: string;
   /** On screen: the option that the cursor is on, from 0. */
   selected?: number;
+  /** On screen: which options are ticked, in a question that takes several. */
+  ticked?: boolean[];
   /** On screen: the cell of the first option, from 0, for a dialog that is worked with the pointer. */
   firstOptionAt?: { row: number; col: number };
   /** True when only the kind is known, so that the hook or the screen should fill in the rest. */
   isVague?: boolean;
+  /** On screen: its start has scrolled away, so a hook may yet say better what it asks. */
+  isCutOff?: boolean;
   /** The agent reports `idle` while this dialog is up, so only the screen tells when it opens and closes. */
   isUnreported?: boolean;
   /** It came with the agent's report of its phase, and stands until the next report whatever the screen says. */

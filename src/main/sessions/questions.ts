@@ -2,16 +2,53 @@ import type { AskedQuestion } from '../agents/signals.ts';
 import { squash } from '../agents/text.ts';
 import type { Status } from './status.ts';
 
-/** A long command is cut short on screen, so only its start is looked for. */
+/** A long command loses its start or its end on screen. This much of the other is enough. */
 const MARKER_LENGTH = 60;
 
 const textOf = (question: AskedQuestion): string => squash(`${question.summary}${question.detail ?? ''}`);
 
-/** Whether the dialog that the screen shows is this question. */
-export function isShown(question: AskedQuestion, onScreen: AskedQuestion): boolean {
-  if (question.marker) return textOf(onScreen).includes(squash(question.marker).slice(0, MARKER_LENGTH));
-  return squash(question.summary) === squash(onScreen.summary);
+/** The greatest length, up to `limit`, whose part is in the text. */
+function longestIn(text: string, limit: number, part: (length: number) => string): number {
+  let [found, missing] = [0, limit + 1];
+  while (missing - found > 1) {
+    const length = Math.floor((found + missing) / 2);
+    if (text.includes(part(length))) found = length;
+    else missing = length;
+  }
+  return found;
 }
+
+/** How well the dialog on screen fits this question; 0 if it is another. Commands often begin alike. */
+function fit(question: AskedQuestion, onScreen: AskedQuestion): number {
+  if (!question.marker) return squash(question.summary) === squash(onScreen.summary) ? 1 : 0;
+  const [marker, text] = [squash(question.marker), textOf(onScreen)];
+  if (text.includes(marker)) return marker.length + 1;
+  const shown = Math.max(
+    longestIn(text, marker.length, (length) => marker.slice(0, length)),
+    longestIn(text, marker.length, (length) => marker.slice(-length)),
+  );
+  return shown < MARKER_LENGTH ? 0 : shown;
+}
+
+/** Some dialogs, as for an MCP tool, show a hook's payload in a layout of their own, or none of it. */
+function looseFit(question: AskedQuestion, onScreen: AskedQuestion): number {
+  if (question.marker || question.kind !== 'permission' || onScreen.kind !== 'permission') return 0;
+  const text = textOf(onScreen);
+  const words = `${question.summary} ${question.detail ?? ''}`.match(/[\p{L}\p{N}]+/gu) ?? [];
+  return 1 + words.filter((word) => text.includes(word)).length / (words.length + 1);
+}
+
+/** The first of those that score highest, if any scores. */
+function best(
+  questions: AskedQuestion[],
+  score: (question: AskedQuestion) => number,
+): AskedQuestion | undefined {
+  const scores = questions.map(score);
+  return questions[scores.indexOf(Math.max(...scores, Number.MIN_VALUE))];
+}
+
+export const isSame = (one: AskedQuestion, other: AskedQuestion): boolean =>
+  one.summary === other.summary && one.detail === other.detail;
 
 /** Makes it the current question. Details of a vague one keep its id; anything else is a new question. */
 export function withQuestion(status: Status, question: AskedQuestion): Status {
@@ -33,13 +70,18 @@ function refine(status: Status, question: AskedQuestion): Status {
 
 /** A hook names what is asked, exactly. It may come before the dialog is seen, or after. */
 export function withAskedQuestion(status: Status, question: AskedQuestion): Status {
+  if (question.isVague) return status.phase === 'waiting' ? withQuestion(status, question) : status;
   const next = { ...status, asked: [...status.asked.slice(-7), question] };
   const current = status.question;
   if (status.phase !== 'waiting') return next;
-  const isSameDialog = current && !current.isVague && !current.marker && isShown(question, current);
-  return isSameDialog
-    ? refine(next, { ...question, options: question.options ?? current.options })
-    : withQuestion(next, question);
+  if (!current) return withQuestion(next, question);
+  if (current.isVague) return status.asked.length > 0 ? next : withQuestion(next, question);
+  const isFromScreen = !status.asked.some((told) => isSame(told, current));
+  // The screen cannot tell a repeated request from the one before.
+  if (!isFromScreen && isSame(current, question)) return withQuestion(next, question);
+  const isSameDialog = isFromScreen && (fit(question, current) > 0 || looseFit(question, current) > 0);
+  // Any other may be queued behind the dialog that is up. It becomes current when the screen shows it.
+  return isSameDialog ? refine(next, { ...question, options: question.options ?? current.options }) : next;
 }
 
 /** The screen knows which dialog is up and what its options are; a hook knows its whole text. */
@@ -47,18 +89,13 @@ export function withQuestionOnScreen(status: Status, onScreen: AskedQuestion): S
   const current = status.question;
   if (current?.isReported && status.reportsPhase) return status;
   if (onScreen.isVague) return withQuestion(status, onScreen);
-  const withOptions = (question: AskedQuestion): AskedQuestion => ({
-    ...question,
-    options: onScreen.options ?? question.options,
-  });
-  if (current && !current.isVague && isShown(current, onScreen)) return refine(status, withOptions(current));
-
-  const queued = status.asked.findLast((question) => question.marker && isShown(question, onScreen));
-  if (queued) return withQuestion(status, withOptions(queued));
-  // Some permission dialogs show nothing that their hook's payload holds.
-  const isFromHook = status.asked.some(({ summary }) => summary === current?.summary);
-  if (isFromHook && current?.kind === 'permission' && onScreen.kind === 'permission' && !current.marker) {
-    return refine(status, withOptions(current));
-  }
-  return withQuestion(status, onScreen);
+  const known = current && !current.isVague ? [current] : [];
+  const told = status.asked.toReversed();
+  const knownByHook = known.filter((question) => told.some((other) => isSame(other, question)));
+  const shown =
+    best([...known, ...told.filter(({ marker }) => marker)], (question) => fit(question, onScreen)) ??
+    best([...knownByHook, ...told], (question) => looseFit(question, onScreen));
+  if (!shown) return withQuestion(status, onScreen);
+  const question = { ...shown, options: onScreen.options ?? shown.options };
+  return shown === current ? refine(status, question) : withQuestion(status, question);
 }

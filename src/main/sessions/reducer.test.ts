@@ -124,6 +124,61 @@ describe('a question', () => {
     expect(status.question?.detail).toBe('ls /');
   });
 
+  const asks = (question) => hook({ kind: 'asked', question });
+  const shows = (command) => screen('waiting', shown(command));
+  const waits = phase('waiting', vague);
+  const deep = 'cd /srv/projects/clients/acme/services/billing/packages/invoices/src';
+
+  test.each([
+    ['differ', 'touch a', 'touch b'],
+    ['begin alike', `${deep} && ls`, `${deep} && rm -r .`],
+    ['hold one another', 'make', 'make && rm -r .'],
+    ['hold one another, the longer first', 'make && rm -r .', 'make'],
+  ])('and one queued behind it are told once each, in turn, if they %s', (_name, first, second) => {
+    const [one, two] = [asks(run(first)), asks(run(second))];
+    for (const order of [
+      [one, waits, two],
+      [one, two, waits],
+      [waits, one, two],
+    ]) {
+      const steps = [phase('busy'), ...order, shows(first)];
+      expect(play(...steps).told).toEqual([`blocked: Run ${first}`]);
+      expect(play(...steps, shows(second)).told).toEqual([`blocked: Run ${first}`, `blocked: Run ${second}`]);
+    }
+  });
+
+  test('for an MCP tool is told from another by its arguments', () => {
+    const drop = (table) => asks({ kind: 'permission', summary: 'db drop', detail: `{"table":"${table}"}` });
+    const steps = [phase('busy'), drop('users'), waits, drop('orders'), shows('table: users')];
+    expect(play(...steps).status.question).toMatchObject({ id: 's-1-1', detail: '{"table":"users"}' });
+    expect(play(...steps, shows('table: orders')).status.question).toMatchObject({
+      id: 's-1-2',
+      detail: '{"table":"orders"}',
+    });
+  });
+
+  test('keeps its whole command and its id when only the end fits the screen', () => {
+    const command = `rm -r x\n${deep}\n${deep}/lib`;
+    const told = asks(run(command));
+    const end = screen('waiting', { ...shown(command.slice(20)), isCutOff: true });
+    for (const order of [
+      [told, waits, end],
+      [waits, end, told, end],
+    ]) {
+      const played = play(phase('busy'), ...order);
+      expect(played.told).toEqual([`blocked: Run ${command}`]);
+      expect(played.status.question).toMatchObject({ id: 's-1-1', detail: command });
+    }
+  });
+
+  test('of a sub-agent stays up while turns begin and end behind it', () => {
+    const steps = [phase('busy'), asks(run('make')), waits, reply('Started', { backgroundWork: true })];
+    expect(play(...steps, prompted, reply('One is back'))).toMatchObject({
+      state: 'blocked',
+      told: ['blocked: Run make'],
+    });
+  });
+
   test('gets a new id when the same command is asked for again', () => {
     const ask = [hook({ kind: 'asked', question: run('make') }), phase('waiting', vague)];
     const first = play(phase('busy'), ...ask).status.question?.id;

@@ -5,7 +5,7 @@ import { findCompletion, withoutDoneLines } from '../agents/sentinel.ts';
 import type { Outcome, Phase } from '../agents/signals.ts';
 import { oneLine } from '../agents/text.ts';
 import type { TerminalExit } from '../terminals/terminal-host.ts';
-import { withAskedQuestion, withQuestion, withQuestionOnScreen } from './questions.ts';
+import { isSame, withAskedQuestion, withQuestion, withQuestionOnScreen } from './questions.ts';
 import { type Announcement, type Fact, initialStatus, type Observation, type Status } from './status.ts';
 
 const TRAIL_LENGTH = 24;
@@ -23,7 +23,8 @@ function stateOf({ phase, failure, isUnseen }: Status): SessionState {
 function withPhase(status: Status, phase: Phase, at: number): Status {
   if (phase === 'waiting') return { ...status, phase };
   // The dialog that was up has been answered. Others may still be queued behind it.
-  const asked = status.asked.filter(({ summary }) => summary !== status.question?.summary);
+  const { question } = status;
+  const asked = status.asked.filter((told) => !question || !isSame(told, question));
   const next = { ...status, phase, question: undefined, asked };
   if (phase === 'busy') return status.phase === 'busy' ? next : { ...next, inTurn: true, endedBy: undefined };
   return {
@@ -142,8 +143,9 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
         owed: undefined,
         isUnseen: false,
       };
-      // A prompt that is queued behind a dialog leaves the dialog up.
-      const isBehindDialog = status.phase === 'waiting' && status.inTurn;
+      // A prompt that is queued behind a dialog leaves it up. So does a turn that begins behind a sub-agent's.
+      const reportsDialog = status.reportsPhase && !status.question?.isUnreported;
+      const isBehindDialog = status.phase === 'waiting' && (status.inTurn || reportsDialog);
       return {
         ...(isBehindDialog ? cleared : withPhase(cleared, 'busy', at)),
         inTurn: true,
@@ -173,7 +175,8 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
       if (fact.phase === 'idle' && status.question?.isUnreported) return { ...status, reportsPhase };
       const next = { ...withPhase(status, fact.phase, at), reportsPhase };
       if (fact.phase !== 'waiting') return next;
-      const told = status.question ? undefined : status.asked.at(-1);
+      // Of several, only the screen can tell which is up.
+      const told = status.question || status.asked.length > 1 ? undefined : status.asked[0];
       return withQuestion(next, told ?? fact.question ?? VAGUE_QUESTION);
     }
     case 'screen': {
@@ -215,7 +218,8 @@ export function reduce(
     status = { ...status, question: { ...status.question, askedAt: at } };
   }
   const { question } = status;
-  if (question && !question.isAnnounced && (!question.isVague || fact.kind === 'grace-over')) {
+  const awaitsDetails = question?.isVague || (question?.isCutOff && !question.marker);
+  if (question && !question.isAnnounced && (!awaitsDetails || fact.kind === 'grace-over')) {
     announcements.push({ kind: 'blocked', text: question.summary });
     status = { ...status, question: { ...question, isAnnounced: true } };
   }
