@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { dialogs } from './dialogs.ts';
 import { readScreen } from './screen.ts';
 
 const RULE = '─'.repeat(60);
@@ -91,4 +92,22 @@ test('an error counts only directly above the prompt', () => {
   const error = '∷ Please run /login · API Error: 401';
   expect(read('❯ hi', error, ...box(''))?.outcome).toMatchObject({ failure: { kind: 'sign-in' } });
   expect(read(error, '❯ hi', '● Hello', ...box(''))?.outcome).toBeUndefined();
+});
+
+test('a command of several lines is read without its gutter', () => {
+  const lines = PERMISSION.flatMap((line) => (line === ' rm -r build' ? [' │ cd app', ' │ make'] : line));
+  expect(read(...lines)?.question?.detail).toBe('cd app\nmake');
+});
+
+test('a question with checkboxes is answered with just the options that are named', () => {
+  const options = ['  ❯ 1. [ ] Auth', '    2. [✔] Logs', '    3. [ ] Mail', '    4. [ ] Type something else'];
+  const question = read(RULE, '  Ask  Extras   Submit', '  Which?', ...options, '  esc to cancel')!.question!;
+  expect(question.options).toEqual(['Auth', 'Logs', 'Mail', 'Type something else']);
+  expect(dialogs.choose(question, 1)).toEqual([{ keys: '\x1b[C' }]);
+  expect(dialogs.write!(question, 'auth, 3')).toEqual(['1', '2', '3', '\x1b[C'].map((keys) => ({ keys })));
+});
+
+test('"always" accepts edits, and never turns on auto mode', () => {
+  expect('Yes, and switch to accept edits (auto-approve file edits)').toMatch(dialogs.approves.always!);
+  expect('Yes, and switch to auto mode').not.toMatch(dialogs.approves.always!);
 });

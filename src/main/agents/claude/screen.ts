@@ -6,6 +6,11 @@ import { oneLine, withoutBlanks } from '../text.ts';
 
 const RULE = /^─{8,}/;
 const INPUT = /^[❯>!](\s|$)/;
+/** Beside a command of several lines. */
+const GUTTER = /^│ ?/;
+/** At the right of a dialog's heading, while others are queued. */
+const QUEUE_COUNT = /\s{2,}\d+ of \d+$/;
+const CHECKBOX = /^\[(.)\] /;
 const CURSOR = /^\s*❯ /;
 const SPINNER = /^[·✢✳✶✻✽*] (\S.*…|Waiting for \d+ background)/;
 const TURN_FOOTNOTE = /^[·✢✳✶✻✽*] /;
@@ -23,7 +28,9 @@ function readDialog(lines: string[]): AskedQuestion | undefined {
   );
   const menu = readNumberedMenu(lines, dialog) ?? readPlainMenu(lines, CURSOR, dialog, DIALOG_FOOTER);
   const top = lines.slice(0, menu?.start).findLastIndex((line) => RULE.test(line)) + 1;
-  const body = lines.slice(top, menu?.start).map((line) => line.trim());
+  const body = lines
+    .slice(top, menu?.start)
+    .map((line) => line.trim().replace(GUTTER, '').replace(QUEUE_COUNT, ''));
   const text = body.filter((line) => !line.startsWith('╌'));
   const base = { detail: text.join('\n'), options: menu?.options, selected: menu?.selected };
   if (startup) {
@@ -38,11 +45,21 @@ function readDialog(lines: string[]): AskedQuestion | undefined {
     if (framed && text[0]?.startsWith('Bash command')) {
       return { ...base, kind: 'permission', tool: 'Bash', summary: oneLine(`Run ${framed}`), detail: framed };
     }
-    return { ...base, kind: 'permission', summary: oneLine(text.slice(0, 2).join(' ')) };
+    const isCutOff = top === 0;
+    const summary = oneLine(`${isCutOff ? '… ' : ''}${text.slice(0, 2).join(' ')}`);
+    return { ...base, kind: 'permission', summary, isCutOff };
   }
-  return menu && /^(Ask\b|[☐←])/.test(text[0] ?? '')
-    ? { ...base, kind: 'question', summary: oneLine(text.slice(1).join(' ')) }
-    : { ...base, kind: 'dialog', summary: oneLine(text[0] ?? 'A dialog is open') };
+  if (!menu || !/^(Ask\b|[☐←])/.test(text[0] ?? ''))
+    return { ...base, kind: 'dialog', summary: oneLine(text[0] ?? 'A dialog is open') };
+  const boxes = menu.options.flatMap((option) => CHECKBOX.exec(option)?.[1] ?? []);
+  return {
+    ...base,
+    kind: 'question',
+    summary: oneLine(text.slice(1).join(' ')),
+    detail: text.slice(1).join('\n'),
+    options: menu.options.map((option) => option.replace(CHECKBOX, '')),
+    ticked: boxes.length > 0 ? boxes.map((mark) => mark !== ' ') : undefined,
+  };
 }
 
 /** What the last message above the input box says, if it is an interruption or an error. */
