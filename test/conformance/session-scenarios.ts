@@ -38,6 +38,11 @@ export const SESSION_SCENARIOS: Record<string, Scenario> = {
     await agent.until('idle');
     expect(await agent.converse('after the restart')).toEqual(['after clearing', 'after the restart']);
     expect(await agent.get()).toMatchObject({ conversationId });
+
+    await expect(agent.another('twin', agent.folder, '--resume-session', conversationId!)).rejects.toThrow(
+      'is open in',
+    );
+    await agent.sandbox.json('remove', 'twin');
   },
 
   async Fork(agent) {

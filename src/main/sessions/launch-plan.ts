@@ -116,6 +116,26 @@ async function conversationStart(
   );
 }
 
+/** Two agents in one conversation would write into the same transcript, and each resume the other's turns. */
+function refuseIfOpen(
+  { registry, statuses }: Services,
+  session: SessionRecord,
+  conversationId: string,
+): void {
+  const twin = registry.data.sessions.find(
+    ({ id, tool, conversation }) =>
+      id !== session.id &&
+      tool === session.tool &&
+      conversation?.id === conversationId &&
+      (statuses.get(id)?.phase ?? 'ended') !== 'ended',
+  );
+  if (!twin) return;
+  throw new MusterError(
+    'INVALID_OPERATION',
+    `The conversation of "${session.title}" is open in "${twin.title}". Stop that session first, or fork it.`,
+  );
+}
+
 async function prepareCommand(
   services: Services,
   session: SessionRecord,
@@ -170,6 +190,7 @@ export async function planLaunch(
   const userArgs = [...(inspectCommand(line, env).words?.slice(1) ?? []), ...extraArgs];
   const folder = adapter.conversations?.folder(env, { userArgs, cwd });
   const start = folder ? await conversationStart(session, adapter, folder) : ({ kind: 'new' } as const);
+  if (start.kind === 'resume') refuseIfOpen(services, session, start.id);
   const install = (name: string, content: string): string =>
     installFile(join(services.paths.runtime, name), content);
   const hasHooks = adapter.readHook && optionOf(layers, 'hooks_enabled') !== false;
