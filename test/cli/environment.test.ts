@@ -79,10 +79,10 @@ test.each(HOSTS)(
 
 test('what the starting shell exported reaches that session, and not the next', async () => {
   const sandbox = testSandbox();
-  const env = { VIRTUAL_ENV: '/work/venv', CLAUDECODE: '1' };
+  const env = { VIRTUAL_ENV: '/opt/venv', CLAUDECODE: '1' };
   await sandbox.muster(['add', '-t', 'mine', '-c', 'echo "[$VIRTUAL_ENV$CLAUDECODE]"; sleep 600'], { env });
   await sandbox.muster(['session', 'start', 'mine'], { env });
-  await untilPaneShows(sandbox, 'mine', '[/work/venv]');
+  await untilPaneShows(sandbox, 'mine', '[/opt/venv]');
   expect(await environmentOf(sandbox, 'next')).not.toHaveProperty('VIRTUAL_ENV');
 });
 
