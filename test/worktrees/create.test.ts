@@ -66,7 +66,7 @@ test('a refused start leaves no session, branch or folder', async () => {
   for (const name of ['a b', '--force', '@{-1}', 'HEAD'])
     expect(await launch(`--worktree=${name}`)).toEqual(refusal('not a valid branch name'));
   expect(await launch('-w', 'taken', '-b')).toEqual(refusal('exists already'));
-  expect(await launch('-w', 'taken/below')).toEqual(refusal("'refs/heads/taken' exists"));
+  expect(await launch('-w', 'taken/below')).toEqual(refusal('beside the branch taken'));
   expect(await launch('-w', 'main')).toEqual(refusal('is checked out in'));
   expect(await launch('-w', 'new', '--base', 'nothing')).toEqual(refusal('no branch or commit "nothing"'));
   expect(await launch('--base', 'main')).toEqual(refusal('--worktree'));

@@ -59,6 +59,34 @@ test('a deleted branch comes back with its session, beside what has taken its pl
   expect(sh(`${second}-2`, 'ls')).toContain('first');
 });
 
+test('a branch deleted in mid-rebase comes back with its commits, beside the half-rebased work', async () => {
+  const root = repo('midway');
+  const path = await add(root, 'midway');
+  sh(root, 'echo theirs > README.md; commit Theirs');
+  sh(path, 'echo mine > README.md; commit Mine; git rebase main || echo resolved > README.md');
+  await json('wt', 'remove', 'midway', '--force', '--delete-branch');
+  expect((await wt('restore', 'midway')).stdout).toContain('Restored midway-2');
+  expect(sh(root, 'git show midway:README.md')).toBe('mine');
+  expect(read(path, 'README.md')).toBe('resolved');
+});
+
+test('a worktree made from a finished branch follows it into its target', async () => {
+  const root = repo('stack');
+  const lower = await add(root, 'lower');
+  sh(lower, 'touch lower; commit Lower');
+  sh(await add(lower, 'upper'), 'touch upper; commit Upper');
+  await json('wt', 'finish', 'lower');
+  expect((await wt('finish', 'upper')).stdout).toContain('Merged into main');
+  expect(existsSync(join(root, 'upper'))).toBe(true);
+});
+
+test('a teardown script that leaves new work behind is named, with its output', async () => {
+  const root = repo('litter', teardown('echo Dumped; touch dump.sql'));
+  await muster(['worktree', 'trust-scripts', root]);
+  await add(root, 'litter');
+  expect(await wt('remove', 'litter')).toEqual(refusal(/while its teardown script ran.*Dumped/s));
+});
+
 test('saved work is discarded by the user only, and a growing log does not void a confirmation', async () => {
   const root = repo('discarded');
   const path = await add(root, 'discarded');
@@ -112,7 +140,7 @@ test('it stops where git cannot vouch for the folder, or the folder has changed'
   sh(root, teardown('touch appeared'));
   expect(await wt('remove', 'unsure')).toEqual(refusal('only with your consent'));
   await json('wt', 'trust-scripts', root);
-  expect(await wt('remove', 'unsure', '--force')).toEqual(refusal('changed while it was being deleted'));
+  expect(await wt('remove', 'unsure', '--force')).toEqual(refusal('changed while its teardown script ran'));
   sh(root, teardown('echo cannot stop the database; exit 4'));
   await json('wt', 'trust-scripts', root);
   expect(await wt('remove', 'unsure', '--force')).toEqual(refusal(/exit code 4.*cannot stop the database/s));

@@ -24,6 +24,18 @@ export async function checkBranchName(git: Git, name: string): Promise<void> {
   );
 }
 
+/** git keeps branches as files in folders, so `fix` and `fix/login` exclude each other. */
+export async function checkRoomForBranch(git: Git, name: string): Promise<void> {
+  const other = (await listBranches(git)).find(
+    (branch) => branch.startsWith(`${name}/`) || name.startsWith(`${branch}/`),
+  );
+  if (other)
+    throw new MusterError(
+      'INVALID_INPUT',
+      `git cannot have a branch ${name} beside the branch ${other}. Choose another name.`,
+    );
+}
+
 /** The remote-tracking branch of this name: origin's, or else the only one. */
 export async function remoteBranch(git: Git, name: string): Promise<string | undefined> {
   const refs = (await git.run(['for-each-ref', '--format=%(refname)', `refs/remotes/*/${name}`])).split('\n');

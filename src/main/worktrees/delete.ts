@@ -158,9 +158,11 @@ export async function deleteWorktree(
     }
   } else if (!isUntouched || staysBecause(parts, worktree, deletion.session)) {
     const kept = saved ? ` What it held before is saved as ${saved.id}.` : '';
+    const during = teardown ? 'its teardown script ran' : 'it was being deleted';
+    const output = result.scriptOutput ? `\nThe script printed:\n${result.scriptOutput}` : '';
     throw new MusterError(
       'WORK_CHANGED',
-      `${path} changed while it was being deleted, so it stays.${kept} Look again, then retry.`,
+      `${path} changed while ${during}, so it stays.${kept} Look again, then retry.${output}`,
     );
   }
 

@@ -7,7 +7,7 @@ import type { Git } from '../git/git.ts';
 import { type ListedWorktree, listWorktrees, type Repository, repositoryOf } from '../git/repository.ts';
 import type { SessionRecord, WorktreeRecord } from '../registry/records.ts';
 import { adoptWorktree } from './adopt.ts';
-import { checkBranchName, listBranches, remoteBranch, resolveBase } from './branches.ts';
+import { checkBranchName, checkRoomForBranch, listBranches, remoteBranch, resolveBase } from './branches.ts';
 import { gitIn, inTurn, refusal, requireRepository, type Parts } from './context.ts';
 import { type Blueprint, clearLeftovers, createWorktree, undoCreation } from './create.ts';
 import { copyEntries, isRebuildable, statusOf } from './files.ts';
@@ -81,6 +81,7 @@ async function provide(
   const [remote] = await Promise.all([
     mayTrack ? remoteBranch(git, branch) : undefined,
     checkBranchName(git, branch),
+    checkRoomForBranch(git, branch),
   ]);
   const at = remote ?? given?.commit ?? head;
   if (!exists && !at)

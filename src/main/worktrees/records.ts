@@ -49,6 +49,17 @@ export function dropWorktree(registry: Registry, { id }: WorktreeRecord): void {
   registry.change({ worktrees: registry.data.worktrees.filter((other) => other.id !== id) });
 }
 
+/** The worktrees that were made from a branch, now merged and gone, take the one it went into as their base. */
+export function handOverBase(registry: Registry, { repo, branch }: WorktreeRecord, into: string): void {
+  registry.change({
+    worktrees: registry.data.worktrees.map((other) =>
+      other.repo === repo && other.base === branch && other.branch !== into
+        ? { ...other, base: into }
+        : other,
+    ),
+  });
+}
+
 /** A session with its worktree, or else a worktree by id, branch or folder, with its session if it has just one. */
 export function findTarget(parts: Parts, name: string): Target {
   const { registry } = parts;

@@ -3,8 +3,8 @@ import { join, relative } from 'node:path';
 import type { ParsedInput } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { freeBranch, type SavedWork, type WorktreeEntry } from '../../shared/worktree.ts';
-import type { Git } from '../git/git.ts';
-import { branchRef, commitOf, listWorktrees } from '../git/repository.ts';
+import { type Git, operand } from '../git/git.ts';
+import { branchRef, commitOf, isAncestor, listWorktrees } from '../git/repository.ts';
 import { withGroup } from '../registry/groups.ts';
 import type { SavedRecord } from '../registry/records.ts';
 import { freeTitle } from '../sessions/new-session.ts';
@@ -52,6 +52,13 @@ function restoreSession(parts: Parts, { session, worktree }: SavedRecord, path: 
   });
 }
 
+/** Gives a branch again to the commits that the worktree had moved away from, as in a rebase, if none has them. */
+async function restoreTip(git: Git, { worktree, head, tip }: SavedRecord): Promise<void> {
+  if (!worktree.branch || !tip || (await isAncestor(git, tip, head))) return;
+  if (await git.run(['for-each-ref', '--count=1', '--contains', tip, 'refs/heads'])) return;
+  await git.run(['branch', '--no-track', operand(freeBranch(worktree.branch, await listBranches(git))), tip]);
+}
+
 /** Brings saved work back as a worktree. It overwrites nothing: a branch or folder that is in the way gets a neighbour. */
 export function restore(
   parts: Parts,
@@ -64,6 +71,7 @@ export function restore(
     const { worktree: old, head, state, folder } = saved;
     const git = await gitIn(parts, old.repo);
     await clearLeftovers(parts, old.repo, requestId);
+    await restoreTip(git, saved);
     const [repository, all, branches] = await Promise.all([
       requireRepository(git),
       listWorktrees(git),

@@ -9,7 +9,7 @@ import { gitIn, inTurn, listed, type Parts, refusal } from './context.ts';
 import { checkDeletion, deleteWorktree, type Deletion, requireUnchanged, staysBecause } from './delete.ts';
 import { inspect, type Inspection } from './inspect.ts';
 import { planMerge, requireNothingUnderWay } from './merge.ts';
-import { entryOf, findTarget, requireWorktree, sessionsIn, type Target } from './records.ts';
+import { entryOf, findTarget, handOverBase, requireWorktree, sessionsIn, type Target } from './records.ts';
 
 // The three ways in which a worktree's life ends: it is finished, removed or cleaned up.
 
@@ -146,6 +146,7 @@ export function finish(parts: Parts, input: ParsedInput<'worktree.finish'>): Pro
     await merge();
     try {
       const removal = await retire(parts, worktree, { ...deletion, mergedAt: commit });
+      if (removal.deletedBranch) handOverBase(parts.registry, worktree, into);
       return { ...removal, mergedInto: into };
     } catch (error) {
       throw new MusterError(toErrorData(error).code, `Merged into ${into}, but then: ${messageOf(error)}`);
