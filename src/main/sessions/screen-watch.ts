@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Adapter } from '../agents/adapter.ts';
 import type { Reading } from '../agents/signals.ts';
 import type { Screen, TerminalHost } from '../terminals/terminal-host.ts';
@@ -23,6 +24,7 @@ export class ScreenWatch {
   #stopObserving: (() => void) | undefined;
   #timer: NodeJS.Timeout | undefined;
   #lastHookAt = -Infinity;
+  #observed: Screen | undefined;
   #isClosed = false;
 
   constructor(subject: Subject) {
@@ -36,7 +38,9 @@ export class ScreenWatch {
       status()?.phase === 'waiting' || (status()?.phase === 'idle' && adapter.hasUnreportedDialogs);
     const isNeeded = !this.#isClosed && adapter.readScreen && (!status()?.reportsPhase || mayAsk);
     if (isNeeded) {
-      this.#stopObserving ??= host.observe(terminalId, { onScreen: (screen) => this.#consider(screen) });
+      this.#stopObserving ??= host.observe(terminalId, {
+        onScreen: (screen) => this.#consider((this.#observed = screen)),
+      });
       return;
     }
     this.#stopObserving?.();
@@ -77,6 +81,9 @@ export class ScreenWatch {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     onReading(reading);
+    // A picker closes without a trace, which is no change to a host that never saw it open.
+    if (reading.question?.isUnreported && !isDeepStrictEqual(screen.lines, this.#observed?.lines))
+      this.#confirmAfter(CONFIRM_MS, undefined);
   }
 
   #confirmAfter(ms: number, reading: Reading | undefined): void {
