@@ -50,4 +50,6 @@ export interface Bridge {
     input: Parameters<DesktopOperations[Name]>[0],
   ): Promise<Outcome<ReturnType<DesktopOperations[Name]>>>;
   subscribe(listener: (push: Push | DesktopPush) => void): () => void;
+  /** Where a dropped or pasted `File` lies on disk. Empty for one that exists only in memory. */
+  pathForFile(file: { name: string }): string;
 }
