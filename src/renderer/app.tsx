@@ -4,6 +4,8 @@ import { ChangesHost } from './features/changes/panel-host.tsx';
 import { TabBar } from './features/layout/tab-bar.tsx';
 import { OverlayHost } from './features/overlays/overlay-host.tsx';
 import { Toasts } from './features/overlays/toasts.tsx';
+import { PageHost } from './features/pages/page-host.tsx';
+import { usePage } from './features/pages/store.ts';
 import { PaneGrid } from './features/panes/pane-grid.tsx';
 import { Sidebar } from './features/sidebar/sidebar.tsx';
 import { ProblemBanners } from './features/workspace/problem-banners.tsx';
@@ -24,6 +26,18 @@ export function Broken({ error, onRetry }: { error: unknown; onRetry(): void }):
   );
 }
 
+/** Behind a page no terminal is mounted, so none streams. */
+function MainArea(): ReactNode {
+  const page = usePage((state) => state.page);
+  return (
+    <>
+      {page ? <PageHost page={page} /> : <TabBar />}
+      <ProblemBanners />
+      {!page && <PaneGrid />}
+    </>
+  );
+}
+
 export class App extends Component<object, { error?: unknown }> {
   override state: { error?: unknown } = {};
 
@@ -38,9 +52,7 @@ export class App extends Component<object, { error?: unknown }> {
       <div className="flex h-full">
         <Sidebar />
         <main className="flex min-w-[min(420px,30vw)] flex-1 flex-col">
-          <TabBar />
-          <ProblemBanners />
-          <PaneGrid />
+          <MainArea />
           <StatusBar />
         </main>
         <ChangesHost />

@@ -4,6 +4,7 @@ import { COMMANDS } from './features/commands/table.ts';
 import { focusedSessionId, restoreLayout, showSession, useLayout } from './features/layout/store.ts';
 import { catchStrayFocus } from './features/overlays/keyboard.ts';
 import { attempt } from './features/overlays/toast-store.ts';
+import { usePage } from './features/pages/store.ts';
 import { watchDrags } from './features/sessions/drag.ts';
 import { sessionKey } from './features/sidebar/rows.ts';
 import { setCursor } from './features/sidebar/store.ts';
@@ -14,7 +15,7 @@ import { getSession, setWorkspace } from './features/workspace/store.ts';
 function followFocus(): void {
   let known: string | null | undefined;
   function report(): void {
-    const sessionId = focusedSessionId(useLayout.getState());
+    const sessionId = usePage.getState().page ? null : focusedSessionId(useLayout.getState());
     if (sessionId === known) return;
     known = sessionId;
     if (sessionId) setCursor(sessionKey(sessionId));
@@ -22,6 +23,7 @@ function followFocus(): void {
   }
   report();
   useLayout.subscribe(report);
+  usePage.subscribe(report);
 }
 
 /** Fills the stores from the engine and joins the window to the desktop shell. */

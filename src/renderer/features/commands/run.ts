@@ -5,6 +5,7 @@ import { activeTab } from '../layout/operations.ts';
 import { focusedSessionId, useLayout } from '../layout/store.ts';
 import { useKeyboard } from '../overlays/keyboard.ts';
 import { closeOverlay, type MenuName, openOverlay, useOverlay } from '../overlays/store.ts';
+import { usePage } from '../pages/store.ts';
 import { withQuestion } from '../questions/commands.ts';
 import { cursorTarget } from '../sidebar/store.ts';
 import type { Command, Target } from './command.ts';
@@ -24,6 +25,8 @@ export function currentTarget(): Target {
   const layout = useLayout.getState();
   const tab = activeTab(layout);
   if (useKeyboard.getState().area === 'sidebar') return withQuestion({ tabId: tab.id, ...cursorTarget() });
+  const { page, target } = usePage.getState();
+  if (page) return withQuestion(target);
   return withQuestion({
     tabId: tab.id,
     paneId: tab.focusedPaneId,

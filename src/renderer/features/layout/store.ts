@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import type { Layout } from '../../../shared/layout.ts';
 import { call } from '../../bridge.ts';
-import { giveKeyboardTo } from '../overlays/keyboard.ts';
 import { attempt } from '../overlays/toast-store.ts';
+import { closePage } from '../pages/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { activeTab, allPanes, firstLayout, focusedPane, keepSessions, openSession } from './operations.ts';
 
@@ -25,10 +25,10 @@ export function changeLayout(operation: Operation): void {
   saveLayout();
 }
 
-/** Changes the layout and hands the keyboard to the focused pane. */
+/** Changes the layout, shows it, and hands the keyboard to the focused pane. */
 export function navigate(operation: Operation): void {
   changeLayout(operation);
-  giveKeyboardTo('panes');
+  closePage();
 }
 
 export function showSession(sessionId: string): void {

@@ -9,6 +9,7 @@ import { runCommand } from '../commands/run.ts';
 import { changeSidebar, SIDEBAR_WIDTH } from '../layout/operations.ts';
 import { changeLayout, previewLayout, saveLayout, useLayout } from '../layout/store.ts';
 import { OutsideSection } from '../outside/outside-section.tsx';
+import { PageLinks } from '../pages/page-links.tsx';
 import { useCounts } from '../sessions/state-counts.tsx';
 import { SessionTree } from './session-tree.tsx';
 
@@ -20,7 +21,7 @@ function NeedsYou(): ReactNode {
       data-needs-you={total}
       disabled={total === 0}
       title={commandHint('session.next')}
-      className="mx-1.5 mb-1 flex h-8 shrink-0 items-center gap-2 rounded-md px-2 font-medium enabled:hover:bg-hover disabled:font-normal disabled:text-faint"
+      className="flex h-8 min-w-0 flex-1 items-center gap-2 rounded-md px-2 whitespace-nowrap font-medium enabled:hover:bg-hover disabled:font-normal disabled:text-faint"
       onClick={() => runCommand('session.next')}
     >
       <Inbox />
@@ -59,7 +60,10 @@ export function Sidebar(): ReactNode {
           {width >= 240 && <Shortcut id="app.palette" />}
         </button>
       </div>
-      <NeedsYou />
+      <div className="mx-1.5 mb-1 flex shrink-0 items-center gap-0.5">
+        <NeedsYou />
+        <PageLinks />
+      </div>
       <SessionTree />
       <OutsideSection />
       <div className="flex h-8 shrink-0 items-center gap-1 border-t px-1.5">
