@@ -77,6 +77,7 @@ export const launchFlags = {
   wrapper: { value: 'line', help: 'a command line to run it in, with {command} in its place' },
   env: { value: 'name=value', repeatable: true, help: 'a variable for this session; repeatable' },
   envFile: { value: 'file', help: 'a file of NAME=VALUE lines, read at each start' },
+  account: { value: 'name', help: 'the account that it runs under; see "muster account list"' },
   resumeSession: { value: 'id', help: "resume one of the agent's existing conversations" },
 } satisfies Flags;
 
@@ -98,6 +99,7 @@ export function launchSettings(flags: FlagValues<typeof launchFlags>): Input<'se
     wrapper: flags.wrapper,
     env: variablesOf(flags.env),
     envFile: folderRef(flags.envFile),
+    account: flags.account,
     conversationId: flags.resumeSession,
   };
 }

@@ -122,6 +122,7 @@ export const contract = {
       wrapper: text.optional(),
       env: variables.optional(),
       envFile: folder.optional(),
+      account: title.optional(),
       /** The id of an existing conversation, to resume it. */
       conversationId: conversationId.optional(),
       /** By default the session that the caller runs in; null for none. */

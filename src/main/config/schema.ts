@@ -43,6 +43,7 @@ const launchOptions = z.object({
   env: variables.optional(),
   env_file: optionalText,
   config_dir: optionalText,
+  account: optionalText,
   hooks_enabled: z.boolean().optional(),
   skill_enabled: z.boolean().optional(),
   status_enabled: z.boolean().optional(),
@@ -99,6 +100,8 @@ type OptionsByTool = Record<string, LaunchOptions | undefined>;
 export interface Config extends z.output<typeof general> {
   /** The sections that are named after a built-in tool. */
   builtIn: OptionsByTool;
+  profiles: Record<string, OptionsByTool | undefined>;
+  accounts: Record<string, OptionsByTool | undefined>;
   groups: Record<string, { default_path?: string | undefined; byTool: OptionsByTool } | undefined>;
 }
 
@@ -118,12 +121,13 @@ export function configSchema(builtInTools: string[]): z.ZodType<Config> {
     builtInTools.map((name) => [name, launchOptions.optional()]),
   );
 
-  return z
-    .intersection(general.extend({ groups: z.record(z.string(), group).default({}) }), z.object(sections))
-    .transform((config) => ({
-      ...config,
-      builtIn: Object.fromEntries(builtInTools.map((name) => [name, config[name]])),
-    }));
+  const byName = z.record(z.string(), z.object(sections)).default({});
+  const named = { groups: z.record(z.string(), group).default({}), profiles: byName, accounts: byName };
+
+  return z.intersection(general.extend(named), z.object(sections)).transform((config) => ({
+    ...config,
+    builtIn: Object.fromEntries(builtInTools.map((name) => [name, config[name]])),
+  }));
 }
 
 export function settingsOf(config: Config, fallbackTool: string): Settings {

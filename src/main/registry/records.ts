@@ -30,6 +30,9 @@ const sessionSchema = z.object({
   wrapper: z.string().optional(),
   env: z.record(z.string(), z.string()).optional(),
   envFile: z.string().optional(),
+  account: z.string().optional(),
+  /** Whether it is told to go on when a usage limit resets. Unset, config.toml decides. */
+  carriesOn: z.boolean().optional(),
   createdAt: z.number(),
   /** The request that added it, so that a retry does not add it again. */
   addedBy: z.string().optional(),
@@ -54,6 +57,7 @@ const sessionSchema = z.object({
       leavesStartScreen: z.boolean().optional(),
       /** The agent's data folder. */
       folder: z.string().optional(),
+      account: z.string().optional(),
       /** A file that exists for as long as a setup script runs in the program's place. */
       setup: z.string().optional(),
       guest: guestSchema.optional(),

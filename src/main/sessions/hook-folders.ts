@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { HookFolder } from '../../shared/contract.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import { AGENTS } from '../agents/tools.ts';
+import { accountsOf } from '../config/accounts.ts';
 import type { Environment } from '../system/environment.ts';
 import { installFile } from '../system/files.ts';
 import { type LaunchSubject, optionLayers, withConfiguredVariables } from './launch-options.ts';
@@ -21,18 +22,29 @@ export function installHookFolder({ log }: Services, { installedHooks }: Adapter
 }
 
 /** Every data folder of the agent that the login shell, the settings or a session leads to. */
-function dataFolders({ config, registry }: Services, adapter: Adapter, login: Environment): Set<string> {
+function dataFolders(
+  { config, profile, registry }: Services,
+  adapter: Adapter,
+  login: Environment,
+): Set<string> {
   const sessions = registry.data.sessions.filter(({ tool }) => tool === adapter.name);
   const groups = ['', ...Object.keys(config.current.groups)];
   const configured = (subject: LaunchSubject): Environment[] => {
     try {
-      return [withConfiguredVariables(login, optionLayers(config.current, subject), adapter, subject.path)];
+      return [
+        withConfiguredVariables(login, optionLayers({ config, profile }, subject), adapter, subject.path),
+      ];
     } catch {
       // Nothing starts with a missing or faulty env file, and starting says so.
       return [];
     }
   };
-  const subjects = [...groups.map((group) => ({ tool: adapter.name, group, path: homedir() })), ...sessions];
+  const base = { tool: adapter.name, group: '', path: homedir() };
+  const subjects = [
+    ...groups.map((group) => ({ ...base, group })),
+    ...[...accountsOf(config.current, adapter.name).keys()].map((account) => ({ ...base, account })),
+    ...sessions,
+  ];
   const folders = [
     ...[login, ...subjects.flatMap(configured)].map((env) => adapter.conversations?.folder(env)),
     ...sessions.flatMap(({ launch, conversation }) => [launch?.folder, conversation?.folder]),

@@ -3,26 +3,47 @@ import { parseEnv } from 'node:util';
 import { MusterError } from '../../shared/errors.ts';
 import { isWithinGroup } from '../../shared/group.ts';
 import type { Adapter } from '../agents/adapter.ts';
+import { accountsOf } from '../config/accounts.ts';
 import type { Config, LaunchOptions } from '../config/schema.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import type { Environment } from '../system/environment.ts';
 import { expandHome, readTextFile } from '../system/files.ts';
+import type { Services } from './services.ts';
 
 export type LaunchSubject = Pick<SessionRecord, 'tool' | 'group' | 'path'> & Partial<SessionRecord>;
 
-/** The settings that bear on a session, the most general first: its tool's, its groups', its own. */
-export function optionLayers(config: Config, session: LaunchSubject): LaunchOptions[] {
+/** The most specific choice of an account or a folder holds, and the account's own settings come with it. */
+function withAccount(config: Config, tool: string, layers: LaunchOptions[]): LaunchOptions[] {
+  const chooser = layers.findLastIndex((layer) => layer.account ?? layer.config_dir);
+  const account = layers[chooser]?.account;
+  const others = layers.map<LaunchOptions>((layer, index) => ({
+    ...layer,
+    account: undefined,
+    config_dir: index === chooser && !account ? layer.config_dir : undefined,
+  }));
+  return account ? others.toSpliced(-1, 0, { ...accountsOf(config, tool).get(account), account }) : others;
+}
+
+/** The settings that bear on a session, the most general first: its tool's, profile's, groups', account's, own. */
+export function optionLayers(
+  { config: { current: config }, profile }: Pick<Services, 'config' | 'profile'>,
+  session: LaunchSubject,
+): LaunchOptions[] {
   const groups = Object.keys(config.groups)
     .filter((path) => isWithinGroup(session.group, path))
     .sort((a, b) => a.length - b.length);
-  const { command, wrapper, model, extraArgs, env, envFile } = session;
-  return [
-    config.builtIn[session.tool] ?? config.tools[session.tool],
-    ...groups.map((path) => config.groups[path]?.byTool[session.tool]),
-    { command, wrapper, model, extra_args: extraArgs, env, env_file: envFile },
-  ]
-    .filter((layer) => layer !== undefined)
-    .map((layer: LaunchOptions) => ({ ...layer, model: layer.model ?? layer.default_model }));
+  const { tool, command, wrapper, model, extraArgs, env, envFile, account } = session;
+  const layers: (LaunchOptions | undefined)[] = [
+    config.builtIn[tool] ?? config.tools[tool],
+    config.profiles[profile]?.[tool],
+    ...groups.map((path) => config.groups[path]?.byTool[tool]),
+    { command, wrapper, model, extra_args: extraArgs, env, env_file: envFile, account },
+  ];
+  const given = layers.filter((layer) => layer !== undefined);
+  return withAccount(config, tool, given).map((layer) => ({
+    ...layer,
+    model: layer.model ?? layer.default_model,
+  }));
 }
 
 /** The most specific value of a setting. */

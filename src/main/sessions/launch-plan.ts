@@ -1,19 +1,21 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import which from 'which';
 import { version } from '../../client/install.ts';
-import { AdvisedError, MusterError } from '../../shared/errors.ts';
+import { MusterError } from '../../shared/errors.ts';
 import { worktreeAt } from '../../shared/worktree.ts';
-import type { Adapter, ConversationStart } from '../agents/adapter.ts';
+import type { Adapter } from '../agents/adapter.ts';
 import { inspectCommand, omitArguments, shellArgv, wrapCommand } from '../agents/command-line.ts';
 import { HOOK_SCRIPT, hookCommand, SPOOL_VARIABLE, TERMINAL_VARIABLE } from '../agents/hook-script.ts';
 import { requireTool } from '../agents/tools.ts';
+import { requireAccount } from '../config/accounts.ts';
 import type { Conversation, Launch, SessionRecord } from '../registry/records.ts';
 import type { Environment } from '../system/environment.ts';
 import { expandHome, installFile } from '../system/files.ts';
 import type { TerminalSpec } from '../terminals/terminal-host.ts';
 import { setupStep, worktreeVariables } from '../worktrees/launch.ts';
+import { conversationStart, refuseIfOpen } from './conversation-start.ts';
 import { installHookFolder } from './hook-folders.ts';
 import { optionLayers, optionOf, withConfiguredVariables } from './launch-options.ts';
 import { installLauncher, launcherVariables } from './own-command.ts';
@@ -87,62 +89,13 @@ function terminalVariables(
   };
 }
 
-/** Resumes by id and only by id. A conversation that had history is never silently replaced by a blank one. */
-async function conversationStart(
-  session: SessionRecord,
-  adapter: Adapter,
-  folder: string,
-): Promise<ConversationStart> {
-  const { conversation: own, forkedFrom } = session;
-  const ownTranscript = own && (await adapter.conversations?.open({ id: own.id, folder }));
-  if (ownTranscript)
-    return (await ownTranscript.isBlank?.())
-      ? { kind: 'new' }
-      : { kind: 'resume', id: own.id, transcriptPath: ownTranscript.path };
-  const source = own?.hasHistory ? undefined : forkedFrom?.conversation;
-  const transcript = source && (await adapter.conversations?.open({ id: source.id, folder }));
-  if (source && transcript) return { kind: 'fork', id: source.id, transcriptPath: transcript.path };
-
-  const missing = own?.hasHistory ? own : source;
-  if (!missing) return { kind: 'new' };
-  const moved = missing.folder && missing.folder !== folder ? ` It began in ${missing.folder}.` : '';
-  throw new AdvisedError(
-    'CONVERSATION_GONE',
-    `The conversation of "${session.title}" (${missing.id}) is not in ${folder}, so it cannot be resumed.${moved}`,
-    {
-      command: `Put its transcript back, or begin a new one with "muster session start --fresh ${session.id}".`,
-      window: 'Put its transcript back, or start the session to begin a new one.',
-    },
-  );
-}
-
-/** Two agents in one conversation would write into the same transcript, and each resume the other's turns. */
-function refuseIfOpen(
-  { registry, statuses }: Services,
-  session: SessionRecord,
-  conversationId: string,
-): void {
-  const twin = registry.data.sessions.find(
-    ({ id, tool, conversation }) =>
-      id !== session.id &&
-      tool === session.tool &&
-      conversation?.id === conversationId &&
-      (statuses.get(id)?.phase ?? 'ended') !== 'ended',
-  );
-  if (!twin) return;
-  throw new MusterError(
-    'INVALID_OPERATION',
-    `The conversation of "${session.title}" is open in "${twin.title}". Stop that session first, or fork it.`,
-  );
-}
-
 async function prepareCommand(
   services: Services,
   session: SessionRecord,
   adapter: Adapter,
   callerEnv: Environment | undefined,
 ): Promise<{ env: Environment; line: string }> {
-  const layers = optionLayers(services.config.current, session);
+  const layers = optionLayers(services, session);
   const worktree = worktreeAt(services.registry.data.worktrees, session.path);
   const env = withConfiguredVariables(
     { ...(await services.environment.get(callerEnv)), ...(worktree && worktreeVariables(worktree)) },
@@ -175,7 +128,9 @@ export async function planLaunch(
   const config = services.config.current;
   const adapter = requireTool(config, session.tool);
   const cwd = requireFolder(session.path);
-  const layers = optionLayers(config, session);
+  const layers = optionLayers(services, session);
+  const account = optionOf(layers, 'account');
+  if (account) requireAccount(config, adapter, account);
   const prepare = (): ReturnType<typeof prepareCommand> =>
     prepareCommand(services, session, adapter, callerEnv);
   const { env, line } = await prepare().catch(() => {
@@ -191,6 +146,8 @@ export async function planLaunch(
   const folder = adapter.conversations?.folder(env, { userArgs, cwd });
   const start = folder ? await conversationStart(session, adapter, folder) : ({ kind: 'new' } as const);
   if (start.kind === 'resume') refuseIfOpen(services, session, start.id);
+  // Codex does not start without it.
+  if (account && folder) mkdirSync(folder, { recursive: true, mode: 0o700 });
   const install = (name: string, content: string): string =>
     installFile(join(services.paths.runtime, name), content);
   const hasHooks = adapter.readHook && optionOf(layers, 'hooks_enabled') !== false;
@@ -229,6 +186,7 @@ export async function planLaunch(
       terminalId,
       host,
       folder,
+      account,
       leavesStartScreen: additions.leavesStartScreen,
       setup: setup?.pending,
     },

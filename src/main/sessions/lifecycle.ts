@@ -141,7 +141,7 @@ export class Lifecycle {
 
   follow(session: SessionRecord, pid: number): void {
     const monitor = this.#monitors.get(session.id);
-    const layers = optionLayers(this.#services.config.current, { ...session, tool: runningTool(session) });
+    const layers = optionLayers(this.#services, { ...session, tool: runningTool(session) });
     monitor?.follow(pid, optionOf(layers, 'status_enabled') !== false);
     if (monitor) this.followed.emit(monitor);
     if (monitor?.adapter.readScreen || monitor?.adapter.readProgramStatus) return;

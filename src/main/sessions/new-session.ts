@@ -8,6 +8,7 @@ import { wrapCommand } from '../agents/command-line.ts';
 import { withDoneInstruction } from '../agents/sentinel.ts';
 import { oneLine } from '../agents/text.ts';
 import { chooseTool, requireTool } from '../agents/tools.ts';
+import { requireAccount } from '../config/accounts.ts';
 import { checkParent } from '../registry/family.ts';
 import { normalizeGroup } from '../registry/groups.ts';
 import type { SessionRecord } from '../registry/records.ts';
@@ -21,6 +22,17 @@ function identity(): Pick<SessionRecord, 'id' | 'createdAt' | 'hasStarted'> {
     createdAt,
     hasStarted: false,
   };
+}
+
+type LaunchSettings = Pick<
+  SessionRecord,
+  'tool' | 'command' | 'model' | 'extraArgs' | 'wrapper' | 'env' | 'envFile' | 'account'
+>;
+
+/** How a session is run: what is chosen when it is added, and what a fork keeps. */
+function launchSettings(from: LaunchSettings): LaunchSettings {
+  const { tool, command, model, extraArgs, wrapper, env, envFile, account } = from;
+  return { tool, command, model, extraArgs, wrapper, env, envFile, account };
 }
 
 export function freeTitle({ registry }: Services, wanted: string): string {
@@ -67,12 +79,13 @@ export function newSession(
   parent: SessionRecord | undefined,
 ): SessionRecord {
   if (parent) checkParent(services.registry, undefined, parent);
-  const { model, extraArgs, wrapper, env, envFile, conversationId } = input;
+  const { model, wrapper, account, conversationId } = input;
   const group = normalizeGroup(input.group ?? parent?.group ?? '');
   const path = requireFolder(input.path ?? defaultFolder(services, group) ?? input.cwd ?? homedir());
   const { tool, command } = chooseTool(services.config.current, input.command);
   const adapter = requireTool(services.config.current, tool);
   wrapCommand('', wrapper);
+  if (account) requireAccount(services.config.current, adapter, account);
   if ((conversationId || model) && !adapter.conversations) {
     const lacks = conversationId ? 'conversations to resume' : 'model to choose';
     throw new MusterError(
@@ -82,15 +95,9 @@ export function newSession(
   }
   return {
     ...identity(),
+    ...launchSettings({ ...input, tool, command }),
     path,
     group,
-    tool,
-    command,
-    model,
-    extraArgs,
-    wrapper,
-    env,
-    envFile,
     title: input.title ?? (oneLine(basename(path), 100) || path),
     parentId: parent?.id,
     isSilent: input.silent || undefined,
@@ -119,17 +126,10 @@ export function forkOf(
       `"${parent.title}" has no conversation yet. Fork it after its first reply.`,
     );
   }
-  const { path, tool, command, model, extraArgs, wrapper, env, envFile } = parent;
   return {
     ...identity(),
-    path,
-    tool,
-    command,
-    model,
-    extraArgs,
-    wrapper,
-    env,
-    envFile,
+    ...launchSettings(parent),
+    path: parent.path,
     title: input.title ?? `${parent.title} fork`,
     group: input.group === undefined ? parent.group : normalizeGroup(input.group),
     forkedFrom: { sessionId: parent.id, conversation },

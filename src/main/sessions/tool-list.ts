@@ -31,14 +31,14 @@ function versionOf(executable: string, env: Environment): Promise<string | undef
 
 /** Every tool, where its program is and, if asked, each agent's version. */
 export async function listTools(
-  { config, environment }: Services,
+  { config, profile, environment }: Services,
   wanted: { versions: boolean },
 ): Promise<Tool[]> {
   const login = await environment.get();
   return Promise.all(
     allTools(config.current).map(async (adapter) => {
       const { name, label, takesTask, assertsDone, installHint } = adapter;
-      const layers = optionLayers(config.current, { tool: name, group: '', path: homedir() });
+      const layers = optionLayers({ config, profile }, { tool: name, group: '', path: homedir() });
       const env = { ...login, ...optionOf(layers, 'env') };
       const line = optionOf(layers, 'command') ?? adapter.command(env);
       const program = locateProgram(line, env, homedir());

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { z } from 'zod';
 import type { Entry } from '../../../shared/transcript.ts';
 import { jsonLinesTranscript } from '../transcript/json-lines.ts';
@@ -104,15 +104,29 @@ export function entriesOf(json: unknown): Entry[] {
 
 const openingSchema = z.object({ cwd: z.string(), timestamp: z.string() });
 
+/** Checkpoints for /rewind, and the task list. */
+const KEPT_BY_ID = ['file-history', 'tasks'];
+
+/** A conversation stays in the project where it began, whichever folder it was resumed from. */
+async function findTranscript(folder: string, id: string): Promise<string | undefined> {
+  const root = join(folder, 'projects');
+  const projects = await readdir(root).catch(() => []);
+  return projects.map((project) => join(root, project, `${id}.jsonl`)).find(existsSync);
+}
+
 export const conversations: Conversations = {
   folderVariable: 'CLAUDE_CONFIG_DIR',
   folder: (env) => env.CLAUDE_CONFIG_DIR || join(env.HOME ?? '', '.claude'),
   async open({ id, folder }) {
-    // A conversation stays in the project where it began, whichever folder it was resumed from.
-    const root = join(folder, 'projects');
-    const projects = await readdir(root).catch(() => []);
-    const path = projects.map((project) => join(root, project, `${id}.jsonl`)).find(existsSync);
+    const path = await findTranscript(folder, id);
     return path ? jsonLinesTranscript(path, entriesOf) : undefined;
+  },
+  async files({ id, folder }) {
+    const path = await findTranscript(folder, id);
+    const beside = path
+      ? [path, join(dirname(path), id), ...KEPT_BY_ID.map((name) => join(folder, name, id))]
+      : [];
+    return { own: beside.filter(existsSync).map((file) => relative(folder, file)), inherited: [] };
   },
   list: (folder, since) =>
     listTranscripts(join(folder, 'projects'), '*/*.jsonl', since, (record, path) => {

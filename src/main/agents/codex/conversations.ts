@@ -1,5 +1,5 @@
 import { glob, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { z } from 'zod';
 import { processes } from '../../system/processes.ts';
 import { jsonLinesTranscript, readRecords } from '../transcript/json-lines.ts';
@@ -66,7 +66,7 @@ async function openRollout(
   id: string,
   end = Infinity,
   descendants: string[] = [],
-): Promise<{ transcript: Transcript; length: number } | undefined> {
+): Promise<{ transcript: Transcript; length: number; paths: string[] } | undefined> {
   const path = descendants.includes(id) ? undefined : await findRollout(folder, id);
   if (!path) return undefined;
   const own = jsonLinesTranscript(path, entriesOf, end);
@@ -74,8 +74,12 @@ async function openRollout(
   const parent =
     base && (await openRollout(folder, base.thread_id, base.end_byte_offset, [...descendants, id]));
   return parent
-    ? { transcript: joined(parent.transcript, parent.length, own), length: parent.length + end }
-    : { transcript: own, length: end };
+    ? {
+        transcript: joined(parent.transcript, parent.length, own),
+        length: parent.length + end,
+        paths: [path, ...parent.paths],
+      }
+    : { transcript: own, length: end, paths: [path] };
 }
 
 /** Codex keeps open the file of each conversation that it has been in. The last one written to is the current one. */
@@ -97,6 +101,10 @@ export const conversations: Conversations = {
   folderVariable: 'CODEX_HOME',
   folder: (env) => env.CODEX_HOME || join(env.HOME ?? '', '.codex'),
   open: async ({ id, folder }) => (await openRollout(folder, id))?.transcript,
+  async files({ id, folder }) {
+    const paths = (await openRollout(folder, id))?.paths.map((path) => relative(folder, path)) ?? [];
+    return { own: paths.slice(0, 1), inherited: paths.slice(1) };
+  },
   list: (folder, since) =>
     listTranscripts(join(folder, 'sessions'), '*/*/*/rollout-*.jsonl', since, (record) => {
       const meta = metaOf(record);

@@ -39,6 +39,11 @@ export interface Conversations {
   folder(env: Environment, launch?: { userArgs: string[]; cwd: string }): string;
   /** Finds a conversation by its id alone. */
   open(conversation: { id: string; folder: string }): Promise<Transcript | undefined>;
+  /**
+   * What another data folder needs in order to resume it, as paths below this one. Only an agent that has this has
+   * accounts. `own` begins with the transcript, and may name folders; `inherited` belongs to other conversations.
+   */
+  files?(conversation: { id: string; folder: string }): Promise<{ own: string[]; inherited: string[] }>;
   /** The conversations that changed at or after `since`, without those of sub-agents. */
   list(folder: string, since: number): Promise<ConversationSummary[]>;
   /** The conversation that a running agent is in, where its files or arguments say so for certain. */
