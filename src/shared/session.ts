@@ -77,6 +77,8 @@ export interface Session {
   /** Its parent is not told. */
   isSilent?: boolean;
   notes?: string;
+  /** It will be restarted once its turn has ended. */
+  restartsAfterTurn?: boolean;
   /** How many messages wait for it. */
   queuedMessages: number;
   /** What Shift+Enter sends to this agent. */

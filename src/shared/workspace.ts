@@ -17,7 +17,7 @@ export interface Settings {
 
 /** Something wrong that Muster works around, such as a broken config.toml. */
 export interface Problem {
-  source: 'config' | 'registry' | 'database' | 'environment' | 'terminals' | 'messaging';
+  source: 'config' | 'registry' | 'database' | 'environment' | 'terminals' | 'messaging' | 'restart';
   /** The cause and the next step. */
   message: string;
   file?: string;

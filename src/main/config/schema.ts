@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { messageOf } from '../../shared/errors.ts';
 import type { Settings } from '../../shared/workspace.ts';
+import { mcpKeys } from './sections/mcps.ts';
 
 const REGEX_PREFIX = 're:';
 
@@ -44,6 +45,7 @@ const launchOptions = z.object({
   env_file: optionalText,
   config_dir: optionalText,
   account: optionalText,
+  mcps: z.array(z.string()).optional(),
   hooks_enabled: z.boolean().optional(),
   skill_enabled: z.boolean().optional(),
   status_enabled: z.boolean().optional(),
@@ -91,6 +93,7 @@ const general = z.object({
     })
     .prefault({}),
   tools: z.record(z.string(), customTool).default({}),
+  ...mcpKeys,
 });
 
 export type LaunchOptions = z.output<typeof launchOptions>;

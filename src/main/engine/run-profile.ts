@@ -5,6 +5,7 @@ import type { Workspace } from '../../shared/workspace.ts';
 import { recogniseGuests } from '../outside/guests.ts';
 import { isLive } from '../registry/records.ts';
 import { Recovery } from '../sessions/recovery.ts';
+import { followDueRestarts } from '../sessions/restart.ts';
 import { viewTerminal } from '../sessions/view-terminal.ts';
 import { Radar } from '../worktrees/radar/radar.ts';
 import { createDispatcher, type Dispatch } from './dispatcher.ts';
@@ -58,6 +59,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     .then(() => {
       parts.mailbox.courier.start();
       parts.startQueue.start();
+      followDueRestarts(parts);
       if (controls.desktop) radar.start();
     });
 

@@ -164,10 +164,12 @@ export class Courier {
   }
 
   async #offer(monitor: Monitor, message: StoredMessage): Promise<number | undefined> {
-    const { statuses, messages } = this.#services;
+    const { statuses, messages, registry } = this.#services;
     const { sessionId, adapter, keyboard } = monitor;
     const isReady = (): boolean =>
-      statuses.get(sessionId)?.phase === 'idle' && messages.openFor(sessionId)[0] === message;
+      statuses.get(sessionId)?.phase === 'idle' &&
+      messages.openFor(sessionId)[0] === message &&
+      !registry.session(sessionId)?.restartDue;
     if (this.expire(message) || !isReady()) return undefined;
 
     const view = await viewPrompt(monitor);

@@ -33,6 +33,8 @@ const sessionSchema = z.object({
   account: z.string().optional(),
   /** Whether it is told to go on when a usage limit resets. Unset, config.toml decides. */
   carriesOn: z.boolean().optional(),
+  /** The servers of `[mcps]` that this session alone has. Those of its project and its agent are in their files. */
+  mcps: z.array(z.string()).optional(),
   createdAt: z.number(),
   /** The request that added it, so that a retry does not add it again. */
   addedBy: z.string().optional(),
@@ -64,6 +66,8 @@ const sessionSchema = z.object({
       isStopping: z.boolean().optional(),
     })
     .optional(),
+  /** That launch is to be restarted once its turn has ended. */
+  restartDue: z.object({ terminalId: id, hasBegun: z.boolean().optional() }).optional(),
   /** It ended unasked a moment before the engine did, as happens when the machine goes down. */
   cutOff: z.object({ at: z.number(), lost: z.boolean() }).optional(),
 });

@@ -48,6 +48,7 @@ export function sessionView(
     parentId: record.parentId,
     isSilent: record.isSilent,
     notes: record.notes,
+    restartsAfterTurn: record.restartDue && true,
     queuedMessages,
     state: record.queued ? 'queued' : hasStarted ? (status?.state ?? 'stopped') : 'idle',
     since: record.queued?.at ?? status?.since ?? createdAt,

@@ -10,6 +10,7 @@ import { callerOf, localSession, type Sender } from '../../sessions/caller.ts';
 import { dropSession } from '../../sessions/drop-session.ts';
 import type { StartOptions } from '../../sessions/lifecycle.ts';
 import { forkOf, freeTitle, newSession, prepareTask } from '../../sessions/new-session.ts';
+import { restartNow } from '../../sessions/restart.ts';
 import { type EngineParts, type Handlers, messageIdOf, type RequestContext } from './handler.ts';
 import { placeSession } from './worktrees.ts';
 
@@ -146,12 +147,7 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
         if (isRetry(session, requestId)) return;
         const env = input.env && { env: { ...session.env, ...input.env } };
         const changes = { ...freshStart(session, input.fresh), ...env };
-        const options = { requestId, callerEnv: input.callerEnv, changes };
-        // What could not be started again is not stopped.
-        await lifecycle.plan(session, options);
-        await lifecycle.stop(session);
-        const stopped = registry.session(session.id) ?? session;
-        await startQueue.request(stopped, options, await lifecycle.plan(stopped, options), false);
+        await restartNow(parts, session, { requestId, callerEnv: input.callerEnv, changes });
       }),
 
     'session.rename': ({ session, title }) =>
