@@ -100,7 +100,12 @@ export const anthropic: Wire<Body> = {
     };
     const delta = (delta: object): void => sendEvent(response, { type: 'content_block_delta', index, delta });
 
-    const usage = { input_tokens: USAGE.input, output_tokens: 0 };
+    const usage = {
+      input_tokens: USAGE.input,
+      cache_read_input_tokens: USAGE.cacheRead,
+      cache_creation_input_tokens: USAGE.cacheWrite,
+      output_tokens: 0,
+    };
     const message = { id: newId('msg'), type: 'message', role: 'assistant', model, content: [], usage };
     sendEvent(response, { type: 'message_start', message });
     return {

@@ -2,12 +2,14 @@ import {
   entries,
   labelled,
   newId,
+  REASONING_TOKENS,
   sendEvent,
   SUB_AGENT_LABEL,
   SUMMARY,
   textsOf,
   TITLE,
   USAGE,
+  WHOLE_INPUT,
 } from './wire.ts';
 import type { Content, Entry, Wire } from './wire.ts';
 
@@ -92,8 +94,13 @@ export const chat: Wire<Body> = {
       },
       end() {
         send({}, finish);
-        const { input, output } = USAGE;
-        const usage = { prompt_tokens: input, completion_tokens: output, total_tokens: input + output };
+        const usage = {
+          prompt_tokens: WHOLE_INPUT,
+          prompt_tokens_details: { cached_tokens: USAGE.cacheRead, cache_write_tokens: USAGE.cacheWrite },
+          completion_tokens: USAGE.output,
+          completion_tokens_details: { reasoning_tokens: REASONING_TOKENS },
+          total_tokens: WHOLE_INPUT + USAGE.output,
+        };
         sendEvent(response, { id, choices: [], usage });
         sendEvent(response, '[DONE]');
         response.end();

@@ -1,4 +1,14 @@
-import { entries, labelled, sendEvent, sendJson, SUMMARY, textsOf, USAGE } from './wire.ts';
+import {
+  entries,
+  labelled,
+  REASONING_TOKENS,
+  sendEvent,
+  sendJson,
+  SUMMARY,
+  textsOf,
+  USAGE,
+  WHOLE_INPUT,
+} from './wire.ts';
 import type { Entry, Wire } from './wire.ts';
 
 interface Part {
@@ -108,9 +118,11 @@ export const gemini: Wire<Body> = {
         const last = {
           candidates: [{ content: { role: 'model', parts: streams ? [] : parts }, finishReason: 'STOP' }],
           usageMetadata: {
-            promptTokenCount: USAGE.input,
-            candidatesTokenCount: USAGE.output,
-            totalTokenCount: USAGE.input + USAGE.output,
+            promptTokenCount: WHOLE_INPUT,
+            cachedContentTokenCount: USAGE.cacheRead,
+            candidatesTokenCount: USAGE.output - REASONING_TOKENS,
+            thoughtsTokenCount: REASONING_TOKENS,
+            totalTokenCount: WHOLE_INPUT + USAGE.output,
           },
         };
         if (!streams) return sendJson(response, 200, last);

@@ -1,4 +1,16 @@
-import { entries, labelled, lastPrompt, newId, sendEvent, SUMMARY, textsOf, TITLE, USAGE } from './wire.ts';
+import {
+  entries,
+  labelled,
+  lastPrompt,
+  newId,
+  REASONING_TOKENS,
+  sendEvent,
+  SUMMARY,
+  textsOf,
+  TITLE,
+  USAGE,
+  WHOLE_INPUT,
+} from './wire.ts';
 import { PREAPPROVED } from './steps.ts';
 import type { Content, Entry, Wire } from './wire.ts';
 
@@ -116,8 +128,13 @@ export const responses: Wire<Body> = {
       },
       end() {
         closeMessage();
-        const { input, output } = USAGE;
-        const usage = { input_tokens: input, output_tokens: output, total_tokens: input + output };
+        const usage = {
+          input_tokens: WHOLE_INPUT,
+          input_tokens_details: { cached_tokens: USAGE.cacheRead, cache_write_tokens: USAGE.cacheWrite },
+          output_tokens: USAGE.output,
+          output_tokens_details: { reasoning_tokens: REASONING_TOKENS },
+          total_tokens: WHOLE_INPUT + USAGE.output,
+        };
         sendEvent(response, { type: 'response.completed', response: { id, usage } });
         response.end();
       },

@@ -34,6 +34,8 @@ export interface MockModel {
   url: string;
   /** Scripts the turn of every prompt that contains `match`. The newest script that matches wins. */
   on(match: string | RegExp, steps: Step[]): void;
+  /** Sent with every reply from now on, such as those that tell of rate limits. */
+  headers: Map<string, string>;
   /** The requests of conversations' turns, in order. */
   requests: ModelRequest[];
   /** Those for titles, routing, summaries and compaction. */
@@ -94,6 +96,7 @@ async function play(
 /** Starts a model server on loopback that speaks the wire formats of all five agents. */
 export async function startMockModel(): Promise<MockModel> {
   const scripts: Script[] = [];
+  const headers = new Map<string, string>();
   const requests: ModelRequest[] = [];
   const sideRequests: ModelRequest[] = [];
 
@@ -107,6 +110,7 @@ export async function startMockModel(): Promise<MockModel> {
     const { sideAnswer, history } = parsed;
     (sideAnswer === undefined ? requests : sideRequests).push(describe(wire, parsed, body));
     const steps = sideAnswer === undefined ? nextSteps(scripts, history) : [say(sideAnswer)];
+    response.setHeaders(headers);
     await play(steps, wire, response, () => wire.reply(response, body, pathname));
   }
 
@@ -122,6 +126,7 @@ export async function startMockModel(): Promise<MockModel> {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     on: (match, steps) => void scripts.push({ match, steps }),
+    headers,
     requests,
     sideRequests,
     requestFor: (text) => requests.findLast(({ prompt }) => prompt.includes(text)),

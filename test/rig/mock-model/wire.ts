@@ -42,7 +42,11 @@ export interface Wire<Body = never> {
 export const TITLE = 'Mock conversation';
 export const SUMMARY = 'Summary of the conversation so far.';
 export const SUB_AGENT_LABEL = 'Help with the task';
-export const USAGE = { input: 100, output: 12 };
+/** What every response costs. The four do not overlap, and `REASONING_TOKENS` are part of the output. */
+export const USAGE = { input: 100, cacheRead: 4000, cacheWrite: 300, output: 12 };
+export const REASONING_TOKENS = 5;
+/** For the wires that count cached tokens as input. */
+export const WHOLE_INPUT = USAGE.input + USAGE.cacheRead + USAGE.cacheWrite;
 
 export const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('-', '')}`;
 

@@ -4,6 +4,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { z } from 'zod';
 import type { Entry } from '../../../shared/transcript.ts';
 import { jsonLinesTranscript } from '../transcript/json-lines.ts';
+import { listSubAgentFiles } from '../transcript/list-sub-agents.ts';
 import { listTranscripts } from '../transcript/list-transcripts.ts';
 import type { Conversations } from '../transcript/transcript.ts';
 import { readStatusFile } from './status-file.ts';
@@ -25,7 +26,10 @@ const tokens = z.number().catch(0);
 const recordSchema = z.object({
   type: z.enum(['user', 'assistant']),
   timestamp: z.string().optional(),
-  isSidechain: z.literal(false).optional(),
+  sessionId: z.string().optional(),
+  /** The conversation in which it was first written. */
+  session_id: z.string().optional(),
+  isSidechain: z.boolean().optional(),
   isMeta: z.literal(false).optional(),
   isCompactSummary: z.literal(false).optional(),
   isApiErrorMessage: z.boolean().optional(),
@@ -86,7 +90,7 @@ export function entriesOf(json: unknown): Entry[] {
   const record = recordSchema.safeParse(json).data;
   if (!record) return [];
   const { id, model, usage, content } = record.message;
-  const entries = content.flatMap((item) => blockEntries(record, item));
+  const entries = record.isSidechain ? [] : content.flatMap((item) => blockEntries(record, item));
   if (id && usage && model !== '<synthetic>') {
     entries.push({
       kind: 'usage',
@@ -96,6 +100,8 @@ export function entriesOf(json: unknown): Entry[] {
       output: usage.output_tokens,
       cacheRead: usage.cache_read_input_tokens,
       cacheWrite: usage.cache_creation_input_tokens,
+      ...(record.isSidechain && { isAside: true }),
+      ...(record.session_id && record.session_id !== record.sessionId && { isCopy: true }),
     });
   }
   const at = Date.parse(record.timestamp ?? '') || undefined;
@@ -139,5 +145,10 @@ export const conversations: Conversations = {
         }
       );
     }),
+  listSubAgents: (folder, since) =>
+    listSubAgentFiles(join(folder, 'projects'), '*/*/subagents/**/agent-*.jsonl', since, (path, name) => ({
+      conversationId: name.split('/')[1] ?? '',
+      transcript: jsonLinesTranscript(path, entriesOf),
+    })),
   ofProcess: async ({ folder, pid }) => readStatusFile(folder, pid)?.sessionId,
 };

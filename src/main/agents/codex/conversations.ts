@@ -1,11 +1,13 @@
 import { glob, stat } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { z } from 'zod';
 import { processes } from '../../system/processes.ts';
 import { jsonLinesTranscript, readRecords } from '../transcript/json-lines.ts';
+import { listSubAgentFiles } from '../transcript/list-sub-agents.ts';
 import { listTranscripts } from '../transcript/list-transcripts.ts';
 import type { Conversations, Transcript } from '../transcript/transcript.ts';
 import { entriesOf } from './rollout.ts';
+import { readWithRunningTotals } from './running-totals.ts';
 
 const metaSchema = z.object({
   type: z.literal('session_meta'),
@@ -14,8 +16,15 @@ const metaSchema = z.object({
     cwd: z.string(),
     timestamp: z.string(),
     source: z.unknown().optional(),
+    /** For a sub-agent, the user's conversation. */
+    session_id: z.string().optional(),
+    forked_from_id: z.string().nullish(),
     history_base: z.object({ thread_id: z.string(), end_byte_offset: z.int().nonnegative() }).nullish(),
   }),
+});
+
+const spawnSchema = z.object({
+  subagent: z.object({ thread_spawn: z.object({ parent_thread_id: z.string() }) }),
 });
 
 type Meta = z.infer<typeof metaSchema>['payload'];
@@ -40,6 +49,21 @@ async function findRollout(folder: string, id: string): Promise<string | undefin
     for await (const name of glob(pattern, { cwd: folder })) return join(folder, name);
   }
   return undefined;
+}
+
+async function firstOfForks(folder: string, meta: Meta, seen: string[] = []): Promise<string> {
+  const parent = meta.forked_from_id;
+  if (!parent || seen.includes(parent)) return meta.id;
+  const path = await findRollout(folder, parent);
+  const parentMeta = path && (await readMeta(path));
+  return parentMeta ? firstOfForks(folder, parentMeta, [...seen, meta.id]) : parent;
+}
+
+/** One file, without what it inherits. */
+function rolloutAt(folder: string, path: string, meta: Meta | undefined, end = Infinity): Transcript {
+  const family = async (): Promise<string> => (meta ? firstOfForks(folder, meta) : basename(path));
+  const read = readWithRunningTotals({ path, end, inherits: !!meta?.history_base, family });
+  return { ...jsonLinesTranscript(path, entriesOf, end), read };
 }
 
 /** One transcript after another. Cursors below `length` belong to the first. */
@@ -69,8 +93,9 @@ async function openRollout(
 ): Promise<{ transcript: Transcript; length: number; paths: string[] } | undefined> {
   const path = descendants.includes(id) ? undefined : await findRollout(folder, id);
   if (!path) return undefined;
-  const own = jsonLinesTranscript(path, entriesOf, end);
-  const base = (await readMeta(path))?.history_base;
+  const meta = await readMeta(path);
+  const own = rolloutAt(folder, path, meta, end);
+  const base = meta?.history_base;
   const parent =
     base && (await openRollout(folder, base.thread_id, base.end_byte_offset, [...descendants, id]));
   return parent
@@ -111,6 +136,14 @@ export const conversations: Conversations = {
       return meta && !isSubAgent(meta)
         ? { id: meta.id, cwd: meta.cwd, startedAt: Date.parse(meta.timestamp) }
         : undefined;
+    }),
+  listSubAgents: (folder, since) =>
+    listSubAgentFiles(join(folder, 'sessions'), '*/*/*/rollout-*.jsonl', since, async (path) => {
+      const meta = await readMeta(path);
+      if (!meta || !isSubAgent(meta)) return undefined;
+      const parent = spawnSchema.safeParse(meta.source).data?.subagent.thread_spawn.parent_thread_id;
+      const root = meta.session_id === meta.id ? undefined : meta.session_id;
+      return { conversationId: root ?? parent ?? meta.id, transcript: rolloutAt(folder, path, meta) };
     }),
   ofProcess: ({ pid }) => openConversation(pid),
 };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Entry } from '../../../shared/transcript.ts';
+import type { Entry, Usage } from '../../../shared/transcript.ts';
 import { parseJson } from '../../system/files.ts';
 
 const tokens = z.number().catch(0);
@@ -33,16 +33,14 @@ const payloadSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('turn_aborted') }),
 ]);
 
-const usageSchema = z.object({
-  response_id: z.string(),
-  model: z.string().optional(),
-  usage: z.object({
-    input_tokens: tokens,
-    cached_input_tokens: tokens,
-    cache_write_input_tokens: tokens,
-    output_tokens: tokens,
-  }),
+export const tokensSchema = z.object({
+  input_tokens: tokens,
+  cached_input_tokens: tokens,
+  cache_write_input_tokens: tokens,
+  output_tokens: tokens,
 });
+
+const usageSchema = z.object({ response_id: z.string(), model: z.string().optional(), usage: tokensSchema });
 
 const recordSchema = z.object({ type: z.string(), timestamp: z.string().optional(), payload: z.unknown() });
 const apiError = z.object({ error: z.object({ message: z.string() }) });
@@ -55,13 +53,18 @@ export function errorText(message: string): string {
   return apiError.safeParse(parseJson(message)).data?.error.message ?? message;
 }
 
+/** Codex counts the cached tokens as input too. */
+export function tokensOf(
+  usage: z.infer<typeof tokensSchema>,
+): Pick<Usage, 'input' | 'output' | 'cacheRead' | 'cacheWrite'> {
+  const { cached_input_tokens: cacheRead, cache_write_input_tokens: cacheWrite } = usage;
+  const input = Math.max(usage.input_tokens - cacheRead - cacheWrite, 0);
+  return { input, output: usage.output_tokens, cacheRead, cacheWrite };
+}
+
 function usageEntry(json: unknown): Entry | undefined {
   const record = usageSchema.safeParse(json).data;
-  if (!record) return undefined;
-  const { cached_input_tokens: cacheRead, cache_write_input_tokens: cacheWrite, ...all } = record.usage;
-  const input = Math.max(all.input_tokens - cacheRead - cacheWrite, 0);
-  const { response_id: id, model } = record;
-  return { kind: 'usage', id, model, input, output: all.output_tokens, cacheRead, cacheWrite };
+  return record && { kind: 'usage', id: record.response_id, model: record.model, ...tokensOf(record.usage) };
 }
 
 function payloadEntry(json: unknown): Entry | undefined {

@@ -1,8 +1,9 @@
 import { glob } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { readTextFile } from '../../system/files.ts';
 import { readRecords } from '../transcript/json-lines.ts';
+import { listSubAgentFiles } from '../transcript/list-sub-agents.ts';
 import { listTranscripts } from '../transcript/list-transcripts.ts';
 import type { Conversations, Transcript } from '../transcript/transcript.ts';
 import { transcriptAt } from './transcript.ts';
@@ -35,4 +36,9 @@ export const conversations: Conversations = {
         ? { id: header.sessionId, cwd, startedAt: Date.parse(header.startTime) }
         : undefined;
     }),
+  listSubAgents: (folder, since) =>
+    listSubAgentFiles(folder, 'tmp/*/chats/*/*.jsonl', since, (path) => ({
+      conversationId: basename(dirname(path)),
+      transcript: transcriptAt(path),
+    })),
 };

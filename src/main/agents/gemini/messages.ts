@@ -25,7 +25,7 @@ export const messageSchema = z.object({
   displayContent: contentSchema.optional().catch(undefined),
   model: z.string().optional(),
   thoughts: z.array(z.object({ subject: z.string().catch(''), description: z.string().catch('') })).catch([]),
-  tokens: z.object({ input: count, output: count, cached: count, thoughts: count }).nullish(),
+  tokens: z.object({ input: count, output: count, cached: count, thoughts: count, tool: count }).nullish(),
   toolCalls: z
     .array(
       z.object({
@@ -49,7 +49,16 @@ export function errorMessageOf(text: string): string {
   return code ? `${message} (${code})` : message;
 }
 
-function replyEntries({ id, model, thoughts, tokens, toolCalls }: Message, text: string): Entry[] {
+function usageEntries({ id, model, tokens }: Message): Entry[] {
+  // The copies that a compression writes have no model.
+  if (!tokens || !model) return [];
+  const input = Math.max(tokens.input - tokens.cached, 0) + tokens.tool;
+  const output = tokens.output + tokens.thoughts;
+  return [{ kind: 'usage', id, model, input, output, cacheRead: tokens.cached, cacheWrite: 0 }];
+}
+
+function replyEntries(message: Message, text: string): Entry[] {
+  const { thoughts, toolCalls } = message;
   const entries: Entry[] = thoughts.map(({ subject, description }) => ({
     kind: 'reasoning',
     text: [subject, description].filter(Boolean).join('\n'),
@@ -66,11 +75,7 @@ function replyEntries({ id, model, thoughts, tokens, toolCalls }: Message, text:
       isError: status !== 'success',
     });
   }
-  if (tokens) {
-    const [input, output] = [tokens.input - tokens.cached, tokens.output + tokens.thoughts];
-    entries.push({ kind: 'usage', id, model, input, output, cacheRead: tokens.cached, cacheWrite: 0 });
-  }
-  return entries;
+  return [...entries, ...usageEntries(message)];
 }
 
 function untimedEntries(message: Message): Entry[] {

@@ -138,3 +138,9 @@ test('finds a conversation by its whole id, and prefers the file in which someth
     expect.objectContaining({ id: '12345678-a', cwd: '/home/dev/app' }),
   );
 });
+
+test('the tokens of a reply that was rewound still count', async () => {
+  const denied = reply('1', 'I will delete it', { tokens: { input: 9, output: 1, tool: 2 } });
+  const { entries } = await write(lines([denied, denied, { $rewindTo: '1' }])).read();
+  expect(entries).toMatchObject([{ kind: 'usage', id: '1', input: 11, output: 1 }]);
+});

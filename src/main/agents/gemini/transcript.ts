@@ -17,16 +17,27 @@ async function replyBefore(path: string, offset: number): Promise<Message | unde
   return undefined;
 }
 
+/** A reply that was rewound, as after a denial, has been paid for all the same. */
+function usageOfDropped(records: unknown[], standing: Message[]): Entry[] {
+  const kept = new Set(standing.map(({ id }) => id));
+  const dropped = new Map<string, Message>();
+  for (const record of records) {
+    const message = messageSchema.safeParse(record).data;
+    if (message && !kept.has(message.id)) dropped.set(message.id, message);
+  }
+  return [...dropped.values()].flatMap(entriesOf).filter(({ kind }) => kind === 'usage');
+}
+
 /** Each batch is replayed, and leaves out what an earlier batch gave. What was given is never taken back. */
 async function read(path: string, cursor: number): Promise<{ entries: Entry[]; cursor: number }> {
   const { records, offset } = await readRecords(path, cursor);
-  const messages = (await Array.fromAsync(replayBackwards(records.reverse()))).reverse();
+  const messages = (await Array.fromAsync(replayBackwards(records.toReversed()))).reverse();
   const earlier = messages.length > 0 ? await replyBefore(path, cursor) : undefined;
   const given = new Set(earlier && entriesOf(earlier).map((entry) => JSON.stringify(entry)));
   const entries = messages.flatMap((message) =>
     entriesOf(message).filter((entry) => message.id !== earlier?.id || !given.has(JSON.stringify(entry))),
   );
-  return { entries, cursor: offset };
+  return { entries: [...usageOfDropped(records, messages), ...entries], cursor: offset };
 }
 
 export function transcriptAt(path: string): Transcript {

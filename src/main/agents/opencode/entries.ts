@@ -41,7 +41,7 @@ export const partSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
-export type Message = z.infer<typeof messageSchema> & { id: string };
+export type Message = z.infer<typeof messageSchema>;
 type Part = z.infer<typeof partSchema>;
 
 const isStreaming = (part: Part): boolean =>
@@ -63,19 +63,22 @@ function resultOf(part: Part): Entry[] {
   ];
 }
 
-function closing({ id, modelID: model, cost, tokens, error }: Message): Entry[] {
+function closing({ time, summary, modelID: model, cost, tokens, error }: Message): Entry[] {
   const entries: Entry[] = [];
-  if (tokens && tokens.input + tokens.output > 0) {
+  if (tokens && tokens.input + tokens.output + tokens.cache.read + tokens.cache.write > 0) {
     const { input, output, reasoning, cache } = tokens;
     entries.push({
       kind: 'usage',
-      id,
+      // A fork gives each message a new id, and keeps the rest.
+      id: [time.created, time.completed, input, output, cache.read].join('-'),
       model,
-      cost,
+      // It writes 0 for a model whose price it does not know.
+      cost: cost || undefined,
       input,
       output: output + reasoning,
       cacheRead: cache.read,
       cacheWrite: cache.write,
+      ...(summary === true && { isAside: true }),
     });
   }
   if (error)

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Entry } from '../../../shared/transcript.ts';
 import { hasFlag, valueOfFlag } from '../flags.ts';
-import type { Conversations, ConversationSummary, Transcript } from '../transcript/transcript.ts';
+import type { Conversations, Transcript } from '../transcript/transcript.ts';
 import { jsonRow, select } from './database.ts';
 import { entriesOf, messageSchema, partSchema } from './entries.ts';
 
@@ -32,7 +32,7 @@ interface Loaded {
 async function load(path: string, { id, at }: z.infer<typeof messageRow>): Promise<Loaded> {
   const [message] = await select(path, 'message', messageData, id);
   if (!message) return { at, entries: [] };
-  const entries = entriesOf({ ...message, id }, await select(path, 'parts', partData, id));
+  const entries = entriesOf(message, await select(path, 'parts', partData, id));
   return { at, entries, role: message.role, isComplete: !!message.time.completed };
 }
 
@@ -80,6 +80,15 @@ function transcriptOf(path: string, session: string): Transcript {
   };
 }
 
+async function allSessions(path: string): Promise<z.infer<typeof sessionRow>[]> {
+  const sessions: z.infer<typeof sessionRow>[] = [];
+  for (;;) {
+    const rows = await select(path, 'sessionsAfter', sessionRow, sessions.at(-1)?.position ?? 0);
+    if (rows.length === 0) return sessions;
+    sessions.push(...rows);
+  }
+}
+
 export const conversations: Conversations = {
   folderVariable: 'OPENCODE_CONFIG_DIR',
   /** One database holds all conversations, so its path stands for the folder. */
@@ -95,16 +104,22 @@ export const conversations: Conversations = {
     return found.length > 0 ? transcriptOf(folder, id) : undefined;
   },
 
-  async list(folder, since) {
-    const summaries: ConversationSummary[] = [];
-    for (let after = 0; ;) {
-      const rows = await select(folder, 'sessionsAfter', sessionRow, after);
-      if (rows.length === 0) return summaries;
-      for (const { position, parent, ...summary } of rows) {
-        if (!parent && summary.updatedAt >= since) summaries.push(summary);
-        after = position;
-      }
-    }
+  list: async (folder, since) =>
+    (await allSessions(folder)).flatMap(({ id, parent, cwd, startedAt, updatedAt }) =>
+      !parent && updatedAt >= since ? { id, cwd, startedAt, updatedAt } : [],
+    ),
+
+  async listSubAgents(folder, since) {
+    const roots = new Map<string, string>();
+    // A session's row comes after its parent's.
+    return (await allSessions(folder)).flatMap(({ id, parent, updatedAt }) => {
+      if (!parent) return [];
+      const conversationId = roots.get(parent) ?? parent;
+      roots.set(id, conversationId);
+      return updatedAt >= since
+        ? { id, conversationId, updatedAt, transcript: transcriptOf(folder, id) }
+        : [];
+    });
   },
 
   ofProcess: async ({ argv }) =>

@@ -2,8 +2,7 @@ import { z } from 'zod';
 import type { Entry } from '../../../shared/transcript.ts';
 import { failureOf } from '../failures.ts';
 import type { Outcome } from '../signals.ts';
-
-const tokens = z.number().catch(0);
+import { usageEntries } from './usage.ts';
 
 const block = z.object({
   type: z.string(),
@@ -19,25 +18,14 @@ const messageSchema = z.object({
   content: z.union([z.array(block), z.string().transform((text) => [block.parse({ type: 'text', text })])]),
   toolCallId: z.string().default(''),
   isError: z.boolean().default(false),
-  model: z.string().optional(),
   stopReason: z.string().optional(),
   errorMessage: z.string().default(''),
-  usage: z
-    .object({
-      input: tokens,
-      output: tokens,
-      cacheRead: tokens,
-      cacheWrite: tokens,
-      cost: z.object({ total: tokens }).optional(),
-    })
-    .optional(),
 });
 
 type Message = z.infer<typeof messageSchema>;
 
 const recordSchema = z.object({
   type: z.literal('message'),
-  id: z.string().optional(),
   timestamp: z.string(),
   message: messageSchema,
 });
@@ -61,22 +49,21 @@ function blockEntries(item: z.infer<typeof block>): Entry[] {
   return item.text ? [{ kind: 'assistant', text: item.text }] : [];
 }
 
-function messageEntries(message: Message, id: string): Entry[] {
+function messageEntries(message: Message): Entry[] {
   if (message.role === 'user') return [{ kind: 'user', text: textOf(message) }];
   if (message.role === 'toolResult') {
     return [{ kind: 'tool-result', id: message.toolCallId, text: textOf(message), isError: message.isError }];
   }
-  const { content, stopReason, errorMessage, model, usage } = message;
+  const { content, stopReason, errorMessage } = message;
   const entries = content.flatMap(blockEntries);
   if (stopReason === 'aborted') entries.push({ kind: 'interrupted' });
   if (stopReason === 'error') entries.push({ kind: 'error', text: errorMessage });
-  if (usage) entries.push({ ...usage, kind: 'usage', id, model, cost: usage.cost?.total });
   return entries;
 }
 
 export function entriesOf(json: unknown): Entry[] {
   const record = recordSchema.safeParse(json).data;
-  if (!record) return [];
-  const at = Date.parse(record.timestamp) || undefined;
-  return messageEntries(record.message, record.id ?? record.timestamp).map((entry) => ({ ...entry, at }));
+  const at = Date.parse(record?.timestamp ?? '') || undefined;
+  const said = record ? messageEntries(record.message) : [];
+  return [...said.map((entry) => ({ ...entry, at })), ...usageEntries(json)];
 }

@@ -23,6 +23,14 @@ export interface ConversationSummary {
   updatedAt: number;
 }
 
+export interface SubAgent {
+  id: string;
+  /** The user's conversation that it worked for, however deeply it was nested. */
+  conversationId: string;
+  updatedAt: number;
+  transcript: Transcript;
+}
+
 export interface AgentProcess {
   pid: number;
   startedAt: number;
@@ -46,6 +54,8 @@ export interface Conversations {
   files?(conversation: { id: string; folder: string }): Promise<{ own: string[]; inherited: string[] }>;
   /** The conversations that changed at or after `since`, without those of sub-agents. */
   list(folder: string, since: number): Promise<ConversationSummary[]>;
+  /** The sub-agents' transcripts that changed at or after `since`. Their tokens are in no other. */
+  listSubAgents?(folder: string, since: number): Promise<SubAgent[]>;
   /** The conversation that a running agent is in, where its files or arguments say so for certain. */
   ofProcess?(process: AgentProcess): Promise<string | undefined>;
 }
