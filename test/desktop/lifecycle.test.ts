@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isEngineRunning } from '../../src/client/reach.ts';
@@ -37,6 +37,29 @@ test.for(['SIGTERM', 'SIGINT'])('%s quits as the menu does', async (signal) => {
   expect(await app.ended()).toBe(0);
   expect(await isEngineRunning(sandbox.paths)).toBe(true);
   await sandbox.untilState('api', 'working');
+});
+
+test('Quit while the app is still starting ends it without a message', async () => {
+  const sandbox = testSandbox({ config: STAND_IN });
+  await heldAgents(sandbox, { api: 'say Hello' });
+  const app = spawnApp(sandbox, desktop);
+  onTestFinished(() => void app.kill('SIGKILL'));
+  let stderr = '';
+  app.stderr.on('data', (text) => (stderr += text));
+  await until('the window', async () => (await desktop.windowsOf(app.pid))[0]);
+  app.kill('SIGTERM');
+  await expect.poll(() => app.exitCode ?? stderr).toBe(0);
+  expect(stderr).not.toContain('cannot start');
+});
+
+test('a stray error in the app is logged, and does not stop the engine', async () => {
+  const sandbox = testSandbox();
+  const app = await testApp(sandbox, desktop);
+  await app.electron.evaluate(() => void setTimeout(() => JSON.parse('stray')));
+  await expect
+    .poll(() => readFileSync(join(sandbox.paths.root, 'logs', 'engine.log'), 'utf8'))
+    .toContain('stray');
+  expect(await sandbox.call('engine.info', {})).toMatchObject({ pid: app.pid });
 });
 
 test('Quit with nothing running leaves no process, and nothing outside the home', async () => {

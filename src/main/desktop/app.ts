@@ -19,6 +19,8 @@ const PAGE_WAIT_MS = 3000;
 /** The main thread is left to the page's first terminals for this long. */
 const FIRST_PAINT_MS = 300;
 
+let isQuitting = false;
+
 function keepDataIn(folder: string, paths: HomePaths): void {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -54,6 +56,7 @@ export async function runApp(paths: HomePaths): Promise<void> {
   Menu.setApplicationMenu(null);
   await app.whenReady();
 
+  app.once('before-quit', () => (isQuitting = true));
   const window = new MainWindow(join(dataFolder, 'window.json'));
   const starting = openEngine(paths, window);
   handleQuit(starting, window, paths);
@@ -73,12 +76,15 @@ export async function runApp(paths: HomePaths): Promise<void> {
     import('./attention.ts'),
     import('./menu.ts'),
   ]);
+  if (isQuitting) return;
   callForAttention(engine, workspace, window);
   showMenu(window);
   flushCompileCache();
 }
 
 export async function failToStart(error: unknown): Promise<void> {
+  // Quit takes the window from under a start that is still going on, and a message box would then hold Quit up.
+  if (isQuitting) return;
   const title = 'Muster cannot start';
   console.error(`${title}: ${messageOf(error)}`);
   await app.whenReady();
