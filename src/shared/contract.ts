@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { agentOperations } from './contract/agents.ts';
 import { changeOperations } from './contract/changes.ts';
+import { editOperations } from './contract/edits.ts';
 import {
+  color,
   conversationId,
   folder,
   group,
@@ -163,6 +165,8 @@ export const contract = {
       notes: text.max(100_000).nullable().optional(),
       conversationId: conversationId.nullable().optional(),
       silent: z.boolean().optional(),
+      pin: z.enum(['top', 'bottom']).nullable().optional(),
+      color: color.nullable().optional(),
       parent: session.nullable().optional(),
     }),
   ),
@@ -222,6 +226,7 @@ export const contract = {
     z.object({ group, force: z.boolean().default(false) }),
   ),
 
+  ...editOperations,
   ...messageOperations,
   ...profileOperations,
   ...waitOperations,

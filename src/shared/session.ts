@@ -79,6 +79,10 @@ export interface Session {
   notes?: string;
   /** It will be restarted once its turn has ended. */
   restartsAfterTurn?: boolean;
+  /** Holds it at that end of its group in the sidebar. */
+  pin?: 'top' | 'bottom';
+  /** `#RRGGBB`, or the number of a terminal colour. */
+  color?: string;
   /** How many messages wait for it. */
   queuedMessages: number;
   /** What Shift+Enter sends to this agent. */

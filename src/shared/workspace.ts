@@ -1,4 +1,5 @@
 import type { Group } from './group.ts';
+import type { KeyScope, KeyTable } from './keys.ts';
 import type { Layout } from './layout.ts';
 import type { Profile } from './profile.ts';
 import type { Session, SessionEvent } from './session.ts';
@@ -12,6 +13,8 @@ export interface Settings {
   /** A new session in a repository gets a worktree unless the user says otherwise. */
   worktreeByDefault?: boolean;
   branchPrefix?: string;
+  /** The keys that the user has changed. */
+  keys?: Record<KeyScope, KeyTable>;
   terminal: { fontFamily?: string; fontSize: number; scrollback: number };
 }
 

@@ -73,6 +73,15 @@ export interface RepoSummary {
   scripts: RepoScript[];
 }
 
+/** A local branch of a repository that a session or group uses. */
+export interface KnownBranch {
+  repo: string;
+  name: string;
+  /** The folder that has it checked out. */
+  checkout?: string;
+  sessionIds: string[];
+}
+
 /** What exists only in a worktree. Paths are relative to its top. */
 export interface Work {
   uncommitted: string[];

@@ -39,6 +39,8 @@ export function sessionJson(session: Session): Record<string, unknown> {
     worktree_branch: session.worktree?.branch,
     queued_messages: session.queuedMessages,
     notes: session.notes,
+    pin: session.pin,
+    color: session.color,
     status: STATUS_OF_STATE[session.state],
     state: session.state,
     queued_by: session.queuedBy,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { messageOf } from '../../shared/errors.ts';
 import type { Settings } from '../../shared/workspace.ts';
 import { mcpKeys } from './sections/mcps.ts';
+import { keyTable } from './sections/keys.ts';
 
 const REGEX_PREFIX = 're:';
 
@@ -92,6 +93,8 @@ const general = z.object({
       port_count: z.int().min(0).max(100).default(10),
     })
     .prefault({}),
+  keys: keyTable,
+  sidebar_keys: keyTable,
   tools: z.record(z.string(), customTool).default({}),
   ...mcpKeys,
 });
@@ -141,6 +144,7 @@ export function settingsOf(config: Config, fallbackTool: string): Settings {
     desktopNotifications: config.notifications.desktop,
     worktreeByDefault: config.worktree.default_enabled,
     branchPrefix: config.worktree.branch_prefix,
+    keys: { window: config.keys, sidebar: config.sidebar_keys },
     terminal: {
       fontFamily: config.terminal.font_family,
       fontSize: config.terminal.font_size,

@@ -13,6 +13,7 @@ import type { ProfileApi } from './engine-api.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { changeHandlers } from './handlers/changes.ts';
 import { commentHandlers } from './handlers/comments.ts';
+import { editHandlers } from './handlers/edits.ts';
 import { type EngineControls, engineHandlers } from './handlers/engine.ts';
 import { groupHandlers } from './handlers/groups.ts';
 import type { EngineParts } from './handlers/handler.ts';
@@ -71,6 +72,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...sessionInput(parts),
     ...sessionSettings(parts),
     ...groupHandlers(parts),
+    ...editHandlers(parts),
     ...changeHandlers(parts, (push) => publisher.pushed.emit(push)),
     ...commentHandlers(parts, radar),
     ...agentHandlers(parts),

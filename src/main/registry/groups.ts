@@ -7,11 +7,11 @@ import {
   joinGroup,
   parentGroup,
 } from '../../shared/group.ts';
-import type { RegistryData } from './records.ts';
+import type { RegistryData, SessionRecord } from './records.ts';
 
 const MAX_DEPTH = 16;
 
-type Tree = Pick<RegistryData, 'groups' | 'sessions'>;
+export type Tree = Pick<RegistryData, 'groups' | 'sessions'>;
 
 /** A path as typed, tidied. '' and 'root' name the default group. */
 export function normalizeGroup(typed: string): string {
@@ -60,6 +60,17 @@ export function withGroup(groups: Group[], path: string): Group[] {
   if (path === '' || groups.some((group) => group.path === path)) return groups;
   const withParents = withGroup(groups, parentGroup(path));
   return withParents.toSpliced(insertionIndex(withParents, parentGroup(path)), 0, { path, collapsed: false });
+}
+
+/** Puts a session before another, or last in a group, which is made if need be. */
+export function moveSession(tree: Tree, session: SessionRecord, typed: string, beforeId?: string): Tree {
+  const group = normalizeGroup(typed);
+  const others = tree.sessions.filter(({ id }) => id !== session.id);
+  const index = (beforeId === session.id ? tree.sessions : others).findIndex(({ id }) => id === beforeId);
+  return {
+    groups: withGroup(tree.groups, group),
+    sessions: others.toSpliced(index < 0 ? others.length : index, 0, { ...session, group }),
+  };
 }
 
 /** Renames or moves a group, with all below it. */

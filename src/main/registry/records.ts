@@ -43,6 +43,8 @@ const sessionSchema = z.object({
   /** Its parent is not told of its events. */
   isSilent: z.boolean().optional(),
   notes: z.string().optional(),
+  pin: z.enum(['top', 'bottom']).optional(),
+  color: z.string().optional(),
   /** It is to be started as soon as there is room. */
   queued: z.object({ at: z.number(), isCapped: z.boolean(), requestId: z.string().optional() }).optional(),
   conversation: conversationSchema.optional(),

@@ -1,3 +1,4 @@
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -6,6 +7,9 @@ import { readTextFile } from '../system/files.ts';
 import type { Services } from './services.ts';
 
 const pathOf = ({ paths }: Services, sessionId: string): string => join(paths.output, `${sessionId}.ansi`);
+const asideFolder = ({ paths }: Services): string => join(paths.output, 'removed');
+const asidePathOf = (services: Services, sessionId: string): string =>
+  join(asideFolder(services), `${sessionId}.ansi`);
 
 /** The end of a text, in whole lines where one fits. */
 export function tail(text: string, maxLines: number, maxBytes: number): string {
@@ -33,6 +37,22 @@ export function readKeptOutput(services: Services, sessionId: string, colors: bo
   return colors ? text : stripVTControlCharacters(text);
 }
 
-export function deleteKeptOutput(services: Services, sessionId: string): Promise<void> {
-  return rm(pathOf(services, sessionId), { force: true });
+export async function deleteKeptOutput(services: Services, sessionId: string): Promise<void> {
+  await Promise.all([pathOf, asidePathOf].map((path) => rm(path(services, sessionId), { force: true })));
+}
+
+/** While a removal can be undone, its output is in a folder that the next engine can tell from the rest. */
+export function setOutputAside(services: Services, sessionId: string): void {
+  if (!existsSync(pathOf(services, sessionId))) return;
+  mkdirSync(asideFolder(services), { recursive: true, mode: 0o700 });
+  renameSync(pathOf(services, sessionId), asidePathOf(services, sessionId));
+}
+
+export function bringBackOutput(services: Services, sessionId: string): void {
+  const aside = asidePathOf(services, sessionId);
+  if (existsSync(aside)) renameSync(aside, pathOf(services, sessionId));
+}
+
+export function deleteSetAsideOutput(services: Services): void {
+  rmSync(asideFolder(services), { recursive: true, force: true });
 }

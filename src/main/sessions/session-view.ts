@@ -49,6 +49,8 @@ export function sessionView(
     isSilent: record.isSilent,
     notes: record.notes,
     restartsAfterTurn: record.restartDue && true,
+    pin: record.pin,
+    color: record.color,
     queuedMessages,
     state: record.queued ? 'queued' : hasStarted ? (status?.state ?? 'stopped') : 'idle',
     since: record.queued?.at ?? status?.since ?? createdAt,

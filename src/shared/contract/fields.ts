@@ -31,3 +31,6 @@ export const messageText = z
   .transform((value) => value.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, ''))
   .refine((value) => value.trim() !== '', 'must not be empty');
 export const conversationId = z.string().regex(/^\w[\w-]{0,127}$/, 'is not a conversation id');
+export const color = z
+  .string()
+  .regex(/^(#[\da-f]{6}|1?\d?\d|2[0-4]\d|25[0-5])$/i, 'must be #RRGGBB, or a terminal colour from 0 to 255');

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type {
+  KnownBranch,
   Removal,
   RepoScript,
   RepoSummary,
@@ -7,7 +8,7 @@ import type {
   WorktreeEntry,
   WorktreeReport,
 } from '../worktree.ts';
-import { folder, text } from './fields.ts';
+import { folder, nothing, text } from './fields.ts';
 import { returns } from './operation.ts';
 
 const ref = text.min(1, 'must not be empty').max(250, 'must be at most 250 characters');
@@ -50,6 +51,7 @@ export const worktreeOperations = {
   'worktree.inspect': returns<WorktreeReport>()(z.object({ target })),
   /** Null for a folder that is in no repository. */
   'worktree.repository': returns<RepoSummary | null>()(z.object({ path: folder })),
+  'worktree.branches': returns<KnownBranch[]>()(nothing),
   /** Consents to the scripts with these hashes, and to no others of the repository. Refused to an agent. */
   'worktree.trustScripts': returns<RepoScript[]>()(
     z.object({ path: folder, hashes: z.array(z.string()).max(10) }),

@@ -11,6 +11,11 @@ function isTrue(value: string): boolean {
   throw new MusterError('INVALID_INPUT', `"${value}" is neither true nor false.`);
 }
 
+function pinOf(value: string): Changes['pin'] {
+  if (value === 'top' || value === 'bottom' || value === '') return value || null;
+  throw new MusterError('INVALID_INPUT', `A pin is top or bottom, or "" for none, and not "${value}".`);
+}
+
 const FIELDS: Record<string, (value: string, values: string[]) => Changes> = {
   path: (value) => ({ path: folderRef(value) }),
   command: (command) => ({ command }),
@@ -19,6 +24,8 @@ const FIELDS: Record<string, (value: string, values: string[]) => Changes> = {
   wrapper: (wrapper) => ({ wrapper }),
   'extra-args': (_value, values) => ({ extraArgs: values.filter(Boolean) }),
   notes: (notes) => ({ notes }),
+  pin: (value) => ({ pin: pinOf(value) }),
+  color: (value) => ({ color: value || null }),
   'no-transition-notify': (value) => ({ silent: isTrue(value) }),
   'tool-session-id': (value) => ({ conversationId: value || null }),
 };
@@ -32,7 +39,7 @@ export const set = verb({
     field: { help: `title, ${Object.keys(FIELDS).join(', ')} (or claude-session-id and so on)` },
     value: { help: 'the new value; for extra-args, each argument, after --', variadic: true },
   },
-  examples: ['muster session set api model opus', 'muster session set api extra-args -- --verbose'],
+  examples: ['muster session set api model opus', 'muster session set api pin top', 'muster session set api extra-args -- --verbose'],
   async run({ session: given, field, value: values }, { call }) {
     const [session, value] = [sessionRef(given), values.join(' ')];
     if (field === 'title')

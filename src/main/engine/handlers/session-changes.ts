@@ -4,7 +4,7 @@ import type { Session } from '../../../shared/session.ts';
 import { requireNamedAgent } from '../../agents/tools.ts';
 import type { NewMessage } from '../../messaging/message-store.ts';
 import { findSession } from '../../registry/find-session.ts';
-import { normalizeGroup, withGroup } from '../../registry/groups.ts';
+import { moveSession, withGroup } from '../../registry/groups.ts';
 import type { SessionRecord } from '../../registry/records.ts';
 import { callerOf, localSession, type Sender } from '../../sessions/caller.ts';
 import { dropSession } from '../../sessions/drop-session.ts';
@@ -177,16 +177,8 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
 
     'session.move': (input) => {
       const session = findSession(registry, input.session);
-      const group = normalizeGroup(input.group);
-      const others = registry.data.sessions.filter(({ id }) => id !== session.id);
       const before = input.before === undefined ? undefined : findSession(registry, input.before);
-      const index = before
-        ? (before === session ? registry.data.sessions : others).indexOf(before)
-        : others.length;
-      registry.change({
-        groups: withGroup(registry.data.groups, group),
-        sessions: others.toSpliced(index, 0, { ...session, group }),
-      });
+      registry.change(moveSession(registry.data, session, input.group, before?.id));
       return view(session.id);
     },
   };

@@ -14,12 +14,13 @@ export function sessionSettings(parts: EngineParts): Handlers<'session.set' | 's
 
   function changesFor(session: SessionRecord, input: ParsedInput<'session.set'>): Partial<SessionRecord> {
     const changes: Partial<SessionRecord> = {};
-    for (const key of ['model', 'wrapper', 'notes'] as const) {
+    for (const key of ['model', 'wrapper', 'notes', 'color'] as const) {
       if (input[key] !== undefined) changes[key] = input[key] || undefined;
     }
     wrapCommand('', changes.wrapper);
     if (input.path) changes.path = requireFolder(input.path);
     if (input.extraArgs) changes.extraArgs = input.extraArgs.length > 0 ? input.extraArgs : undefined;
+    if (input.pin !== undefined) changes.pin = input.pin ?? undefined;
     if (input.silent !== undefined) changes.isSilent = input.silent || undefined;
     if (input.command)
       Object.assign(changes, { command: undefined }, chooseTool(config.current, input.command));

@@ -9,6 +9,7 @@ import type { EngineParts, Handlers, RequestContext } from './handler.ts';
 
 // All that runs git is loaded when it is first needed.
 const queries = () => import('../../worktrees/queries.ts');
+const branches = () => import('../../worktrees/known-branches.ts');
 const retire = () => import('../../worktrees/retire.ts');
 const restore = () => import('../../worktrees/restore.ts');
 const provide = () => import('../../worktrees/provide.ts');
@@ -54,6 +55,7 @@ export function worktreeHandlers(parts: EngineParts): Handlers<keyof typeof work
     'worktree.list': async ({ path }) => (await queries()).list(parts, path),
     'worktree.inspect': async ({ target }) => (await queries()).report(parts, target),
     'worktree.repository': async ({ path }) => (await queries()).summarize(parts, path),
+    'worktree.branches': async () => (await branches()).knownBranches(parts),
     'worktree.trustScripts': async ({ path, hashes }, request) => {
       if (hashes.length > 0) await refuseAgent(request, "approve a repository's scripts");
       return (await queries()).trustScripts(parts, path, hashes);
