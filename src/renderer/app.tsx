@@ -7,6 +7,7 @@ import { Toasts } from './features/overlays/toasts.tsx';
 import { PageHost } from './features/pages/page-host.tsx';
 import { usePage } from './features/pages/store.ts';
 import { PaneGrid } from './features/panes/pane-grid.tsx';
+import { FolderDropHint } from './features/sessions/folder-drop.tsx';
 import { Sidebar } from './features/sidebar/sidebar.tsx';
 import { ProblemBanners } from './features/workspace/problem-banners.tsx';
 import { StatusBar } from './features/workspace/status-bar.tsx';
@@ -58,6 +59,7 @@ export class App extends Component<object, { error?: unknown }> {
         <ChangesHost />
         <OverlayHost />
         <Toasts />
+        <FolderDropHint />
       </div>
     );
   }

@@ -8,7 +8,9 @@ export const KEY_SECTIONS = { window: 'keys', sidebar: 'sidebar_keys' } as const
 
 const MODIFIERS = ['Cmd', 'Ctrl', 'Alt', 'Shift'];
 const NAMED_KEYS = [
-  ...'Enter Space Tab Esc Backspace Delete Insert Home End PageUp PageDown Up Down Left Right Menu'.split(' '),
+  ...'Enter Space Tab Esc Backspace Delete Insert Home End PageUp PageDown Up Down Left Right Menu'.split(
+    ' ',
+  ),
   ...Array.from({ length: 24 }, (_, index) => `F${index + 1}`),
 ];
 const SPELLINGS = new Map([
@@ -26,7 +28,9 @@ export const unshifted = (character: string): string | undefined => UNSHIFTED[SH
  * such as `m`, `M` or `?`. With Cmd, Ctrl or Alt it is the key's, as in `Ctrl+Shift+/`.
  */
 export function normalizeKeys(text: string): string | undefined {
-  const words = text.split(/\+(?!\s*$)/).map((word) => SPELLINGS.get(word.trim().toLowerCase()) ?? word.trim());
+  const words = text
+    .split(/\+(?!\s*$)/)
+    .map((word) => SPELLINGS.get(word.trim().toLowerCase()) ?? word.trim());
   const key = words.pop() ?? '';
   const isCharacter = /^[!-~]$/.test(key);
   if (!(isCharacter || NAMED_KEYS.includes(key)) || words.some((word) => !MODIFIERS.includes(word)))

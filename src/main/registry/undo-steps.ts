@@ -62,7 +62,8 @@ export function undoRemoval(was: SessionRecord, before: Tree): UndoStep {
     if (byId.has(id)) throw changedSince(`"${title}" has come back`);
     const children = idsWhere(({ parentId }) => parentId === id);
     // One that has become its ancestor cannot also be its child.
-    for (let above = was.parentId; above; above = byId.get(above)?.parentId) children.delete(above);
+    const ancestors = new Set([was.parentId ?? '']);
+    for (const above of ancestors) ancestors.add(byId.get(above)?.parentId ?? '');
     const namesakes = idsWhere((session) => session.title === title);
     const isTitleTaken = now.sessions.some((other) => other.title === title && !namesakes.has(other.id));
     const restored = {
@@ -71,9 +72,14 @@ export function undoRemoval(was: SessionRecord, before: Tree): UndoStep {
       parentId: byId.get(was.parentId ?? '')?.id,
     };
     const others = now.sessions.map((other) =>
-      children.has(other.id) && !other.parentId ? { ...other, parentId: id } : other,
+      children.has(other.id) && !ancestors.has(other.id) && !other.parentId
+        ? { ...other, parentId: id }
+        : other,
     );
-    return { groups: withGroup(now.groups, was.group), sessions: reinsert(others, restored, before.sessions) };
+    return {
+      groups: withGroup(now.groups, was.group),
+      sessions: reinsert(others, restored, before.sessions),
+    };
   };
 }
 

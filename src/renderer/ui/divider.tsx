@@ -16,7 +16,7 @@ interface DividerProps {
   onReset(): void;
 }
 
-/** A line that is moved by dragging or by the arrow keys, and reset by a double click. */
+/** A line that is moved by dragging or by the arrow keys, and reset by a double click or Enter. */
 export function Divider({ label, orientation, percent, style, ...on }: DividerProps): ReactNode {
   const vertical = orientation === 'vertical';
 
@@ -32,6 +32,7 @@ export function Divider({ label, orientation, percent, style, ...on }: DividerPr
   }
 
   function step(event: KeyboardEvent): void {
+    if (event.key === 'Enter') return on.onReset();
     const index = STEP_KEYS[orientation].indexOf(event.key);
     if (index < 0) return;
     const box = event.currentTarget.getBoundingClientRect();

@@ -3,8 +3,9 @@ import { Search } from 'lucide-react';
 import { Fragment, type KeyboardEvent, type ReactNode, useId, useState } from 'react';
 import { search } from './search.ts';
 
-/** Typing reaches the rest. */
-const MAX_SHOWN = 60;
+/** More are drawn as the end comes into view. */
+const PAGE = 20;
+const ROW_PIXELS = 32;
 
 export interface Choice {
   key: string;
@@ -22,6 +23,9 @@ interface PickListProps {
   /** Shown when nothing matches. */
   emptyText: string;
   choices(query: string): Choice[];
+  /** The start of a query that is for `choices` alone, and is not searched for. */
+  prefix?: RegExp;
+  onPick?(choice: Choice): void;
 }
 
 function scrollTo(element: HTMLElement | null): void {
@@ -29,20 +33,25 @@ function scrollTo(element: HTMLElement | null): void {
 }
 
 /** A search box over a list that is worked with the arrow keys and Enter. */
-export function PickList({ placeholder, emptyText, choices }: PickListProps): ReactNode {
+export function PickList(props: PickListProps): ReactNode {
+  const { placeholder, emptyText, choices, prefix, onPick = (choice) => choice.pick() } = props;
   const id = useId();
   const [query, setQuery] = useState('');
   // By key, so that a list that changes under the user does not change what Enter picks.
   const [activeKey, setActiveKey] = useState<string>();
-  const shown = search(choices(query), query).slice(0, MAX_SHOWN);
+  const [drawn, setDrawn] = useState(PAGE);
+  const text = prefix ? query.replace(prefix, '') : query;
+  const found = search(choices(query), text);
   const active = Math.max(
-    shown.findIndex((choice) => choice.key === activeKey),
+    found.findIndex((choice) => choice.key === activeKey),
     0,
   );
+  const shown = found.slice(0, Math.max(drawn, active + 2));
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing) return;
-    if (event.key === 'Enter') shown[active]?.pick();
+    const choice = shown[active];
+    if (event.key === 'Enter' && choice) onPick(choice);
     else if (event.key === 'ArrowDown') setActiveKey(shown[(active + 1) % shown.length]?.key);
     else if (event.key === 'ArrowUp') setActiveKey(shown.at(active - 1)?.key);
     else return;
@@ -60,12 +69,14 @@ export function PickList({ placeholder, emptyText, choices }: PickListProps): Re
           aria-controls={id}
           aria-activedescendant={shown.length ? `${id}-${active}` : undefined}
           placeholder={placeholder}
+          maxLength={500}
           spellCheck={false}
           value={query}
           className="h-12 min-w-0 flex-1 text-lg text-ink outline-none"
           onChange={(event) => {
             setQuery(event.target.value);
             setActiveKey(undefined);
+            setDrawn(PAGE);
           }}
           onKeyDown={onKeyDown}
         />
@@ -75,10 +86,13 @@ export function PickList({ placeholder, emptyText, choices }: PickListProps): Re
         role="listbox"
         aria-label="Results"
         className="max-h-105 scroll-py-9 overflow-y-auto p-1.5 empty:hidden"
+        onScroll={({ currentTarget: { scrollTop, clientHeight } }) =>
+          setDrawn(Math.max(drawn, Math.ceil((scrollTop + clientHeight) / ROW_PIXELS / PAGE + 0.25) * PAGE))
+        }
       >
         {shown.map((choice, index) => (
           <Fragment key={choice.key}>
-            {!query.trim() && choice.section !== shown[index - 1]?.section && (
+            {!text.trim() && choice.section !== shown[index - 1]?.section && (
               <div aria-hidden className="px-2.5 pt-2 pb-1 text-xs font-medium text-faint">
                 {choice.section}
               </div>
@@ -93,7 +107,7 @@ export function PickList({ placeholder, emptyText, choices }: PickListProps): Re
                 index === active && 'bg-selected',
               )}
               onMouseMove={() => setActiveKey(choice.key)}
-              onClick={choice.pick}
+              onClick={() => onPick(choice)}
             >
               {choice.content}
             </div>

@@ -30,8 +30,14 @@ export const messageOperations = {
       queue: z.boolean().default(false),
     }),
   ),
-  /** To every running agent in a group and below it, except the caller. */
-  'message.broadcast': returns<Message[]>()(z.object({ group, text: messageText })),
+  /** To every running agent in a group and below it, or among `sessions`, except the caller. */
+  'message.broadcast': returns<Message[]>()(
+    z.object({
+      group: group.default(''),
+      sessions: z.array(session).max(10_000).optional(),
+      text: messageText,
+    }),
+  ),
   /** Answers when the message has got that far, has ended or has an `error`, or else after `patienceMs`. */
   'message.wait': returns<Message>()(z.object({ id, until: stage, patienceMs: z.int().min(0).max(60_000) })),
   /** Open messages, oldest first; with `all`, the latest ended ones too. */

@@ -39,7 +39,11 @@ export const set = verb({
     field: { help: `title, ${Object.keys(FIELDS).join(', ')} (or claude-session-id and so on)` },
     value: { help: 'the new value; for extra-args, each argument, after --', variadic: true },
   },
-  examples: ['muster session set api model opus', 'muster session set api pin top', 'muster session set api extra-args -- --verbose'],
+  examples: [
+    'muster session set api model opus',
+    'muster session set api pin top',
+    'muster session set api extra-args -- --verbose',
+  ],
   async run({ session: given, field, value: values }, { call }) {
     const [session, value] = [sessionRef(given), values.join(' ')];
     if (field === 'title')

@@ -86,18 +86,22 @@ export function messageHandlers(parts: EngineParts): Handlers<Named<'message' | 
       );
     },
 
-    'message.broadcast': async ({ group, text }, request) => {
+    'message.broadcast': async ({ group, sessions, text }, request) => {
       const sender = await callerOf(parts, request.caller);
       const { path } = findGroup(registry.data.groups, group);
+      const chosen = sessions && new Set(sessions.map((name) => findSession(registry, name)));
       const targets = registry.data.sessions.filter(
         (session) =>
-          isWithinGroup(session.group, path) &&
+          (chosen ? chosen.has(session) : isWithinGroup(session.group, path)) &&
           session.id !== sender?.session?.id &&
           isUp(session) &&
           takesMessages(session),
       );
       if (targets.length === 0)
-        throw new MusterError('DELIVERY_FAILED', `No other agent is running in "${path}". Nothing was sent.`);
+        throw new MusterError(
+          'DELIVERY_FAILED',
+          `${chosen ? 'None of them is a running agent' : `No other agent is running in "${path}"`}. Nothing was sent.`,
+        );
       const requestId = request.requestId ?? randomUUID();
       const letters = targets.map((target) =>
         mailbox.prepare(target, {

@@ -1,14 +1,26 @@
 import { Circle } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { KeyScope } from '../../../shared/keys.ts';
 import { IconButton } from '../../ui/button.tsx';
+import { hintOf, useKeymap } from './bindings.ts';
 import type { Target } from './command.ts';
-import { runCommand, shortcutLabel } from './run.ts';
+import { runCommand } from './run.ts';
 import { commandById, type CommandId } from './table.ts';
 
-export function commandHint(id: CommandId): string {
-  const command = commandById(id);
-  const keys = shortcutLabel(command);
-  return keys ? `${command.label} (${keys})` : command.label;
+function keysFor(id: CommandId, scope: KeyScope): string | undefined {
+  return hintOf(commandById(id), scope) ?? hintOf(commandById(id), 'window');
+}
+
+export function commandHint(id: CommandId, scope: KeyScope = 'window'): string {
+  const { label } = commandById(id);
+  const keys = keysFor(id, scope);
+  return keys ? `${label} (${keys})` : label;
+}
+
+/** For a component that stays on screen while keys are changed. */
+export function useCommandHint(id: CommandId, scope?: KeyScope): string {
+  useKeymap();
+  return commandHint(id, scope);
 }
 
 interface CommandButtonProps {
@@ -21,11 +33,12 @@ interface CommandButtonProps {
 /** An icon that runs a command. A click on it leaves the keyboard where it was. */
 export function CommandButton({ id, target, ...props }: CommandButtonProps): ReactNode {
   const { icon = Circle, label } = commandById(id);
+  const hint = useCommandHint(id);
   return (
     <IconButton
       icon={icon}
       label={label}
-      title={commandHint(id)}
+      title={hint}
       onMouseDown={(event) => event.preventDefault()}
       onClick={(event) => {
         event.stopPropagation();
@@ -37,8 +50,9 @@ export function CommandButton({ id, target, ...props }: CommandButtonProps): Rea
 }
 
 /** A command's keys, as a hint beside its name. */
-export function Shortcut({ id }: { id: CommandId }): ReactNode {
-  return <Keys text={shortcutLabel(commandById(id))} />;
+export function Shortcut({ id, scope = 'window' }: { id: CommandId; scope?: KeyScope }): ReactNode {
+  useKeymap();
+  return <Keys text={keysFor(id, scope)} />;
 }
 
 export function Keys({ text }: { text: string | undefined }): ReactNode {

@@ -5,6 +5,8 @@ import type { PendingQuestion } from '../../../shared/session.ts';
 /** What a command acts on: the thing that was right-clicked, or else the one with the keyboard. */
 export interface Target {
   sessionId?: string;
+  /** Several selected sessions, in place of one. */
+  sessionIds?: string[];
   group?: string;
   paneId?: string;
   tabId?: string;
@@ -22,12 +24,18 @@ export interface Command {
   icon?: LucideIcon;
   /** Its native menu, and its heading in the palette and the help sheet. */
   menu: MenuEntry['menu'];
-  /** In Electron's accelerator syntax. */
+  /** Its default keys, as `normalizeKeys` spells them. Those of the sidebar are in sidebar-keys.ts. */
   keys?: { mac: string; other: string };
   /** Left out of the palette and the native menu. */
   unlisted?: boolean;
   /** Left out of the native menu only. */
   notInMenuBar?: boolean;
+  /** It means nothing unless the session list has the focus. */
+  sidebarOnly?: boolean;
+  /** The commands that it chooses between, whose hints then show its key. */
+  standsFor?: string[];
+  /** It runs again while its key is held. */
+  repeats?: boolean;
   danger?: boolean;
   /** What it would do to the target, or nothing where it does not apply. */
   action(target: Target): (() => void) | undefined;

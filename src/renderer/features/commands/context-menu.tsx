@@ -1,6 +1,7 @@
 import { clsx } from 'clsx';
 import { DropdownMenu as Radix } from 'radix-ui';
 import { Fragment, type ReactNode } from 'react';
+import { useKeyboard } from '../overlays/keyboard.ts';
 import { closeOverlay, type MenuName, type OverlayProps } from '../overlays/store.ts';
 import { optionsFor } from '../questions/commands.ts';
 import { Shortcut } from './command-button.tsx';
@@ -10,6 +11,7 @@ const SESSION_SECTIONS: CommandId[][] = [
   ['message.send', 'message.queue'],
   ['session.start', 'session.restart', 'session.stop', 'session.fork', 'worktree.fork'],
   ['session.rename', 'session.move', 'session.setParent', 'session.unsetParent', 'session.copyPath'],
+  ['session.pin', 'session.unpin', 'session.color'],
   ['changes.review', 'changes.rebase'],
   ['worktree.finish', 'session.archive', 'session.unarchive', 'session.remove'],
 ];
@@ -18,19 +20,35 @@ const ANSWERS: CommandId[] = ['session.approve', 'session.deny', 'session.answer
 const ITEM = 'flex h-7 items-center gap-2.5 rounded-sm px-2 outline-none data-highlighted:bg-selected';
 
 const MENUS: Record<MenuName, CommandId[][]> = {
-  session: [ANSWERS, ['session.openRight', 'session.openBelow', 'session.openInTab'], ...SESSION_SECTIONS],
-  pane: [ANSWERS, ['pane.splitRight', 'pane.splitDown', 'pane.zoom', 'pane.close'], ...SESSION_SECTIONS],
+  session: [
+    ANSWERS,
+    ['session.openTogether', 'session.openRight', 'session.openBelow', 'session.openInTab'],
+    ...SESSION_SECTIONS,
+  ],
+  pane: [
+    ANSWERS,
+    ['pane.splitRight', 'pane.splitDown', 'session.place', 'pane.zoom', 'pane.close'],
+    ...SESSION_SECTIONS,
+  ],
   group: [
     ['session.new', 'group.newInside', 'message.broadcast'],
     ['group.rename', 'group.move', 'group.cap'],
     ['group.delete'],
   ],
   agent: [['agent.adopt', 'agent.end']],
-  tab: [['tab.new', 'tab.rename', 'tab.close']],
-  sidebar: [['session.new', 'group.new'], ['sidebar.toggle']],
+  tab: [
+    ['tab.new', 'tab.rename', 'tab.close'],
+    ['tab.moveLeft', 'tab.moveRight'],
+  ],
+  sidebar: [
+    ['session.new', 'group.new'],
+    ['filter.text', 'sidebar.toggle'],
+  ],
 };
 
 export function ContextMenu({ menu, target, x, y }: OverlayProps<'menu'>): ReactNode {
+  // The keys that would do the same once the menu has closed.
+  const scope = useKeyboard(({ area }) => (area === 'sidebar' ? 'sidebar' : 'window'));
   const sections = MENUS[menu]
     .map((ids) => ids.filter((id) => commandById(id).action(target)))
     .filter((ids) => ids.length > 0);
@@ -50,7 +68,7 @@ export function ContextMenu({ menu, target, x, y }: OverlayProps<'menu'>): React
       >
         {Icon && <Icon className={clsx(!danger && 'text-faint')} />}
         {short ?? label}
-        <Shortcut id={id} />
+        <Shortcut id={id} scope={scope} />
       </Radix.Item>
     );
   }
@@ -66,6 +84,11 @@ export function ContextMenu({ menu, target, x, y }: OverlayProps<'menu'>): React
         className="popup z-40 max-h-(--radix-dropdown-menu-content-available-height) min-w-52 overflow-y-auto p-1"
         onCloseAutoFocus={(event) => event.preventDefault()}
       >
+        {target.sessionIds && (
+          <Radix.Label className="my-1 px-2 text-xs font-medium text-faint">
+            {target.sessionIds.length} sessions
+          </Radix.Label>
+        )}
         {target.question && (
           <Radix.Label className="my-1 line-clamp-3 max-w-72 px-2 text-sm wrap-anywhere text-blocked-ink">
             {target.question.summary}

@@ -1,102 +1,137 @@
-import { type ReactNode, useState } from 'react';
-import { needsUser, type Session } from '../../../shared/session.ts';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import type { KnownBranch } from '../../../shared/worktree.ts';
+import { call } from '../../bridge.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { type Choice, PickList } from '../../ui/pick-list.tsx';
 import { activeTab, placeSession } from '../layout/operations.ts';
-import { navigate, showSession } from '../layout/store.ts';
+import { focusedSessionId, navigate, showSession, useLayout } from '../layout/store.ts';
 import { closeOverlay, type OverlayProps } from '../overlays/store.ts';
-import { optionsFor } from '../questions/commands.ts';
-import { SessionLine } from '../sessions/session-line.tsx';
-import { byRelevance } from '../sessions/states.ts';
-import { getSession, shortPath, useWorkspace } from '../workspace/store.ts';
-import { Keys } from './command-button.tsx';
-import { currentTarget, shortcutLabel } from './run.ts';
-import { COMMANDS } from './table.ts';
+import { usePage } from '../pages/store.ts';
+import { sessionKey } from '../sidebar/rows.ts';
+import {
+  branchChoices,
+  commandChoices,
+  groupChoices,
+  NEEDS_YOU,
+  sessionChoices,
+} from './palette-choices.tsx';
+import { noteRecent, useRecent } from './recent.ts';
+import { currentTarget } from './run.ts';
 
-/** Before anything is typed, this many sessions leave room for the commands. */
-const SESSIONS_AT_FIRST = 6;
+/** Before anything is typed, this many of a kind leave room for the commands. */
+const AT_FIRST = { recent: 4, needsYou: 3, sessions: 6 };
+const PREFIXES = { '>': 'commands', '@': 'sessions', '#': 'groups', ':': 'branches' } as const;
+const PREFIX = /^[>@#:]/;
 
-function commandChoices(): Choice[] {
-  const target = currentTarget();
-  return COMMANDS.filter(
-    (command) => !command.unlisted && command.id !== 'app.palette' && command.action(target),
-  ).map((command) => ({
-    key: command.id,
-    section: 'Commands',
-    name: command.label,
-    content: (
-      <>
-        <span className="w-3.5 text-faint">{command.icon && <command.icon />}</span>
-        <span className="truncate">{command.label}</span>
-        <Keys text={shortcutLabel(command)} />
-      </>
-    ),
-    pick() {
-      closeOverlay();
-      command.action(target)?.();
-    },
-  }));
-}
+/** Shown until git has answered again. */
+let lastBranches: KnownBranch[] = [];
 
-function optionChoices(): Choice[] {
-  const target = currentTarget();
-  return optionsFor(target).map(({ label, pick }, index) => ({
-    key: `option ${index}`,
-    section: target.question?.summary ?? '',
-    name: `Answer: ${label}`,
-    content: (
-      <>
-        <span className="w-3.5 shrink-0 text-center text-xs text-faint tabular-nums">{index + 1}</span>
-        <span className="truncate">Answer: {label}</span>
-      </>
-    ),
-    pick() {
-      closeOverlay();
-      pick();
-    },
-  }));
-}
-
-function sessionChoice(session: Session, open: (sessionId: string) => void): Choice {
-  return {
-    key: session.id,
-    section: needsUser(session) ? 'Needs you' : 'Sessions',
-    name: session.title,
-    keywords: `${session.group} ${session.tool} ${shortPath(session.path)}`,
-    content: <SessionLine session={session} />,
-    pick() {
-      closeOverlay();
-      if (getSession(session.id)) open(session.id);
-    },
-  };
+function useBranches(isWanted: boolean): KnownBranch[] {
+  const [branches, setBranches] = useState(lastBranches);
+  useEffect(() => {
+    if (!isWanted) return;
+    // Without git there are no branches to offer, and the rest still works.
+    call('worktree.branches', {}).then(
+      (found) =>
+        JSON.stringify(found) !== JSON.stringify(lastBranches) && setBranches((lastBranches = found)),
+      () => {},
+    );
+  }, [isWanted]);
+  return branches;
 }
 
 function showHere(sessionId: string): void {
   navigate((layout) => placeSession(layout, sessionId, activeTab(layout).focusedPaneId, 'centre'));
 }
 
+/** Those of the choices that were used lately, the latest first. The session in view is no place to go to. */
+function recentOf(choices: Choice[]): Choice[] {
+  const inView = usePage.getState().page ? '' : sessionKey(focusedSessionId(useLayout.getState()) ?? '');
+  const keys = useRecent.getState().keys.filter((key) => key !== inView);
+  return choices
+    .filter(({ key }) => keys.includes(key))
+    .sort((a, b) => keys.indexOf(a.key) - keys.indexOf(b.key));
+}
+
+const recentFirst = (choices: Choice[]): Choice[] => [...new Set([...recentOf(choices), ...choices])];
+
+function gather(sessionsOnly: boolean | undefined) {
+  const { urgent, others } = commandChoices(currentTarget());
+  return {
+    urgent,
+    others,
+    sessions: sessionChoices(sessionsOnly ? showHere : showSession),
+    groups: groupChoices(),
+  };
+}
+
+/** What is listed for an empty query, for a prefix, and for any other text. */
+function arrange({ urgent, others, sessions, groups }: ReturnType<typeof gather>, branches: Choice[]) {
+  const rest = [...sessions, ...others, ...groups, ...branches];
+  const needsYou = sessions.filter(({ section }) => section === NEEDS_YOU).slice(0, AT_FIRST.needsYou);
+  const recent = recentOf(rest).slice(0, AT_FIRST.recent);
+  const top = new Set([...recent, ...needsYou]);
+  const more = sessions.filter((choice) => !top.has(choice) && choice.section !== NEEDS_YOU);
+  const first = [
+    ...urgent,
+    ...recent.map((choice) => ({ ...choice, section: 'Recent' })),
+    ...needsYou.filter((choice) => !recent.includes(choice)),
+    ...more.slice(0, Math.max(AT_FIRST.sessions - top.size, 0)),
+    ...others.filter((choice) => !top.has(choice)),
+  ];
+  return {
+    first,
+    all: [...urgent, ...recentFirst(rest)],
+    commands: [...urgent, ...others],
+    sessions,
+    groups,
+    branches,
+  };
+}
+
+function Legend(): ReactNode {
+  return (
+    <p className="flex shrink-0 gap-4 border-t px-4 py-2 text-xs text-faint">
+      Narrow it down:
+      {Object.entries(PREFIXES).map(([prefix, kind]) => (
+        <span key={prefix}>
+          <kbd className="mr-1 rounded-sm bg-selected px-1 py-px font-mono text-muted">{prefix}</kbd> {kind}
+        </span>
+      ))}
+    </p>
+  );
+}
+
 export function Palette({ sessionsOnly }: OverlayProps<'palette'>): ReactNode {
   // Fixed when it opens, so that rows do not move under the user while agents work.
-  const [sessions] = useState(() =>
-    byRelevance(useWorkspace.getState().sessions).map((session) =>
-      sessionChoice(session, sessionsOnly ? showHere : showSession),
-    ),
-  );
-  const [commands] = useState(() => [...optionChoices(), ...commandChoices()]);
+  const [gathered] = useState(() => gather(sessionsOnly));
+  const branches = useBranches(!sessionsOnly);
+  const lists = useMemo(() => arrange(gathered, branchChoices(branches)), [gathered, branches]);
   const title = sessionsOnly ? 'Show a session in this pane…' : 'Search or run…';
 
   function choices(query: string): Choice[] {
-    if (sessionsOnly) return sessions;
-    return [...(query.trim() ? sessions : sessions.slice(0, SESSIONS_AT_FIRST)), ...commands];
+    if (sessionsOnly) return lists.sessions;
+    if (!PREFIX.test(query)) return query.trim() ? lists.all : lists.first;
+    const kind = lists[PREFIXES[query.charAt(0) as keyof typeof PREFIXES]];
+    return query.length > 1 ? recentFirst(kind) : kind;
+  }
+
+  function pick(choice: Choice): void {
+    closeOverlay();
+    if (!choice.key.startsWith('option:')) noteRecent(choice.key);
+    choice.pick();
   }
 
   return (
-    <Dialog bare title={title} className="w-150" onClose={closeOverlay}>
+    <Dialog bare title={title} className="w-160" onClose={closeOverlay}>
       <PickList
         placeholder={title}
-        emptyText="Nothing matches. Try part of a title, group, agent or folder."
+        emptyText="Nothing matches. Try part of a title, group, agent, branch or folder."
         choices={choices}
+        prefix={sessionsOnly ? undefined : PREFIX}
+        onPick={pick}
       />
+      {!sessionsOnly && <Legend />}
     </Dialog>
   );
 }

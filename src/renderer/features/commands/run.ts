@@ -1,6 +1,5 @@
-import type { MouseEvent } from 'react';
+import type { KeyboardEvent as ReactKeyboardEvent, MouseEvent } from 'react';
 import type { MenuEntry } from '../../../shared/bridge.ts';
-import { isMac } from '../../bridge.ts';
 import { activeTab } from '../layout/operations.ts';
 import { focusedSessionId, useLayout } from '../layout/store.ts';
 import { useKeyboard } from '../overlays/keyboard.ts';
@@ -8,23 +7,20 @@ import { closeOverlay, type MenuName, openOverlay, useOverlay } from '../overlay
 import { usePage } from '../pages/store.ts';
 import { withQuestion } from '../questions/commands.ts';
 import { cursorTarget } from '../sidebar/store.ts';
+import { hintOf, keysOf, useKeymap } from './bindings.ts';
 import type { Command, Target } from './command.ts';
-import { acceleratorOf, formatAccelerator } from './keys.ts';
+import { acceleratorOf } from './keys.ts';
 import { commandById, type CommandId, COMMANDS } from './table.ts';
 
-function keysOf(command: Command): string | undefined {
-  return isMac ? command.keys?.mac : command.keys?.other;
-}
-
 export function shortcutLabel(command: Command): string | undefined {
-  const keys = keysOf(command);
-  return keys && formatAccelerator(keys, isMac);
+  return hintOf(command, 'window');
 }
 
 export function currentTarget(): Target {
   const layout = useLayout.getState();
   const tab = activeTab(layout);
-  if (useKeyboard.getState().area === 'sidebar') return withQuestion({ tabId: tab.id, ...cursorTarget() });
+  const { area } = useKeyboard.getState();
+  if (area === 'sidebar' || area === 'filter') return withQuestion({ tabId: tab.id, ...cursorTarget() });
   const { page, target } = usePage.getState();
   if (page) return withQuestion(target);
   return withQuestion({
@@ -52,7 +48,7 @@ export function nativeMenu(): MenuEntry[] {
     id: command.id,
     label: command.label,
     menu: command.menu,
-    accelerator: keysOf(command),
+    accelerator: keysOf(command, 'window')[0],
   }));
 }
 
@@ -71,19 +67,27 @@ export function invoke(command: Command | undefined): void {
   command.action(currentTarget())?.();
 }
 
+/** In a text field these select, undo and redo, whatever else they are bound to. */
+const EDITING_KEYS =
+  /^(Ctrl|Cmd|Alt)\+(Alt\+)?(Shift\+)?(Left|Right|Up|Down|Home|End|Backspace|Delete|[AVXZ])$/;
+
 /** Takes shortcuts in the capture phase, before a terminal can see them. */
 export function listenForShortcuts(): void {
-  const byKeys = new Map(COMMANDS.map((command) => [keysOf(command), command]));
   function onKeyDown(event: KeyboardEvent): void {
-    if (!(event.ctrlKey || event.metaKey) || event.getModifierState('AltGraph')) return;
-    const command = byKeys.get(acceleratorOf(event));
-    const selectsText =
-      document.activeElement?.matches('input, textarea.field') && event.key.startsWith('Arrow');
-    if (!command || isWriting() || selectsText) return;
+    const binding = useKeymap.getState().byKeys.get(acceleratorOf(event) ?? '');
+    if (binding?.scope !== 'window' || event.isComposing || isWriting()) return;
+    if (document.activeElement?.matches('input, textarea.field') && EDITING_KEYS.test(binding.keys)) return;
     event.preventDefault();
     event.stopPropagation();
     // A key that is held down must not close every pane, or open fifty.
-    if (!event.repeat) invoke(command);
+    if (!event.repeat || binding.command.repeats) invoke(binding.command);
   }
   window.addEventListener('keydown', onKeyDown, { capture: true });
+}
+
+export function onSidebarKey(event: ReactKeyboardEvent): void {
+  const binding = useKeymap.getState().byKeys.get(acceleratorOf(event.nativeEvent) ?? '');
+  if (binding?.scope !== 'sidebar') return;
+  event.preventDefault();
+  if (!event.repeat || binding.command.repeats) invoke(binding.command);
 }

@@ -1,16 +1,22 @@
 import { Keyboard, Power, Search, Settings } from 'lucide-react';
 import { desktop } from '../../bridge.ts';
 import { changeCommands } from '../changes/commands.ts';
+import { arrangeCommands } from '../layout/arrange-commands.tsx';
 import { layoutCommands } from '../layout/commands.ts';
 import { messageCommands } from '../messages/commands.ts';
 import { outsideCommands } from '../outside/commands.ts';
 import { openOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
+import { openPage } from '../pages/store.ts';
 import { profileCommands } from '../profiles/commands.tsx';
 import { questionCommands } from '../questions/commands.ts';
 import { sessionCommands } from '../sessions/commands.ts';
+import { markCommands } from '../sessions/mark-commands.tsx';
 import { sidebarCommands } from '../sidebar/commands.ts';
+import { filterCommands } from '../sidebar/filter-commands.ts';
+import { firstOf, listCommands } from '../sidebar/list-commands.ts';
 import { teamCommands } from '../sidebar/team-commands.tsx';
+import { undoCommands } from '../undo/store.ts';
 import { worktreeCommands } from '../worktrees/commands.ts';
 import { type Command, shortcut } from './command.ts';
 
@@ -40,6 +46,13 @@ const appCommands = [
     action: () => () => openOverlay({ kind: 'shortcuts' }),
   },
   {
+    id: 'app.keys',
+    label: 'Change keys',
+    icon: Keyboard,
+    menu: 'Help',
+    action: () => () => openPage({ name: 'settings', section: 'keys' }),
+  },
+  {
     id: 'app.quit',
     label: 'Quit Muster (sessions keep running)',
     icon: Power,
@@ -55,18 +68,38 @@ const table = [
   ...worktreeCommands,
   ...messageCommands,
   ...teamCommands,
+  ...markCommands,
+  ...undoCommands,
   ...outsideCommands,
   ...layoutCommands,
+  ...arrangeCommands,
   ...sidebarCommands,
+  ...filterCommands,
   ...profileCommands,
   ...changeCommands,
   ...appCommands,
 ];
 
-export type CommandId = (typeof table)[number]['id'];
+const named = (...ids: (typeof table)[number]['id'][]): Command[] =>
+  ids.flatMap((id) => table.filter((command) => command.id === id));
+
+const inSidebar = [
+  ...listCommands,
+  firstOf('beside', 'Open beside, or side by side', named('session.openTogether', 'session.openRight')),
+  firstOf('run', 'Restart or start', named('session.restart', 'session.start')),
+  firstOf('answer', 'Approve or answer…', named('session.approve', 'session.answer')),
+  firstOf('message', 'Message the session or group…', named('message.send', 'message.broadcast')),
+  firstOf('rename', 'Rename', named('session.rename', 'group.rename')),
+  firstOf('move', 'Move to group…', named('session.move', 'group.move')),
+  firstOf('pin', 'Pin or unpin', named('session.pin', 'session.unpin')),
+  firstOf('remove', 'Remove', named('session.remove', 'group.delete')),
+  firstOf('newGroup', 'New group here', named('group.newInside', 'group.new')),
+];
+
+export type CommandId = (typeof table | typeof inSidebar)[number]['id'];
 
 /** Every action of the window. Keys, buttons, menus, the palette and the help sheet all come from here. */
-export const COMMANDS: readonly Command[] = table;
+export const COMMANDS: readonly Command[] = [...table, ...inSidebar];
 
 export function commandById(id: CommandId): Command {
   const command = COMMANDS.find((candidate) => candidate.id === id);

@@ -45,7 +45,7 @@ function onPane(
 const isSplit = (layout: Layout): boolean => activeTab(layout).root.type === 'split';
 const hasTabs = (layout: Layout): boolean => layout.tabs.length > 1;
 
-const SIDES = [
+export const SIDES = [
   { side: 'left', key: 'Left', where: 'to the left', icon: ArrowLeft },
   { side: 'right', key: 'Right', where: 'to the right', icon: ArrowRight },
   { side: 'up', key: 'Up', where: 'above', icon: ArrowUp },

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef } from 'react';
+import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Tab } from '../../../shared/layout.ts';
 import { isMac } from '../../bridge.ts';
 import { InlineInput } from '../../ui/inline-input.tsx';
@@ -13,9 +13,10 @@ import {
   useIsEditing,
   useKeyboardTurn,
 } from '../overlays/keyboard.ts';
-import { useDragged } from '../sessions/drag.ts';
+import { dropTarget, startDrag, useDragged } from '../sessions/drag.ts';
 import { StateCounts, useCounts } from '../sessions/state-counts.tsx';
 import { useWorkspace } from '../workspace/store.ts';
+import { moveTab } from './arranging.ts';
 import { renameTab, selectTab, stepTab } from './operations.ts';
 import { changeLayout, navigate, useLayout } from './store.ts';
 import { panesOf } from './tree.ts';
@@ -32,6 +33,14 @@ const TabItem = memo(function TabItem({ tab, active }: { tab: Tab; active: boole
   const turn = useKeyboardTurn('tabs');
   const target = { tabId: tab.id };
   const select = (): void => navigate((layout) => selectTab(layout, tab.id));
+
+  const [drop, setDrop] = useState<'before' | 'after'>();
+  const indexOf = (id: string): number => useLayout.getState().tabs.findIndex((other) => other.id === id);
+  const tabDrop = dropTarget(
+    (dragged) => (dragged.kind === 'tab' && dragged.id !== tab.id ? dragged.id : undefined),
+    (id) => setDrop(id === undefined ? id : indexOf(id) < indexOf(tab.id) ? 'after' : 'before'),
+    (id) => changeLayout((layout) => moveTab(layout, id, indexOf(tab.id))),
+  );
 
   useEffect(() => {
     if (active) element.current?.scrollIntoView({ inline: 'nearest' });
@@ -51,15 +60,21 @@ const TabItem = memo(function TabItem({ tab, active }: { tab: Tab; active: boole
       aria-selected={active}
       tabIndex={active ? 0 : -1}
       data-tab-id={tab.id}
+      data-drop={drop}
+      draggable={!editing}
       className={clsx(
         'group flex h-7 max-w-64 shrink-0 items-center gap-1.5 rounded-md pr-1 pl-2.5 text-sm font-medium focus-visible:-outline-offset-1',
         active ? 'bg-selected' : 'text-muted hover:bg-hover',
         editing && 'w-40',
+        drop === 'before' && 'shadow-[inset_2px_0_var(--color-accent)]',
+        drop === 'after' && 'shadow-[inset_-2px_0_var(--color-accent)]',
       )}
       onClick={select}
       onDoubleClick={() => runCommand('tab.rename', target)}
       onAuxClick={(event) => event.button === 1 && runCommand('tab.close', target)}
       onContextMenu={(event) => openMenu(event, 'tab', target)}
+      onDragStart={(event) => startDrag(event, { kind: 'tab', id: tab.id }, name)}
+      {...tabDrop}
       onDragEnter={() => !active && useDragged.getState()?.kind === 'session' && select()}
     >
       {editing ? (

@@ -2,6 +2,7 @@ import { Mails, Megaphone, SendHorizontal } from 'lucide-react';
 import type { Command } from '../commands/command.ts';
 import { openOverlay } from '../overlays/store.ts';
 import { onSession } from '../sessions/commands.ts';
+import { onSessions } from '../sessions/several.ts';
 import { isLive } from '../sessions/states.ts';
 
 export const messageCommands = [
@@ -10,7 +11,14 @@ export const messageCommands = [
     label: 'Send message…',
     icon: SendHorizontal,
     menu: 'Session',
-    action: onSession(({ id }) => openOverlay({ kind: 'message', to: { session: id } }), isLive),
+    action: (target) =>
+      onSessions((sessions) => {
+        const ids = sessions.map(({ id }) => id);
+        openOverlay({
+          kind: 'message',
+          to: target.sessionIds ? { sessions: ids } : { session: sessions[0].id },
+        });
+      }, isLive)(target),
   },
   {
     id: 'message.queue',

@@ -10,6 +10,13 @@ import { getSession } from '../workspace/store.ts';
 /** By addressee, so that a stray Esc loses nothing. */
 const unsent = new Map<string, string>();
 
+function addressee(to: OverlayProps<'message'>['to']): string {
+  if ('sessions' in to) return 'every selected agent';
+  return 'group' in to
+    ? `every agent in ${groupTrail(to.group)}`
+    : (getSession(to.session)?.title ?? 'a removed session');
+}
+
 export function MessageDialog({ to }: OverlayProps<'message'>): ReactNode {
   const key = JSON.stringify(to);
   const [text, setText] = useState(unsent.get(key) ?? '');
@@ -20,9 +27,9 @@ export function MessageDialog({ to }: OverlayProps<'message'>): ReactNode {
   async function send(): Promise<void> {
     setBusy(true);
     try {
-      await ('group' in to
-        ? call('message.broadcast', { ...to, text })
-        : call('message.send', { ...to, text }));
+      await ('session' in to
+        ? call('message.send', { ...to, text })
+        : call('message.broadcast', { ...to, text }));
       unsent.delete(key);
       closeOverlay();
     } catch (failure) {
@@ -31,9 +38,8 @@ export function MessageDialog({ to }: OverlayProps<'message'>): ReactNode {
     }
   }
 
-  const name = 'group' in to ? `every agent in ${groupTrail(to.group)}` : getSession(to.session)?.title;
   return (
-    <Dialog title={`Message to ${name ?? 'a removed session'}`} className="w-130" onClose={closeOverlay}>
+    <Dialog title={`Message to ${addressee(to)}`} className="w-130" onClose={closeOverlay}>
       <div className="flex min-h-0 flex-col gap-2 overflow-y-auto px-5 pb-5">
         <textarea
           aria-label="Message"

@@ -55,7 +55,13 @@ function discard(): void {
 /** The new-session form. A field that the user has not touched follows from the others. */
 export function useDraft(near: OverlayProps<'new-session'>): DraftState {
   const { settings, groups } = useWorkspace.getState();
-  const [touched, setTouched] = useState(unsent);
+  const [touched, setTouched] = useState({ ...unsent, ...near.given });
+  // A folder may also be dropped on the open form.
+  const [given, setGiven] = useState(near.given);
+  if (given !== near.given) {
+    setGiven(near.given);
+    setTouched({ ...touched, base: '', ...near.given });
+  }
   const { busy, error, setError, consentDialog, run } = useRequest();
   const tools = useTools(setError);
 

@@ -1,11 +1,11 @@
 import { create } from 'zustand';
 import { useOverlay } from './store.ts';
 
-type Area = 'panes' | 'sidebar' | 'tabs' | 'changes';
+type Area = 'panes' | 'sidebar' | 'filter' | 'tabs' | 'changes';
 
-/** A name that is being edited in place. The id of a new group is its parent's path. */
+/** A name that is being edited in place, or keys that are being recorded. The id of a new group is its parent's path. */
 export interface Edit {
-  kind: 'session' | 'pane' | 'group' | 'new-group' | 'tab';
+  kind: 'session' | 'pane' | 'group' | 'new-group' | 'tab' | 'keys';
   id: string;
 }
 
@@ -50,4 +50,8 @@ export function catchStrayFocus(): void {
     if (stray && !onText) giveKeyboardTo('panes');
   }
   for (const type of ['click', 'drop', 'dragend']) window.addEventListener(type, check);
+  window.addEventListener('keydown', (event) => {
+    if (event.key === 'Escape' && document.activeElement?.matches('[role=separator]'))
+      giveKeyboardTo('panes');
+  });
 }

@@ -10,13 +10,10 @@ export function Tick({ on }: { on: boolean }): ReactNode {
   return <span className="w-3.5 shrink-0 text-faint">{on && <Check aria-label="Current" />}</span>;
 }
 
-const closing = (choice: Choice): Choice => ({
-  ...choice,
-  pick() {
-    closeOverlay();
-    choice.pick();
-  },
-});
+function pick(choice: Choice): void {
+  closeOverlay();
+  choice.pick();
+}
 
 /** A list to choose one thing from, which follows the workspace. */
 export function Picker({ title, emptyText, choices }: OverlayProps<'pick'>): ReactNode {
@@ -26,7 +23,8 @@ export function Picker({ title, emptyText, choices }: OverlayProps<'pick'>): Rea
       <PickList
         placeholder={title}
         emptyText={emptyText}
-        choices={(query) => choices(query.trim()).map(closing)}
+        choices={(query) => choices(query.trim())}
+        onPick={pick}
       />
     </Dialog>
   );

@@ -15,16 +15,23 @@ export interface Confirmation {
 
 export type MenuName = 'session' | 'pane' | 'group' | 'tab' | 'sidebar' | 'agent';
 
+/** Where the user has said that a new session is to be, which no default overrides. */
+export interface ChosenPlace {
+  path: string;
+  inWorktree?: boolean;
+  branch?: string;
+}
+
 export type WorktreeDialog = 'fork-worktree' | 'finish-worktree' | 'remove-worktree';
 
 /** What lies over the window. There is one at a time. */
 export type Overlay =
   | { kind: 'palette'; sessionsOnly?: boolean }
   | { kind: 'shortcuts' }
-  | { kind: 'new-session'; group?: string; path?: string }
-  | { kind: 'pick-group'; title: string; groups: string[]; onPick(group: string): void }
+  | { kind: 'new-session'; group?: string; path?: string; given?: ChosenPlace }
+  | { kind: 'pick-group'; title: string; groups: string[]; canCreate?: boolean; onPick(group: string): void }
   | { kind: 'pick'; title: string; emptyText: string; choices(query: string): Choice[] }
-  | { kind: 'message'; to: { session: string } | { group: string } }
+  | { kind: 'message'; to: { session: string } | { group: string } | { sessions: string[] } }
   | { kind: 'queue'; sessionId: string }
   | ({ kind: 'confirm' } & Confirmation)
   | { kind: 'question'; sessionId: string; question: PendingQuestion }

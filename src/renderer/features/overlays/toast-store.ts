@@ -7,7 +7,8 @@ const TOAST_MILLISECONDS = 15_000;
 export interface Toast {
   message: string;
   isError: boolean;
-  action?: { label: string; run(): void };
+  /** `command` is the id of one that does the same, whose keys are then shown. */
+  action?: { label: string; command?: string; run(): void };
 }
 
 export const useToasts = create<Toast[]>(() => []);

@@ -1,10 +1,14 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, IconButton } from '../../ui/button.tsx';
+import { Shortcut } from '../commands/command-button.tsx';
+import type { CommandId } from '../commands/table.ts';
+import { useKeyboard } from './keyboard.ts';
 import { dismissToast, useToasts } from './toast-store.ts';
 
 export function Toasts(): ReactNode {
   const toasts = useToasts();
+  const scope = useKeyboard(({ area }) => (area === 'sidebar' ? 'sidebar' : 'window'));
   return (
     <div className="fixed right-3 bottom-11 z-30 flex w-96 max-w-[90vw] flex-col gap-2">
       {toasts.map(({ message, isError, action }) => (
@@ -30,6 +34,7 @@ export function Toasts(): ReactNode {
               }}
             >
               {action.label}
+              {action.command && <Shortcut id={action.command as CommandId} scope={scope} />}
             </Button>
           )}
           <IconButton icon={X} label="Dismiss" onClick={() => dismissToast(message)} />

@@ -3,8 +3,9 @@ import { type DragEvent, memo, type ReactNode, useEffect, useRef, useState } fro
 import type { Pane } from '../../../shared/layout.ts';
 import { desktop } from '../../bridge.ts';
 import { useDark } from '../../ui/use-dark.ts';
+import { MAX_SIDE_BY_SIDE, placeSessions } from '../layout/arranging.ts';
 import { type Zone, zoneAt } from '../layout/geometry.ts';
-import { focusPane, placeSession } from '../layout/operations.ts';
+import { focusPane } from '../layout/operations.ts';
 import { changeLayout, navigate } from '../layout/store.ts';
 import { noteKeyboardIn, useKeyboardTurn } from '../overlays/keyboard.ts';
 import { attempt } from '../overlays/toast-store.ts';
@@ -56,11 +57,13 @@ export const PaneView = memo(function PaneView(props: PaneProps): ReactNode {
     if (!focused) changeLayout((layout) => focusPane(layout, pane.id));
   }
 
-  function planDrop(dragged: Dragged, event: DragEvent): { sessionId: string; zone: Zone } | undefined {
-    if (dragged.kind !== 'session' || dragged.id === pane.sessionId) return undefined;
+  function planDrop(dragged: Dragged, event: DragEvent): { ids: string[]; zone: Zone } | undefined {
+    if (dragged.kind !== 'session') return undefined;
+    const ids = (dragged.ids ?? [dragged.id]).filter((id) => id !== pane.sessionId);
+    if (ids.length === 0 || ids.length > MAX_SIDE_BY_SIDE) return undefined;
     const { left, top, width, height } = event.currentTarget.getBoundingClientRect();
     const at = zoneAt((event.clientX - left) / width, (event.clientY - top) / height);
-    return { sessionId: dragged.id, zone: pane.sessionId ? at : 'centre' };
+    return { ids, zone: pane.sessionId ? at : 'centre' };
   }
 
   return (
@@ -74,7 +77,7 @@ export const PaneView = memo(function PaneView(props: PaneProps): ReactNode {
       {...dropTarget(
         planDrop,
         (plan) => setZone(plan?.zone),
-        (plan) => navigate((layout) => placeSession(layout, plan.sessionId, pane.id, plan.zone)),
+        (plan) => navigate((layout) => placeSessions(layout, plan.ids, pane.id, plan.zone)),
       )}
     >
       {(session || number) && <PaneHeader {...props} session={session} />}

@@ -16,16 +16,19 @@ import {
   Trash2,
 } from 'lucide-react';
 import type { Session } from '../../../shared/session.ts';
+import { isMidTurn } from '../../../shared/worktree.ts';
 import { call, desktop } from '../../bridge.ts';
 import { type Command, shortcut, type Target } from '../commands/command.ts';
-import { activeTab, addTab, focusedPane, keepSessions, placeSession } from '../layout/operations.ts';
-import { changeLayout, focusedSessionId, navigate, showSession, useLayout } from '../layout/store.ts';
+import { activeTab, addTab, focusedPane, placeSession } from '../layout/operations.ts';
+import { focusedSessionId, navigate, showSession, useLayout } from '../layout/store.ts';
 import type { Side } from '../layout/tree.ts';
 import { setEdit } from '../overlays/keyboard.ts';
 import { type Confirmation, openOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
+import { archiveSessions, moveSessions, removeSessions } from '../undo/edits.ts';
 import { getSession, isArchived, useWorkspace } from '../workspace/store.ts';
 import { fork, resume } from './conversation-actions.ts';
+import { forEach, nameOf, onSessions, type Some } from './several.ts';
 import { attentionQueue, isLive } from './states.ts';
 
 /** An action on the target's session, where there is one that `applies` accepts. */
@@ -50,41 +53,71 @@ function openBeside(side: Side): Command['action'] {
   );
 }
 
-function confirmIfLive(session: Session, confirmation: Confirmation): void {
-  if (isLive(session)) openOverlay({ kind: 'confirm', ...confirmation });
+function confirmIf(isRisky: boolean, confirmation: Confirmation): void {
+  if (isRisky) openOverlay({ kind: 'confirm', ...confirmation });
   else confirmation.onConfirm();
 }
 
-function remove(session: Session): void {
-  if (session.worktree?.createdFolder) return openOverlay({ kind: 'remove-worktree', session });
-  confirmIfLive(session, {
-    title: 'Stop and remove this session?',
-    text: `“${session.title}” is still running. Its program will be stopped and its output deleted. The files in its folder stay.`,
-    action: 'Stop and remove',
-    onConfirm: () => attempt(call('session.remove', { session: session.id, force: isLive(session) })),
+const these = ({ length }: Session[]): string => (length === 1 ? 'this session' : `these ${length} sessions`);
+
+function stillRunning(sessions: Session[]): string {
+  const live = sessions.filter(isLive);
+  if (live.length === 0) return '';
+  return `${nameOf(live)} ${live.length === 1 ? 'is' : 'are'} still running, and will be stopped.`;
+}
+
+function remove(sessions: Some<Session>): void {
+  const hasWorktree = sessions.some(({ worktree }) => worktree?.createdFolder);
+  if (hasWorktree && sessions.length === 1)
+    return openOverlay({ kind: 'remove-worktree', session: sessions[0] });
+  const action = sessions.some(isLive) ? 'Stop and remove' : 'Remove';
+  const stays = hasWorktree
+    ? 'Worktrees stay, with their files and branches'
+    : 'No file in a project is deleted';
+  confirmIf(hasWorktree || sessions.some(isLive), {
+    title: `${action} ${these(sessions)}?`,
+    text: `${stillRunning(sessions)} ${stays}.`,
+    action,
+    onConfirm: () => removeSessions(sessions),
   });
 }
 
-function archive(session: Session): void {
-  const closePane = (): void => changeLayout((layout) => keepSessions(layout, (id) => id !== session.id));
-  confirmIfLive(session, {
-    title: 'Stop and archive this session?',
-    text: `“${session.title}” is still running. Its program will be stopped. You can bring the session back from Archived.`,
+function archive(sessions: Session[]): void {
+  confirmIf(sessions.some(isLive), {
+    title: `Stop and archive ${these(sessions)}?`,
+    text: `${stillRunning(sessions)} You can bring a session back from Archived.`,
     action: 'Stop and archive',
-    onConfirm: () =>
-      attempt(call('session.archive', { session: session.id, archived: true }).then(closePane)),
+    onConfirm: () => archiveSessions(sessions),
   });
 }
 
-function move(session: Session): void {
+/** Asks first where several would be cut off at one stroke. */
+function interrupt(action: string, sessions: Session[], act: (session: Session) => Promise<unknown>): void {
+  const busy = sessions.filter(isMidTurn);
+  confirmIf(sessions.length > 1 && busy.length > 0, {
+    title: `${action} ${these(sessions)}?`,
+    text: `${nameOf(busy)} ${busy.length === 1 ? 'is' : 'are'} in the middle of a turn.`,
+    action,
+    onConfirm: () => attempt(forEach(sessions, act)),
+  });
+}
+
+/** Only one session at a time can be asked about a conversation that is gone. */
+function launcher(operation: Parameters<typeof resume>[0], { length }: Session[]) {
+  return (session: Session): Promise<unknown> =>
+    length === 1 ? resume(operation, session) : call(operation, { session: session.id });
+}
+
+function move(sessions: Session[]): void {
   openOverlay({
     kind: 'pick-group',
-    title: 'Move to group…',
+    title: sessions.length === 1 ? 'Move to group…' : `Move ${sessions.length} sessions to group…`,
     groups: useWorkspace
       .getState()
       .groups.map(({ path }) => path)
-      .filter((path) => path !== session.group),
-    onPick: (group) => attempt(call('session.move', { session: session.id, group })),
+      .filter((path) => sessions.some(({ group }) => group !== path)),
+    canCreate: true,
+    onPick: (group) => moveSessions({ sessions: sessions.map(({ id }) => id), group }),
   });
 }
 
@@ -126,7 +159,7 @@ export const sessionCommands = [
     label: 'Open to the right',
     icon: Columns2,
     menu: 'Session',
-    unlisted: true,
+    notInMenuBar: true,
     action: openBeside('right'),
   },
   {
@@ -134,7 +167,7 @@ export const sessionCommands = [
     label: 'Open below',
     icon: Rows2,
     menu: 'Session',
-    unlisted: true,
+    notInMenuBar: true,
     action: openBeside('down'),
   },
   {
@@ -152,8 +185,8 @@ export const sessionCommands = [
     icon: Play,
     menu: 'Session',
     keys: shortcut('R'),
-    action: onSession(
-      (session) => resume('session.start', session),
+    action: onSessions(
+      (sessions) => forEach(sessions, launcher('session.start', sessions)),
       (session) => !isLive(session) && !isArchived(session),
     ),
   },
@@ -163,7 +196,10 @@ export const sessionCommands = [
     short: 'Restart',
     icon: RotateCw,
     menu: 'Session',
-    action: onSession((session) => resume('session.restart', session), isLive),
+    action: onSessions(
+      (sessions) => interrupt('Restart', sessions, launcher('session.restart', sessions)),
+      isLive,
+    ),
   },
   {
     id: 'session.stop',
@@ -171,7 +207,10 @@ export const sessionCommands = [
     short: 'Stop',
     icon: Square,
     menu: 'Session',
-    action: onSession(({ id }) => call('session.stop', { session: id }), isLive),
+    action: onSessions(
+      (sessions) => interrupt('Stop', sessions, ({ id }) => call('session.stop', { session: id })),
+      isLive,
+    ),
   },
   {
     id: 'session.fork',
@@ -200,7 +239,7 @@ export const sessionCommands = [
     short: 'Move to group…',
     icon: FolderInput,
     menu: 'Session',
-    action: onSession(move, (session) => !isArchived(session)),
+    action: onSessions(move, (session) => !isArchived(session)),
   },
   {
     id: 'session.copyPath',
@@ -215,7 +254,7 @@ export const sessionCommands = [
     short: 'Archive',
     icon: Archive,
     menu: 'Session',
-    action: onSession(archive, (session) => !isArchived(session)),
+    action: onSessions(archive, (session) => !isArchived(session)),
   },
   {
     id: 'session.unarchive',
@@ -223,7 +262,10 @@ export const sessionCommands = [
     short: 'Unarchive',
     icon: ArchiveRestore,
     menu: 'Session',
-    action: onSession(({ id }) => call('session.archive', { session: id, archived: false }), isArchived),
+    action: onSessions(
+      (sessions) => forEach(sessions, ({ id }) => call('session.archive', { session: id, archived: false })),
+      isArchived,
+    ),
   },
   {
     id: 'session.remove',
@@ -232,6 +274,6 @@ export const sessionCommands = [
     icon: Trash2,
     menu: 'Session',
     danger: true,
-    action: onSession(remove),
+    action: onSessions(remove),
   },
 ] as const satisfies Command[];

@@ -1,7 +1,11 @@
 import type { DragEvent } from 'react';
 import { create } from 'zustand';
 
-export type Dragged = { kind: 'session'; id: string } | { kind: 'group'; path: string };
+export type Dragged =
+  /** `ids` is the selection that it belongs to, which moves with it. */
+  | { kind: 'session'; id: string; ids?: string[] }
+  | { kind: 'group'; path: string }
+  | { kind: 'tab'; id: string };
 
 /** What is being dragged. Drop targets need it before the drop, when the browser still hides its data. */
 export const useDragged = create<Dragged | null>(() => null);

@@ -3,24 +3,25 @@ import { DEFAULT_GROUP, groupLabel, isWithinGroup, parentGroup } from '../../../
 import { call } from '../../bridge.ts';
 import { type Command, shortcut } from '../commands/command.ts';
 import { changeSidebar } from '../layout/operations.ts';
-import { changeLayout, navigate } from '../layout/store.ts';
+import { navigate } from '../layout/store.ts';
 import { giveKeyboardTo, setEdit, useKeyboard } from '../overlays/keyboard.ts';
 import { openOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
+import { deleteGroup, moveGroup } from '../undo/edits.ts';
 import { useWorkspace } from '../workspace/store.ts';
+import { clearFilter } from './filter-commands.ts';
 import { canNest } from './moves.ts';
+import { showSidebar } from './store.ts';
 
 /** An action on the target's group, unless that is the default one, which stays as it is. */
 function onOwnGroup(act: (group: string) => void): Command['action'] {
   return ({ group }) => (group && group !== DEFAULT_GROUP ? () => act(group) : undefined);
 }
 
-function showSidebar(): void {
-  changeLayout((layout) => changeSidebar(layout, { visible: true }));
-}
-
 function nameNewGroup(parent: string): void {
   showSidebar();
+  // An empty group would not pass the filter.
+  clearFilter();
   if (parent) attempt(call('group.update', { group: parent, collapsed: false }));
   setEdit({ kind: 'new-group', id: parent });
 }
@@ -31,7 +32,7 @@ function move(group: string): void {
     kind: 'pick-group',
     title: 'Move group into…',
     groups: parents.filter((parent) => canNest(group, parent) && parent !== parentGroup(group)),
-    onPick: (parent) => attempt(call('group.move', { group, parent })),
+    onPick: (parent) => moveGroup({ group, parent }),
   });
 }
 
@@ -40,7 +41,7 @@ function remove(group: string): void {
   const isEmpty =
     !sessions.some((session) => isWithinGroup(session.group, group)) &&
     !groups.some(({ path }) => parentGroup(path) === group);
-  const onConfirm = (): void => attempt(call('group.delete', { group, force: !isEmpty }));
+  const onConfirm = (): void => deleteGroup({ group, force: !isEmpty });
   if (isEmpty) return onConfirm();
   openOverlay({
     kind: 'confirm',

@@ -5,12 +5,16 @@ export interface Branch {
   children: Branch[];
 }
 
-/** The sessions of one list as trees. One whose parent is not in the list is a root. */
+const band = ({ pin }: Placement): number => (pin === 'top' ? -1 : pin === 'bottom' ? 1 : 0);
+
+/** The sessions of one list as trees, with the pinned at the ends. One whose parent is not in the list is a root. */
 export function familyTrees(placements: Placement[]): Branch[] {
   const ids = new Set<string | undefined>(placements.map(({ id }) => id));
   const byParent = Map.groupBy(placements, ({ parentId }) => (ids.has(parentId) ? parentId : undefined));
   const grow = (parentId?: string): Branch[] =>
-    (byParent.get(parentId) ?? []).map((placement) => ({ placement, children: grow(placement.id) }));
+    (byParent.get(parentId) ?? [])
+      .sort((a, b) => band(a) - band(b))
+      .map((placement) => ({ placement, children: grow(placement.id) }));
   return grow();
 }
 

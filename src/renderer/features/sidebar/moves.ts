@@ -8,7 +8,7 @@ export type Place = 'before' | 'after' | 'into';
 
 /** What a drop would do, and the row that shows it. */
 export type Move = { key: string; place: Place } & (
-  { session: Input<'session.move'> } | { group: Input<'group.move'> }
+  { sessions: Input<'edit.moveSessions'> } | { group: Input<'edit.moveGroup'> }
 );
 
 type Lists = Pick<Outline, 'groups' | 'placements'>;
@@ -20,8 +20,10 @@ function sessionsIn({ placements }: Lists, group: string): string[] {
   return placements.filter((other) => other.group === group && !other.archived).map(({ id }) => id);
 }
 
+/** Whether two are drawn in one run of rows: under the same parent, and pinned alike. */
 function areSiblings({ placements }: Lists, group: string, a: string, b: string): boolean {
-  return parentIn(placements, a, group) === parentIn(placements, b, group);
+  const pinOf = (id: string): string | undefined => placements.find((one) => one.id === id)?.pin;
+  return pinOf(a) === pinOf(b) && parentIn(placements, a, group) === parentIn(placements, b, group);
 }
 
 function groupsIn({ groups }: Lists, parent: string): string[] {
@@ -33,10 +35,10 @@ export function canNest(group: string, parent: string): boolean {
   return parent === '' || (group !== DEFAULT_GROUP && !isWithinGroup(parent, group));
 }
 
-function sessionBeside(lists: Lists, session: string, group: string, other: string, place: Place): Move {
-  const siblings = sessionsIn(lists, group).filter((id) => id !== session);
+function sessionsBeside(lists: Lists, sessions: string[], group: string, other: string, place: Place): Move {
+  const siblings = sessionsIn(lists, group).filter((id) => !sessions.includes(id));
   const before = siblings[siblings.indexOf(other) + (place === 'after' ? 1 : 0)];
-  return { key: sessionKey(other), place, session: { session, group, before } };
+  return { key: sessionKey(other), place, sessions: { sessions, group, before } };
 }
 
 function groupAt(lists: Lists, group: string, other: string, place: Place): Move | undefined {
@@ -56,14 +58,19 @@ export function planDrop(
   row: Row | undefined,
   height: number,
 ): Move | undefined {
+  if (dragged.kind === 'tab') return undefined;
   if (dragged.kind === 'session') {
-    if (row?.kind === 'group')
-      return { key: row.key, place: 'into', session: { session: dragged.id, group: row.path } };
-    if (row?.kind !== 'session' || row.archived || row.id === dragged.id) return undefined;
-    // A drop changes no parent, so a line among another's children would promise the wrong place.
-    if (!areSiblings(lists, row.group, dragged.id, row.id))
-      return { key: groupKey(row.group), place: 'into', session: { session: dragged.id, group: row.group } };
-    return sessionBeside(lists, dragged.id, row.group, row.id, height < 0.5 ? 'before' : 'after');
+    const { id, ids: sessions = [id] } = dragged;
+    const into = (group: string): Move => ({
+      key: groupKey(group),
+      place: 'into',
+      sessions: { sessions, group },
+    });
+    if (row?.kind === 'group') return into(row.path);
+    if (row?.kind !== 'session' || row.archived || sessions.includes(row.id)) return undefined;
+    // A drop changes no parent and no pin, so a line among other rows would promise the wrong place.
+    if (!areSiblings(lists, row.group, id, row.id)) return into(row.group);
+    return sessionsBeside(lists, sessions, row.group, row.id, height < 0.5 ? 'before' : 'after');
   }
   if (!row) return { key: '', place: 'after', group: { group: dragged.path, parent: '' } };
   if (row.kind === 'session' && !row.archived) return groupAt(lists, dragged.path, row.group, 'into');
@@ -74,17 +81,16 @@ export function planDrop(
   return groupAt(lists, dragged.path, row.path, place);
 }
 
-/** Plans moving a row one place among its siblings. */
-export function planStep(lists: Lists, row: Row, step: 1 | -1): Move | undefined {
+/** Plans moving a row one place among its siblings, with those of them that are selected along with it. */
+export function planStep(lists: Lists, row: Row, step: 1 | -1, selected: string[] = []): Move | undefined {
   const place = step > 0 ? 'after' : 'before';
   const next = (siblings: string[], self: string): string | undefined =>
     siblings[siblings.indexOf(self) + step];
   if (row.kind === 'session' && !row.archived) {
-    const other = next(
-      sessionsIn(lists, row.group).filter((id) => areSiblings(lists, row.group, id, row.id)),
-      row.id,
-    );
-    return other ? sessionBeside(lists, row.id, row.group, other, place) : undefined;
+    const siblings = sessionsIn(lists, row.group).filter((id) => areSiblings(lists, row.group, id, row.id));
+    const moving = selected.includes(row.id) ? siblings.filter((id) => selected.includes(id)) : [row.id];
+    const other = next(siblings, moving.at(step > 0 ? -1 : 0) ?? row.id);
+    return other ? sessionsBeside(lists, moving, row.group, other, place) : undefined;
   }
   if (row.kind !== 'group') return undefined;
   const other = next(groupsIn({ ...lists, groups: shownGroups(lists) }, parentGroup(row.path)), row.path);

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { ChevronDown, ChevronRight, Ellipsis } from 'lucide-react';
+import { ChevronDown, ChevronRight, Ellipsis, Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { groupLabel, isWithinGroup, joinGroup } from '../../../shared/group.ts';
 import { needsUser, type Session, statusLine } from '../../../shared/session.ts';
@@ -59,6 +59,7 @@ export function SessionContent({
             >
               {session.title}
             </span>
+            {session.pin && <Pin role="img" aria-label="Pinned" className="size-3! self-center text-faint" />}
             <ToolName session={session} className="max-w-16 text-xs" />
             <BranchName session={session} className="max-w-24 text-xs" />
             <span className="ml-auto shrink-0 pl-1 text-xs text-faint tabular-nums">

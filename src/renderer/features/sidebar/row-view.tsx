@@ -1,16 +1,19 @@
 import { clsx } from 'clsx';
 import { type DragEvent, memo, type MouseEvent, type ReactNode } from 'react';
 import { groupLabel } from '../../../shared/group.ts';
+import type { Target } from '../commands/command.ts';
 import { openMenu, runCommand } from '../commands/run.ts';
 import { focusedSessionId, useLayout } from '../layout/store.ts';
-import { useIsEditing } from '../overlays/keyboard.ts';
+import { giveKeyboardTo, useIsEditing, useKeyboard } from '../overlays/keyboard.ts';
 import { useOverlay } from '../overlays/store.ts';
+import { cssColor } from '../sessions/colors.ts';
 import { startDrag } from '../sessions/drag.ts';
 import { useSession } from '../workspace/store.ts';
 import type { Place } from './moves.ts';
 import { ArchiveContent, GroupContent, NewGroupContent, SessionContent } from './row-content.tsx';
-import type { Row } from './rows.ts';
-import { activateRow, setCursor } from './store.ts';
+import { type Row, rowElementId } from './rows.ts';
+import { selectUpTo, toggleSelected } from './selection.ts';
+import { activateRow, clearSelection, cursorTarget, setCursor, useSidebar } from './store.ts';
 
 const INDENT_PIXELS = 12;
 const GUIDE_PIXELS = 11;
@@ -19,7 +22,6 @@ const MAX_GUIDES = 4;
 const MAX_INDENT_LEVELS = 6;
 
 export const rowHeight = (row: Row | undefined): number => (row?.kind === 'session' ? 46 : 30);
-export const rowElementId = (key: string): string => `row-${encodeURIComponent(key)}`;
 
 interface RowViewProps {
   row: Row;
@@ -32,7 +34,10 @@ interface RowViewProps {
 export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowViewProps): ReactNode {
   const session = useSession(row.kind === 'session' ? row.id : null);
   const group = row.kind === 'group' ? row.path : undefined;
-  const selected = useLayout((layout) => focusedSessionId(layout) === session?.id);
+  const isShown = useLayout((layout) => focusedSessionId(layout) === session?.id);
+  const isPicked = useSidebar(({ selected }) => selected.has(session?.id ?? ''));
+  const isSelected = useSidebar(({ selected }) => isPicked || (isShown && selected.size === 0));
+  const hasKeys = useKeyboard(({ area }) => hasCursor && (area === 'sidebar' || area === 'filter'));
   const editing = useIsEditing(session ? 'session' : 'group', session?.id ?? group ?? '');
   const hasMenu = useOverlay((overlay) => hasCursor && overlay?.kind === 'menu' && overlay.menu === row.kind);
   const target = { sessionId: session?.id, group };
@@ -45,20 +50,30 @@ export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowV
   const indent = indentOf(generation);
 
   function onClick(event: MouseEvent): void {
-    if (session && (event.ctrlKey || event.metaKey)) runCommand('session.openRight', target);
-    else activateRow(row);
+    if (session && event.altKey) return runCommand('session.openRight', target);
+    if (!(event.shiftKey || event.ctrlKey || event.metaKey)) return activateRow(row);
+    // After any other click the keyboard goes back to the panes.
+    event.stopPropagation();
+    (event.shiftKey ? selectUpTo : toggleSelected)(row);
+    giveKeyboardTo('sidebar');
+  }
+
+  /** A row outside the selection is taken by itself. */
+  function take(): Target {
+    if (!isPicked) clearSelection();
+    setCursor(row.key);
+    return cursorTarget();
   }
 
   function onContextMenu(event: MouseEvent): void {
-    if (row.kind !== 'session' && row.kind !== 'group') return;
-    setCursor(row.key);
-    openMenu(event, row.kind, target);
+    if (row.kind === 'session' || row.kind === 'group') openMenu(event, row.kind, take());
   }
 
   function onDragStart(event: DragEvent): void {
     // The cursor's row stays in the page while the list scrolls, as a drag's source must.
-    setCursor(row.key);
-    if (session) startDrag(event, { kind: 'session', id: session.id }, label);
+    const { sessionIds: ids } = take();
+    if (session)
+      startDrag(event, { kind: 'session', id: session.id, ids }, ids ? `${ids.length} sessions` : label);
     if (group) startDrag(event, { kind: 'group', path: group }, label);
   }
 
@@ -69,7 +84,8 @@ export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowV
       aria-label={label}
       aria-description={session && `${session.state}, ${session.tool}`}
       aria-level={row.depth + 1}
-      aria-selected={selected}
+      aria-selected={isSelected}
+      aria-current={isShown}
       aria-expanded={'open' in row ? row.open : undefined}
       data-row={row.kind}
       data-session-id={session?.id}
@@ -82,16 +98,26 @@ export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowV
       className={clsx(
         'group absolute inset-x-1.5 flex items-center gap-1.5 rounded-md pr-2 -outline-offset-1 outline-accent',
         !session && 'text-sm font-medium text-muted',
-        drop === 'into' ? 'bg-accent/15' : selected ? 'bg-selected' : 'hover:bg-hover',
+        drop === 'into' || isPicked ? 'bg-accent/12' : isSelected ? 'bg-selected' : 'hover:bg-hover',
         (drop === 'into' || hasMenu) && 'outline-[1.5px]',
-        hasCursor && 'group-focus-visible/tree:outline-[1.5px]',
+        hasKeys && 'group-focus-within/sidebar:outline-[1.5px]',
       )}
       onClick={onClick}
-      onDoubleClick={() => session && runCommand('session.rename', target)}
+      onAuxClick={({ button }) => button === 1 && runCommand('session.openRight', target)}
+      onDoubleClick={({ shiftKey, ctrlKey, metaKey }) =>
+        !(shiftKey || ctrlKey || metaKey) && runCommand('session.rename', target)
+      }
       onContextMenu={onContextMenu}
       onDragStart={onDragStart}
     >
       {session && row.kind === 'session' && <SessionContent row={row} session={session} editing={editing} />}
+      {session?.color && (
+        <span
+          data-color
+          style={{ background: cssColor(session.color) }}
+          className="absolute inset-y-2 left-1 w-[3px] rounded-full"
+        />
+      )}
       {Array.from({ length: Math.min(generation, MAX_GUIDES) }, (_, level) => (
         <span
           key={level}

@@ -23,6 +23,7 @@ export type SessionRow = Extract<Row, { kind: 'session' }>;
 export const ARCHIVE_KEY = 'archive';
 export const sessionKey = (id: string): string => `session:${id}`;
 export const groupKey = (path: string): string => `group:${path}`;
+export const rowElementId = (key: string): string => `row-${encodeURIComponent(key)}`;
 
 export interface Outline {
   groups: Group[];

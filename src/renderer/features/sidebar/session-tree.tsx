@@ -1,30 +1,17 @@
 import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/react-virtual';
-import { type DragEvent, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react';
-import { openMenu } from '../commands/run.ts';
-import { useLayout } from '../layout/store.ts';
+import { type DragEvent, type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
+import { onSidebarKey, openMenu } from '../commands/run.ts';
 import { noteKeyboardIn, useKeyboard, useKeyboardTurn } from '../overlays/keyboard.ts';
 import { type Dragged, dropTarget, useDragged } from '../sessions/drag.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { type Move, planDrop } from './moves.ts';
-import { DropLine, rowElementId, rowHeight, RowView } from './row-view.tsx';
-import { buildRows, type Row } from './rows.ts';
-import { performMove, useSidebar } from './store.ts';
-import { onTreeKey } from './tree-keys.ts';
+import { performMove } from './perform-move.ts';
+import { DropLine, rowHeight, RowView } from './row-view.tsx';
+import { rowElementId } from './rows.ts';
+import { cursorRow, setCursor, useRows, useSidebar } from './store.ts';
 
 /** Room below the last row, to drop a group at the top level. */
 const END_PIXELS = 28;
-
-function useRows(): Row[] {
-  const groups = useWorkspace((state) => state.groups);
-  const placements = useWorkspace((state) => state.placements);
-  const archiveOpen = useSidebar((state) => state.archiveOpen);
-  const folded = useLayout((layout) => layout.sidebar.folded);
-  const newGroupIn = useKeyboard(({ edit }) => (edit?.kind === 'new-group' ? edit.id : undefined));
-  return useMemo(
-    () => buildRows({ groups, placements, archiveOpen, newGroupIn, folded }),
-    [groups, placements, archiveOpen, newGroupIn, folded],
-  );
-}
 
 export function SessionTree(): ReactNode {
   const tree = useRef<HTMLDivElement>(null);
@@ -37,6 +24,8 @@ export function SessionTree(): ReactNode {
   const [hovered, setHovered] = useState<Move>();
   const drop = dragging ? hovered : undefined;
   const turn = useKeyboardTurn('sidebar');
+  // A row that the keyboard moves is kept in view. One that other rows push along is not.
+  const followedIndex = useKeyboard(({ area }) => (area === 'sidebar' ? cursorIndex : -1));
 
   // oxlint-disable-next-line react/incompatible-library -- the React Compiler is not in use
   const list = useVirtualizer({
@@ -57,11 +46,13 @@ export function SessionTree(): ReactNode {
   const items = list.getVirtualItems();
 
   useEffect(() => {
-    if (turn) tree.current?.focus();
+    if (!turn) return;
+    tree.current?.focus();
+    if (!cursorRow()) setCursor(useRows.getState()[0]?.key);
   }, [turn]);
   useEffect(() => {
     if (cursorKey) document.getElementById(rowElementId(cursorKey))?.scrollIntoView({ block: 'nearest' });
-  }, [cursorKey]);
+  }, [cursorKey, followedIndex]);
 
   function plan(dragged: Dragged, { currentTarget, clientY }: DragEvent): Move | undefined {
     const y = clientY - currentTarget.getBoundingClientRect().top + currentTarget.scrollTop;
@@ -83,13 +74,14 @@ export function SessionTree(): ReactNode {
       ref={tree}
       role="tree"
       aria-label="Sessions"
+      aria-multiselectable
       aria-activedescendant={cursorKey && rowElementId(cursorKey)}
       tabIndex={0}
-      className="group/tree min-h-0 flex-1 overflow-x-hidden overflow-y-auto outline-none"
+      className="min-h-0 flex-1 overflow-x-hidden overflow-y-auto outline-none"
       onFocus={({ target }) => target.matches(':focus-visible') && noteKeyboardIn('sidebar')}
       onKeyDown={(event) => {
         noteKeyboardIn('sidebar');
-        onTreeKey(event, rows, cursorIndex);
+        onSidebarKey(event);
       }}
       onContextMenu={(event) => openMenu(event, 'sidebar', {})}
       {...dropTarget(plan, preview, performMove)}

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { needsUser } from '../../../shared/session.ts';
 import { isMac } from '../../bridge.ts';
 import { Divider } from '../../ui/divider.tsx';
+import { useKeymap } from '../commands/bindings.ts';
 import { CommandButton, commandHint, Shortcut } from '../commands/command-button.tsx';
 import { runCommand } from '../commands/run.ts';
 import { changeSidebar, SIDEBAR_WIDTH } from '../layout/operations.ts';
@@ -11,6 +12,8 @@ import { changeLayout, previewLayout, saveLayout, useLayout } from '../layout/st
 import { OutsideSection } from '../outside/outside-section.tsx';
 import { PageLinks } from '../pages/page-links.tsx';
 import { useCounts } from '../sessions/state-counts.tsx';
+import { FilterBar } from './filter-bar.tsx';
+import { SelectionBar } from './selection-bar.tsx';
 import { SessionTree } from './session-tree.tsx';
 
 function NeedsYou(): ReactNode {
@@ -42,12 +45,14 @@ function NeedsYou(): ReactNode {
 
 export function Sidebar(): ReactNode {
   const { width, visible } = useLayout((layout) => layout.sidebar);
+  // For the hints.
+  useKeymap();
   if (!visible) return null;
   return (
     <nav
       aria-label="Sidebar"
       style={{ width }}
-      className="relative flex max-w-[45vw] shrink-0 flex-col border-r"
+      className="group/sidebar relative flex max-w-[45vw] shrink-0 flex-col border-r"
     >
       <div className={clsx('flex h-10 shrink-0 items-center px-1.5', isMac && 'title-bar pl-20')}>
         <button
@@ -64,7 +69,9 @@ export function Sidebar(): ReactNode {
         <NeedsYou />
         <PageLinks />
       </div>
+      <FilterBar />
       <SessionTree />
+      <SelectionBar />
       <OutsideSection />
       <div className="flex h-8 shrink-0 items-center gap-1 border-t px-1.5">
         <button
@@ -75,6 +82,7 @@ export function Sidebar(): ReactNode {
         >
           <Plus /> New session
         </button>
+        <CommandButton id="filter.text" />
         <CommandButton id="group.new" />
       </div>
       <Divider

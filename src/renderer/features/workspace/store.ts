@@ -8,6 +8,7 @@ export interface Placement {
   group: string;
   archived: boolean;
   parentId?: string;
+  pin?: Session['pin'];
 }
 
 interface WorkspaceState extends Workspace {
@@ -46,12 +47,19 @@ export function setWorkspace(workspace: Workspace): void {
     group: session.group,
     archived: isArchived(session),
     parentId: session.parentId,
+    pin: session.pin,
   }));
   const unmoved =
     now.length === before.length &&
-    now.every(({ id, group, archived, parentId }, index) => {
+    now.every(({ id, group, archived, parentId, pin }, index) => {
       const old = before[index];
-      return old?.id === id && old.group === group && old.archived === archived && old.parentId === parentId;
+      return (
+        old?.id === id &&
+        old.group === group &&
+        old.archived === archived &&
+        old.parentId === parentId &&
+        old.pin === pin
+      );
     });
   useWorkspace.setState({
     ...workspace,

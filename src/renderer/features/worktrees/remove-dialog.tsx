@@ -6,7 +6,7 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { Checkbox, FormError, Warning } from '../../ui/form.tsx';
 import { closeOverlay } from '../overlays/store.ts';
-import { attempt } from '../overlays/toast-store.ts';
+import { removeSessions } from '../undo/edits.ts';
 import { shortPath } from '../workspace/store.ts';
 import { useEnding } from './use-ending.ts';
 import { WorkList } from './work-list.tsx';
@@ -23,7 +23,7 @@ export function RemoveDialog({ session }: { session: Session }): ReactNode {
 
   function removeSessionOnly(): void {
     closeOverlay();
-    attempt(call('session.remove', { session: session.id, force: true }));
+    removeSessions([session], [session]);
   }
 
   function removeBoth(): void {

@@ -1,0 +1,17 @@
+import type { Session } from '../../../shared/session.ts';
+import type { Searchable } from '../../ui/search.ts';
+import { groupTrail } from '../sidebar/rows.ts';
+import { shortPath } from '../workspace/store.ts';
+
+const made = new WeakMap<Session, Searchable>();
+
+/** What finds a session. It is the same object until the session changes, so its text is prepared once. */
+export function searchableOf(session: Session): Searchable {
+  const { title, group, tool, command = '', worktree, path } = session;
+  const searchable = made.get(session) ?? {
+    name: title,
+    keywords: `${group} ${groupTrail(group)} ${tool} ${command} ${worktree?.branch ?? ''} ${shortPath(path)}`,
+  };
+  made.set(session, searchable);
+  return searchable;
+}
