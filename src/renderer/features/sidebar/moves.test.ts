@@ -14,7 +14,7 @@ const outline = {
 };
 const names = (rows) => rows.map((row) => row.id ?? row.path ?? row.kind);
 const row = (name) => buildRows(outline).find((other) => (other.id ?? other.path) === name);
-const dropSession = (id, on, height) => planDrop(outline, { kind: 'session', id }, row(on), height)?.session;
+const dropSession = (id, on, height) => planDrop(outline, { kind: 'session', id }, row(on), height)?.sessions;
 const dropGroup = (path, on, height) => planDrop(outline, { kind: 'group', path }, row(on), height)?.group;
 
 test('a collapsed group hides what is in it, and nothing with a like name', () => {
@@ -26,10 +26,10 @@ test('a collapsed group hides what is in it, and nothing with a like name', () =
 });
 
 test('a session lands in a group, or beside another session', () => {
-  expect(dropSession('a', 'web', 0.1)).toEqual({ session: 'a', group: 'web' });
-  expect(dropSession('c', 'a', 0.2)).toEqual({ session: 'c', group: 'api', before: 'a' });
-  expect(dropSession('c', 'a', 0.8)).toEqual({ session: 'c', group: 'api', before: 'b' });
-  expect(dropSession('b', 'a', 0.8)).toEqual({ session: 'b', group: 'api' });
+  expect(dropSession('a', 'web', 0.1)).toEqual({ sessions: ['a'], group: 'web' });
+  expect(dropSession('c', 'a', 0.2)).toEqual({ sessions: ['c'], group: 'api', before: 'a' });
+  expect(dropSession('c', 'a', 0.8)).toEqual({ sessions: ['c'], group: 'api', before: 'b' });
+  expect(dropSession('b', 'a', 0.8)).toEqual({ sessions: ['b'], group: 'api' });
   expect([dropSession('a', 'a', 0.5), dropSession('a', 'old', 0.5)]).toEqual([undefined, undefined]);
 });
 
@@ -51,7 +51,7 @@ test('a group never lands in itself, and the default group stays at the top leve
 });
 
 test('a step by keyboard stays among siblings', () => {
-  expect(planStep(outline, row('b'), -1).session).toEqual({ session: 'b', group: 'api', before: 'a' });
+  expect(planStep(outline, row('b'), -1).sessions).toEqual({ sessions: ['b'], group: 'api', before: 'a' });
   expect(planStep(outline, row('api'), 1).group).toEqual({ group: 'api', parent: '', position: 2 });
   expect([planStep(outline, row('b'), 1), planStep(outline, row('api/auth'), -1)]).toEqual([
     undefined,
@@ -66,4 +66,29 @@ test('a step by keyboard passes over the default group while that is hidden', ()
     parent: '',
     position: 2,
   });
+});
+
+test('a selection lands together, and steps over its next neighbour', () => {
+  const placements = ['a', 'b', 'c', 'd'].map((id) => ({ id, group: 'api', archived: false }));
+  const lists = { ...outline, placements };
+  const dragged = { kind: 'session', id: 'c', ids: ['b', 'c'] };
+  expect(planDrop(lists, dragged, row('a'), 0.8).sessions).toEqual({
+    sessions: ['b', 'c'],
+    group: 'api',
+    before: 'd',
+  });
+  expect(planDrop(lists, dragged, row('b'), 0.8)).toBeUndefined();
+  expect(planStep(lists, row('a'), 1, ['a', 'b']).sessions).toEqual({
+    sessions: ['a', 'b'],
+    group: 'api',
+    before: 'd',
+  });
+});
+
+test('pinned sessions stand at the ends of their group, and no step passes them', () => {
+  const pins = { a: 'bottom', b: undefined, c: 'top' };
+  const placements = Object.entries(pins).map(([id, pin]) => ({ id, pin, group: 'api', archived: false }));
+  const lists = { ...outline, placements };
+  expect(names(buildRows(lists)).slice(1, 4)).toEqual(['c', 'b', 'a']);
+  expect([planStep(lists, row('b'), 1), planStep(lists, row('b'), -1)]).toEqual([undefined, undefined]);
 });

@@ -1,0 +1,38 @@
+import { isMac } from '../../bridge.ts';
+import { PANEL_KEYS } from '../changes/key-help.ts';
+import type { Page } from '../pages/store.ts';
+
+export interface KeyHelp {
+  heading: string;
+  /** While this page is open, its keys come first. */
+  page?: Page['name'];
+  lines: [label: string, keys: string][];
+}
+
+const modifier = isMac ? '⌘' : 'Ctrl+Shift+';
+
+/** Keys that belong to one part of the window and are no commands. The help sheet lists them. */
+export const FIXED_KEYS: KeyHelp[] = [
+  // inbox
+
+  // overview
+
+  // history
+
+  { heading: 'In the changes panel', lines: PANEL_KEYS },
+  {
+    heading: 'On a divider',
+    lines: [
+      ['Move it', '↑ ↓ ← →'],
+      ['Reset it', 'Enter'],
+      ['Back to the pane', 'Esc'],
+    ],
+  },
+  {
+    heading: 'In a terminal',
+    lines: [
+      ['Copy', `${modifier}C`],
+      ['Paste', `${modifier}V`],
+    ],
+  },
+];
