@@ -6,7 +6,12 @@ type KeyPress = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'al
 const SYMBOLS: Record<string, string> = { Left: '←', Right: '→', Up: '↑', Down: '↓' };
 const MAC_SYMBOLS: Record<string, string> = {
   ...SYMBOLS,
-  ...{ Cmd: '⌘', Ctrl: '⌃', Alt: '⌥', Shift: '⇧', Enter: '↩', Backspace: '⌫' },
+  Cmd: '⌘',
+  Ctrl: '⌃',
+  Alt: '⌥',
+  Shift: '⇧',
+  Enter: '↩',
+  Backspace: '⌫',
 };
 const SYSTEM_KEYS = {
   mac: /^Cmd\+([ACHMQVXZ]|Shift\+[WZ])$|^Ctrl\+C$/,
