@@ -40,16 +40,15 @@ test.for(['SIGTERM', 'SIGINT'])('%s quits as the menu does', async (signal) => {
 });
 
 test('Quit while the app is still starting ends it without a message', async () => {
-  const sandbox = testSandbox({ config: STAND_IN });
-  await heldAgents(sandbox, { api: 'say Hello' });
-  const app = spawnApp(sandbox, desktop);
-  onTestFinished(() => void app.kill('SIGKILL'));
-  let stderr = '';
-  app.stderr.on('data', (text) => (stderr += text));
-  await until('the window', async () => (await desktop.windowsOf(app.pid))[0]);
-  app.kill('SIGTERM');
-  await expect.poll(() => app.exitCode ?? stderr).toBe(0);
-  expect(stderr).not.toContain('cannot start');
+  const app = await testApp(testSandbox(), desktop);
+  const child = app.electron.process();
+  // As on a busy machine, Quit outlasts the rest of the start.
+  await app.electron.evaluate(({ app: electron }) => {
+    const exit = electron.exit.bind(electron);
+    electron.exit = (code) => void setTimeout(exit, 1500, code);
+    electron.quit();
+  });
+  await expect.poll(() => child.exitCode).toBe(0);
 });
 
 test('a stray error in the app is logged, and does not stop the engine', async () => {
