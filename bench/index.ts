@@ -11,6 +11,7 @@ import { launch } from './workloads/launch.ts';
 import { diff, radar } from './workloads/review.ts';
 import { manyIdle, state } from './workloads/state.ts';
 import { switching } from './workloads/switch.ts';
+import { windowLists } from './workloads/window.ts';
 import { worktree } from './workloads/worktree.ts';
 
 const WORKLOADS: Record<string, Workload> = {
@@ -27,6 +28,7 @@ const WORKLOADS: Record<string, Workload> = {
   cli,
   diff,
   radar,
+  window: windowLists,
 };
 const HOSTS: Host[] = ['tmux', 'pty'];
 

@@ -16,6 +16,7 @@ import { type Command, shortcut } from '../commands/command.ts';
 import { openOverlay } from '../overlays/store.ts';
 import { onSession } from '../sessions/commands.ts';
 import { onSessions } from '../sessions/several.ts';
+import { clearSelection } from '../sidebar/store.ts';
 import { getSession } from '../workspace/store.ts';
 import { addGrid, MAX_SIDE_BY_SIDE, moveTab, swapWithSide } from './arranging.ts';
 import { SIDES } from './commands.ts';
@@ -87,6 +88,7 @@ const openTogether = onSessions(async (sessions) => {
   if (sessions.length > MAX_SIDE_BY_SIDE)
     throw new Error(`At most ${MAX_SIDE_BY_SIDE} sessions fit side by side. Select fewer.`);
   const ids = sessions.map(({ id }) => id);
+  clearSelection();
   navigate((layout) => addGrid(layout, ids));
 });
 
