@@ -2,8 +2,8 @@ import axe from 'axe-core';
 import type { App } from './desktop.ts';
 import { until } from './desktop.ts';
 
-/** What axe finds on the screen, in the light theme and the dark: WCAG 2.2 A and AA. */
-export async function axeViolations({ page }: App): Promise<string[]> {
+/** What axe finds on the screen or `within` a part of it, in the light theme and the dark: WCAG 2.2 A and AA. */
+export async function axeViolations({ page }: App, within = 'html'): Promise<string[]> {
   // Evaluated, since the page's CSP refuses a script tag.
   await page.evaluate(`globalThis.axe || void (0, ${`function () {${axe.source}\n}`}).call(globalThis)`);
   const options = {
@@ -17,7 +17,9 @@ export async function axeViolations({ page }: App): Promise<string[]> {
       page.evaluate(`matchMedia('(prefers-color-scheme: ${colorScheme})').matches`),
     );
     await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
-    const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(${JSON.stringify(options)})`);
+    const { violations } = await page.evaluate<axe.AxeResults>(
+      `axe.run(...${JSON.stringify([within, options])})`,
+    );
     for (const { id, nodes } of violations) {
       found.push(
         ...nodes.map((node) => `${colorScheme} ${id}: ${node.html.slice(0, 200)}\n${node.failureSummary}`),

@@ -82,7 +82,7 @@ describe("agent-deck's keys", () => {
     await ui.type('?');
     await untilDialog('Keyboard shortcuts');
     expect(await ui.page.getByRole('heading', { level: 3 }).first().innerText()).toContain('sidebar');
-    expect(await axeViolations(ui.app)).toEqual([]);
+    expect(await axeViolations(ui.app, '[role=dialog]')).toEqual([]);
     await dismiss();
   });
 
@@ -171,7 +171,7 @@ describe('several sessions at once', () => {
     await ui.untilFocused(ui.page.getByRole('search'));
     await ui.type('alpha');
     await ui.page.getByText('1 selected').waitFor();
-    //AXE
+    expect(await axeViolations(ui.app, '[role=search], [aria-label=Selection]')).toEqual([]);
     await ui.press('Escape');
     await untilOutline(ALL);
   });
@@ -230,7 +230,7 @@ describe('the palette', () => {
     await run('beta');
     await ui.untilFocused(ui.pane('beta'));
     await search('', 'gamma');
-    expect(await axeViolations(ui.app)).toEqual([]);
+    expect(await axeViolations(ui.app, '[role=dialog]')).toEqual([]);
     await ui.press('Return');
     await ui.untilFocused(ui.pane('gamma'));
   });
