@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { agentOperations } from './contract/agents.ts';
 import { changeOperations } from './contract/changes.ts';
 import { editOperations } from './contract/edits.ts';
+import { configOperations } from './contract/config.ts';
 import {
   color,
   conversationId,
@@ -229,6 +230,7 @@ export const contract = {
   ...editOperations,
   ...messageOperations,
   ...profileOperations,
+  ...configOperations,
   ...waitOperations,
   ...viewerOperations,
   ...changeOperations,

@@ -1,5 +1,6 @@
 import { parse, TomlError } from 'smol-toml';
 import type { z } from 'zod';
+import { type ConfigTable, isTable } from '../../shared/config.ts';
 import type { Config } from './schema.ts';
 
 /** The line that sets the deepest part of a key's path, since the parser keeps no positions. */
@@ -21,9 +22,6 @@ function lineOf(text: string, path: string[]): number | undefined {
   return best.line;
 }
 
-const isTable = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** The dotted keys that are in the file and not in what was made of it. */
 function droppedKeys(written: unknown, read: unknown): string[] {
   if (!isTable(written) || !isTable(read)) return [];
@@ -34,13 +32,15 @@ function droppedKeys(written: unknown, read: unknown): string[] {
 }
 
 export type ParsedConfig =
-  { config: Config; unknownKeys: string[] } | { error: string; line: number | undefined };
+  | { config: Config; written: ConfigTable; unknownKeys: string[] }
+  | { error: string; line: number | undefined };
 
 export function parseConfig(text: string, schema: z.ZodType<Config>): ParsedConfig {
   try {
-    const written = parse(text.replaceAll('\r\n', '\n'));
+    const written = parse(text.replaceAll('\r\n', '\n')) as ConfigTable;
     const result = schema.safeParse(written);
-    if (result.success) return { config: result.data, unknownKeys: droppedKeys(written, result.data) };
+    if (result.success)
+      return { config: result.data, written, unknownKeys: droppedKeys(written, result.data) };
     const [issue] = result.error.issues;
     const path = issue?.path.map(String) ?? [];
     const cause = issue?.code === 'invalid_key' ? issue.issues[0] : issue;

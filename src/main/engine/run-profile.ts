@@ -14,6 +14,7 @@ import { agentHandlers } from './handlers/agents.ts';
 import { changeHandlers } from './handlers/changes.ts';
 import { commentHandlers } from './handlers/comments.ts';
 import { editHandlers } from './handlers/edits.ts';
+import { configHandlers } from './handlers/config.ts';
 import { type EngineControls, engineHandlers } from './handlers/engine.ts';
 import { groupHandlers } from './handlers/groups.ts';
 import type { EngineParts } from './handlers/handler.ts';
@@ -67,6 +68,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
   const { dispatch: dispatchNow, drained } = createDispatcher(parts, {
     ...engineHandlers(parts, publisher, controls),
     ...profileHandlers(controls),
+    ...configHandlers(parts),
     ...sessionChanges(parts),
     ...sessionQueries(parts),
     ...sessionInput(parts),

@@ -1,3 +1,4 @@
+import { MusterError } from '../../shared/errors.ts';
 import type { Caller } from '../../shared/wire.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import { findTool } from '../agents/tools.ts';
@@ -46,6 +47,19 @@ export async function callerOf(
     sender = find(({ lifecycle }) => lifecycle.monitors().find(({ pid }) => ancestors.has(pid))?.sessionId);
   }
   return caller.isAgent ? { ...sender, isAgent: true } : sender;
+}
+
+/** For what only the user may do. An agent is known by its ancestry too, whichever session it claims to be in. */
+export async function refuseAgent(
+  parts: Parts & { everyProfile(): Profile[] },
+  caller: Caller | undefined,
+  action: string,
+): Promise<void> {
+  const senders = await Promise.all(
+    [caller, caller && { pid: caller.pid }].map((who) => callerOf(parts, who)),
+  );
+  if (senders.some((sender) => sender?.isAgent))
+    throw new MusterError('NOT_ALLOWED', `An agent cannot ${action}. Ask the user to.`);
 }
 
 /** The sender's session, if it is of this profile. Only then can it be a parent or a peer. */

@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { worktreeOperations, WorktreeRequest } from '../../../shared/contract/worktrees.ts';
-import { MusterError } from '../../../shared/errors.ts';
 import type { SessionRecord } from '../../registry/records.ts';
-import { callerOf } from '../../sessions/caller.ts';
+import { refuseAgent } from '../../sessions/caller.ts';
 import { realFolder } from '../../worktrees/records.ts';
 import type { EngineParts, Handlers, RequestContext } from './handler.ts';
 
@@ -42,22 +41,13 @@ export async function placeSession<Result>(
 }
 
 export function worktreeHandlers(parts: EngineParts): Handlers<keyof typeof worktreeOperations> {
-  async function refuseAgent({ caller }: RequestContext, action: string): Promise<void> {
-    // By its ancestry too, whichever session it claims to be in.
-    const senders = await Promise.all(
-      [caller, caller && { pid: caller.pid }].map((who) => callerOf(parts, who)),
-    );
-    if (senders.some((sender) => sender?.isAgent))
-      throw new MusterError('NOT_ALLOWED', `An agent cannot ${action}. Ask the user to.`);
-  }
-
   return {
     'worktree.list': async ({ path }) => (await queries()).list(parts, path),
     'worktree.inspect': async ({ target }) => (await queries()).report(parts, target),
     'worktree.repository': async ({ path }) => (await queries()).summarize(parts, path),
     'worktree.branches': async () => (await branches()).knownBranches(parts),
     'worktree.trustScripts': async ({ path, hashes }, request) => {
-      if (hashes.length > 0) await refuseAgent(request, "approve a repository's scripts");
+      if (hashes.length > 0) await refuseAgent(parts, request.caller, "approve a repository's scripts");
       return (await queries()).trustScripts(parts, path, hashes);
     },
     'worktree.finish': async (input) => (await retire()).finish(parts, input),
@@ -65,7 +55,7 @@ export function worktreeHandlers(parts: EngineParts): Handlers<keyof typeof work
     'worktree.cleanup': async (input) => (await retire()).cleanUp(parts, input),
     'worktree.restore': async (input, { requestId }) => (await restore()).restore(parts, input, requestId),
     'worktree.discardSaved': async ({ saved }, request) => {
-      await refuseAgent(request, 'delete saved work');
+      await refuseAgent(parts, request.caller, 'delete saved work');
       return (await restore()).discardSaved(parts, saved);
     },
   };

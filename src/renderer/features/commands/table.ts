@@ -1,4 +1,4 @@
-import { Keyboard, Power, Search, Settings } from 'lucide-react';
+import { Keyboard, Power, Search } from 'lucide-react';
 import { desktop } from '../../bridge.ts';
 import { changeCommands } from '../changes/commands.ts';
 import { arrangeCommands } from '../layout/arrange-commands.tsx';
@@ -12,6 +12,7 @@ import { profileCommands } from '../profiles/commands.tsx';
 import { questionCommands } from '../questions/commands.ts';
 import { sessionCommands } from '../sessions/commands.ts';
 import { markCommands } from '../sessions/mark-commands.tsx';
+import { settingsCommands } from '../settings/commands.ts';
 import { sidebarCommands } from '../sidebar/commands.ts';
 import { filterCommands } from '../sidebar/filter-commands.ts';
 import { firstOf, listCommands } from '../sidebar/list-commands.ts';
@@ -28,14 +29,6 @@ const appCommands = [
     menu: 'View',
     keys: shortcut('P', 'K'),
     action: () => () => openOverlay({ kind: 'palette' }),
-  },
-  {
-    id: 'app.settings',
-    label: 'Open settings file',
-    icon: Settings,
-    menu: 'File',
-    keys: shortcut(','),
-    action: () => () => attempt(desktop('openConfig', {})),
   },
   {
     id: 'app.shortcuts',
@@ -77,6 +70,7 @@ const table = [
   ...filterCommands,
   ...profileCommands,
   ...changeCommands,
+  ...settingsCommands,
   ...appCommands,
 ];
 

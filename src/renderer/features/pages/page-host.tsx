@@ -12,7 +12,7 @@ const PAGES: { [Name in Page['name']]?: () => Promise<ComponentType<PageProps<Na
 
   // usage
 
-  // settings
+  settings: async () => (await import('../settings/settings-page.tsx')).SettingsPage,
 };
 
 export function PageHost({ page }: { page: Page }): ReactNode {

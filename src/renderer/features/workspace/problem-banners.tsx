@@ -12,7 +12,7 @@ export function ProblemBanners(): ReactNode {
       {problems.map(({ source, message }) => (
         <Banner key={message} source={source} message={message}>
           {source === 'config' && (
-            <Button onClick={() => runCommand('app.settings')}>Open config.toml</Button>
+            <Button onClick={() => runCommand('app.configFile')}>Open config.toml</Button>
           )}
         </Banner>
       ))}

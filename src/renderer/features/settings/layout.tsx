@@ -1,0 +1,76 @@
+import { clsx } from 'clsx';
+import { RotateCcw } from 'lucide-react';
+import { type ReactNode, useId } from 'react';
+import { IconButton } from '../../ui/button.tsx';
+
+interface SettingGroupProps {
+  title?: string;
+  help?: ReactNode;
+  /** Stands at the end of the title's line. */
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+/** A card of rows. A section is one or more of these. */
+export function SettingGroup({ title, help, action, children }: SettingGroupProps): ReactNode {
+  return (
+    <div role="group" aria-label={title} className="mb-7">
+      {(title || help || action) && (
+        <div className="mb-2 flex items-end gap-4">
+          <div className="min-w-0 flex-1">
+            {title && <h3 className="truncate font-semibold">{title}</h3>}
+            {help && <p className="text-sm/4.5 wrap-anywhere text-muted">{help}</p>}
+          </div>
+          {action}
+        </div>
+      )}
+      <div className="divide-y rounded-lg border bg-chrome/50">{children}</div>
+    </div>
+  );
+}
+
+export interface RowProps {
+  label: string;
+  help?: ReactNode;
+  /** Puts the control under the label, at full width. */
+  stacked?: boolean;
+}
+
+interface SettingRowProps extends RowProps {
+  error?: string;
+  /** Offers to go back to the default. */
+  onReset?(): void;
+  /** The control, which takes the id for its label's sake. */
+  children(id: string): ReactNode;
+}
+
+export function SettingRow({ label, help, stacked, error, onReset, children }: SettingRowProps): ReactNode {
+  const id = useId();
+  function reset(): void {
+    document.getElementById(id)?.focus();
+    onReset?.();
+  }
+  return (
+    <div className="flex min-h-13 flex-wrap items-center gap-x-6 gap-y-2 px-3.5 py-2.5">
+      <div className="min-w-40 flex-1">
+        <div className="flex h-5 items-center gap-1">
+          <label htmlFor={id} className="truncate font-medium">
+            {label}
+          </label>
+          {onReset && (
+            <IconButton icon={RotateCcw} label={`Reset ${label}`} className="*:size-3" onClick={reset} />
+          )}
+        </div>
+        {help && <p className="text-sm/4.5 wrap-anywhere text-muted">{help}</p>}
+      </div>
+      <div className={clsx('relative flex max-w-full items-center gap-1.5', stacked && 'w-full')}>
+        {children(id)}
+      </div>
+      {error && (
+        <p role="alert" className="w-full text-sm wrap-anywhere text-failed select-text">
+          {error}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import * as icons from 'lucide-react';
+import type { ComponentType } from 'react';
+import { GeneralSection } from './sections/general.tsx';
+
+// agents, worktrees
+
+// prompts, presets
+
+// terminal
+
+// keys
+
+// notifications
+
+// usage prices
+
+// mcp servers
+
+// skills, accounts
+
+export interface Section {
+  /** For `openPage({ name: 'settings', section })`. */
+  id: string;
+  label: string;
+  icon: icons.LucideIcon;
+  /** `SettingGroup`s from layout.tsx, with the rows of controls.tsx. The page draws the heading. */
+  View: ComponentType;
+}
+
+/** In the order of the page. All of them are in its bundle, and none in the launch's. */
+export const SECTIONS: [Section, ...Section[]] = [
+  { id: 'general', label: 'General', icon: icons.SlidersHorizontal, View: GeneralSection },
+
+  // agents, worktrees
+
+  // prompts, presets
+
+  // terminal
+
+  // keys
+
+  // notifications
+
+  // usage prices
+
+  // mcp servers
+
+  // skills, accounts
+];
