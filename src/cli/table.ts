@@ -31,6 +31,7 @@ import { attach } from './verbs/session/attach.ts';
 import { children } from './verbs/session/children.ts';
 import { current, setParent, unsetParent } from './verbs/session/family.ts';
 import { output } from './verbs/session/output.ts';
+import { resume, search } from './verbs/session/search.ts';
 import { set } from './verbs/session/set.ts';
 import { show } from './verbs/session/show.ts';
 import { shutdown } from './verbs/shutdown.ts';
@@ -75,6 +76,8 @@ export const commandTable: (Verb | Family)[] = [
       setParent,
       unsetParent,
       output,
+      search,
+      resume,
       explain,
       approve,
       deny,

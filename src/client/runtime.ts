@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { MusterError } from '../shared/errors.ts';
 import { installRoot } from './install.ts';
 
-/** The first Node with node:sqlite on by default. */
-const MIN_NODE = '22.13';
+/** The first Node whose node:sqlite has FTS5. */
+const MIN_NODE = '22.16';
 
 export function compareVersions(a: string, b: string): number {
   return a.localeCompare(b, 'en', { numeric: true });

@@ -16,6 +16,7 @@ import {
   timeoutMs,
   title,
 } from './contract/fields.ts';
+import { historyOperations } from './contract/history.ts';
 import { messageOperations } from './contract/messages.ts';
 import { returns } from './contract/operation.ts';
 import { profileOperations } from './contract/profiles.ts';
@@ -128,6 +129,8 @@ export const contract = {
       account: title.optional(),
       /** The id of an existing conversation, to resume it. */
       conversationId: conversationId.optional(),
+      /** Begins with a copy of that conversation. */
+      forksConversation: z.boolean().optional(),
       /** By default the session that the caller runs in; null for none. */
       parent: session.nullable().optional(),
       /** Its parent is not told of its events. */
@@ -232,6 +235,7 @@ export const contract = {
   ...profileOperations,
   ...configOperations,
   ...waitOperations,
+  ...historyOperations,
   ...viewerOperations,
   ...changeOperations,
   ...worktreeOperations,

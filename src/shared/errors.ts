@@ -7,6 +7,7 @@ export type ErrorCode =
   | 'GROUP_NOT_EMPTY'
   | 'NOT_INSTALLED'
   | 'CONVERSATION_GONE'
+  | 'FOLDER_GONE'
   | 'QUESTION_CHANGED'
   | 'AGENT_BUSY'
   | 'NOT_ALLOWED'

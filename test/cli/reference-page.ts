@@ -47,7 +47,7 @@ const page = `<!-- Generated from src/cli/table.ts. Rewrite it with: npm test --
 ${shell(FIRST_STEPS)}
 
 When no engine is running, a command starts one without a window. That engine runs on the checkout's Electron, else on
-one in \`$XDG_CACHE_HOME/muster\`, else on Node 22.13 or later. It is restarted after a crash, exits after ten minutes
+one in \`$XDG_CACHE_HOME/muster\`, else on Node 22.16 or later. It is restarted after a crash, exits after ten minutes
 with nothing to do, and makes way for the app. A command whose engine dies under it carries on with the next one.
 
 ## Conventions

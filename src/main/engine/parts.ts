@@ -4,6 +4,8 @@ import { MusterError } from '../../shared/errors.ts';
 import { worktreeAt } from '../../shared/worktree.ts';
 import { BUILT_IN_TOOLS } from '../agents/tools.ts';
 import { ConfigFile } from '../config/config-file.ts';
+import { knownFolders } from '../history/data-folders.ts';
+import { History } from '../history/history.ts';
 import { Mailbox } from '../messaging/mailbox.ts';
 import { MessageStore } from '../messaging/message-store.ts';
 import { loadRegistry } from '../registry/load-registry.ts';
@@ -34,13 +36,14 @@ interface Inputs {
 
 /** What all profiles of a home have in common. */
 export type SharedParts = Omit<Inputs, 'baseEnvironment'> &
-  Pick<EngineParts, 'problems' | 'config' | 'environment'>;
+  Pick<EngineParts, 'problems' | 'config' | 'environment' | 'history'>;
 
 export function openSharedParts({ baseEnvironment, ...inputs }: Inputs): SharedParts {
   const problems = new Problems();
   const toolNames = BUILT_IN_TOOLS.map(({ name }) => name);
   return {
     ...inputs,
+    history: new History(inputs.paths.root, inputs.log, () => knownFolders(inputs.everyProfile())),
     problems,
     environment: new UserEnvironment(baseEnvironment, problems),
     config: new ConfigFile(inputs.paths, toolNames, problems),
@@ -88,6 +91,7 @@ export function openParts(
     database,
     lifecycle,
     everyProfile,
+    history: shared.history,
     marks,
     reviews: new ReviewStore(
       database,

@@ -18,6 +18,7 @@ import { configHandlers } from './handlers/config.ts';
 import { type EngineControls, engineHandlers } from './handlers/engine.ts';
 import { groupHandlers } from './handlers/groups.ts';
 import type { EngineParts } from './handlers/handler.ts';
+import { historyHandlers } from './handlers/history.ts';
 import { messageHandlers } from './handlers/messages.ts';
 import { profileHandlers } from './handlers/profiles.ts';
 import { sessionChanges } from './handlers/session-changes.ts';
@@ -80,6 +81,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...agentHandlers(parts),
     ...messageHandlers(parts),
     ...waitHandlers(parts),
+    ...historyHandlers(parts),
     ...viewerHandlers(parts),
     ...worktreeHandlers(parts),
   });

@@ -74,6 +74,7 @@ export async function startEngine({
   function close(): Promise<void> {
     return (closing ??= (async () => {
       server.stopAccepting();
+      shared.history.close();
       await Promise.all(profiles.all().map((profile) => profile.close()));
       shared.config.close();
       await server.close();

@@ -49,7 +49,9 @@ const sessionSchema = z.object({
   queued: z.object({ at: z.number(), isCapped: z.boolean(), requestId: z.string().optional() }).optional(),
   conversation: conversationSchema.optional(),
   /** `conversation` is what the fork starts from until it has a transcript of its own. */
-  forkedFrom: z.object({ sessionId: z.string(), conversation: conversationSchema.optional() }).optional(),
+  forkedFrom: z
+    .object({ sessionId: z.string().optional(), conversation: conversationSchema.optional() })
+    .optional(),
   hasStarted: z.boolean(),
   /** Set from just before the program is started until it has ended: the session is meant to be running. */
   launch: z

@@ -93,6 +93,7 @@ export function newSession(
       `${adapter.label} has no ${lacks}. Choose an agent, or pass an extra argument.`,
     );
   }
+  const conversation = conversationId ? { id: conversationId, folder: '', hasHistory: true } : undefined;
   return {
     ...identity(),
     ...launchSettings({ ...input, tool, command }),
@@ -101,7 +102,7 @@ export function newSession(
     title: input.title ?? (oneLine(basename(path), 100) || path),
     parentId: parent?.id,
     isSilent: input.silent || undefined,
-    conversation: conversationId ? { id: conversationId, folder: '', hasHistory: true } : undefined,
+    ...(input.forksConversation ? { forkedFrom: { conversation } } : { conversation }),
   };
 }
 

@@ -6,6 +6,7 @@ import type { Entry } from '../../../shared/transcript.ts';
 import { jsonLinesTranscript } from '../transcript/json-lines.ts';
 import { listSubAgentFiles } from '../transcript/list-sub-agents.ts';
 import { listTranscripts } from '../transcript/list-transcripts.ts';
+import { storedFiles } from '../transcript/stored.ts';
 import type { Conversations } from '../transcript/transcript.ts';
 import { readStatusFile } from './status-file.ts';
 
@@ -108,6 +109,8 @@ export function entriesOf(json: unknown): Entry[] {
   return entries.map((entry) => ({ ...entry, at }));
 }
 
+const TRANSCRIPTS = ['*/*.jsonl', '*/*/subagents/agent-*.jsonl', '*/*/subagents/workflows/*/agent-*.jsonl'];
+
 const openingSchema = z.object({ cwd: z.string(), timestamp: z.string() });
 
 /** Checkpoints for /rewind, and the task list. */
@@ -150,5 +153,18 @@ export const conversations: Conversations = {
       conversationId: name.split('/')[1] ?? '',
       transcript: jsonLinesTranscript(path, entriesOf),
     })),
+  stored: (folder) =>
+    storedFiles(join(folder, 'projects'), TRANSCRIPTS, (record, path) => {
+      const opening = openingSchema.safeParse(record).data;
+      return (
+        opening && {
+          id: basename(path, '.jsonl'),
+          parentId: /([^/]+)\/subagents\//.exec(path.slice(folder.length))?.[1],
+          cwd: opening.cwd,
+          startedAt: Date.parse(opening.timestamp),
+          transcript: jsonLinesTranscript(path, entriesOf),
+        }
+      );
+    }),
   ofProcess: async ({ folder, pid }) => readStatusFile(folder, pid)?.sessionId,
 };

@@ -5,6 +5,7 @@ import { processes } from '../../system/processes.ts';
 import { jsonLinesTranscript, readRecords } from '../transcript/json-lines.ts';
 import { listSubAgentFiles } from '../transcript/list-sub-agents.ts';
 import { listTranscripts } from '../transcript/list-transcripts.ts';
+import { storedFiles } from '../transcript/stored.ts';
 import type { Conversations, Transcript } from '../transcript/transcript.ts';
 import { entriesOf } from './rollout.ts';
 import { readWithRunningTotals } from './running-totals.ts';
@@ -122,6 +123,15 @@ async function openConversation(pid: number): Promise<string | undefined> {
   return open.sort((a, b) => b.at - a.at)[0]?.id;
 }
 
+/** The user's conversation that a sub-agent worked for. */
+function servedBy(meta: Meta): string {
+  const parent = spawnSchema.safeParse(meta.source).data?.subagent.thread_spawn.parent_thread_id;
+  const root = meta.session_id === meta.id ? undefined : meta.session_id;
+  return root ?? parent ?? meta.id;
+}
+
+const ROLLOUTS = ['sessions/*/*/*/rollout-*.jsonl', 'archived_sessions/rollout-*.jsonl'];
+
 export const conversations: Conversations = {
   folderVariable: 'CODEX_HOME',
   folder: (env) => env.CODEX_HOME || join(env.HOME ?? '', '.codex'),
@@ -141,9 +151,16 @@ export const conversations: Conversations = {
     listSubAgentFiles(join(folder, 'sessions'), '*/*/*/rollout-*.jsonl', since, async (path) => {
       const meta = await readMeta(path);
       if (!meta || !isSubAgent(meta)) return undefined;
-      const parent = spawnSchema.safeParse(meta.source).data?.subagent.thread_spawn.parent_thread_id;
-      const root = meta.session_id === meta.id ? undefined : meta.session_id;
-      return { conversationId: root ?? parent ?? meta.id, transcript: rolloutAt(folder, path, meta) };
+      return { conversationId: servedBy(meta), transcript: rolloutAt(folder, path, meta) };
+    }),
+  stored: (folder) =>
+    storedFiles(folder, ROLLOUTS, async (record, path) => {
+      const meta = metaOf(record);
+      if (!meta) return undefined;
+      const parentId = isSubAgent(meta) ? servedBy(meta) : undefined;
+      const fork = !parentId && meta.history_base ? await openRollout(folder, meta.id) : undefined;
+      const transcript = fork?.transcript ?? rolloutAt(folder, path, meta);
+      return { id: meta.id, parentId, cwd: meta.cwd, startedAt: Date.parse(meta.timestamp), transcript };
     }),
   ofProcess: ({ pid }) => openConversation(pid),
 };

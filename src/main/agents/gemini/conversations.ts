@@ -5,6 +5,7 @@ import { readTextFile } from '../../system/files.ts';
 import { readRecords } from '../transcript/json-lines.ts';
 import { listSubAgentFiles } from '../transcript/list-sub-agents.ts';
 import { listTranscripts } from '../transcript/list-transcripts.ts';
+import { storedFiles } from '../transcript/stored.ts';
 import type { Conversations, Transcript } from '../transcript/transcript.ts';
 import { transcriptAt } from './transcript.ts';
 
@@ -28,6 +29,19 @@ export const conversations: Conversations = {
     }
     return blank;
   },
+  stored: (folder) =>
+    storedFiles(folder, [`${SESSIONS}.jsonl`, 'tmp/*/chats/*/*.jsonl'], (record, path) => {
+      const header = headerSchema.safeParse(record).data;
+      if (!header) return undefined;
+      const [project = '', , parentId, nested] = path.slice(`${folder}/tmp/`.length).split('/');
+      return {
+        id: header.sessionId,
+        parentId: nested && parentId,
+        cwd: readTextFile(join(folder, 'tmp', project, '.project_root'))?.trim() ?? '',
+        startedAt: Date.parse(header.startTime),
+        transcript: transcriptAt(path),
+      };
+    }),
   list: (folder, since) =>
     listTranscripts(folder, `${SESSIONS}.jsonl`, since, (record, path) => {
       const header = headerSchema.safeParse(record).data;

@@ -9,7 +9,7 @@ import { parseJson } from '../../system/files.ts';
 const BUSY_TIMEOUT_MS = 200;
 
 /**
- * All that is ever asked of OpenCode's database, which also holds credentials. Each query follows an index and
+ * What the engine asks of OpenCode's database, which also holds credentials. Each query follows an index and
  * returns little, since it runs on the main thread.
  */
 export const QUERIES = {
@@ -27,6 +27,18 @@ export const QUERIES = {
     WHERE message_id = ? AND json_valid(data) ORDER BY id`,
 };
 
+/** These read more, and so only the indexer's process asks them. */
+const INDEXER_QUERIES = {
+  // A reply grows without a change to its session's row.
+  sessionStates: `SELECT id, parent_id AS parent, directory AS cwd, time_created AS startedAt, time_updated AS updatedAt,
+    (SELECT count(*) FROM message WHERE session_id = session.id) AS messages,
+    (SELECT id || ' ' || length(data) || ' ' || (SELECT count(*) FROM part WHERE message_id = message.id) FROM message
+      WHERE session_id = session.id ORDER BY time_created DESC, id DESC LIMIT 1) AS newest FROM session ORDER BY rowid`,
+  extent: `SELECT count(*) AS count, max(id) AS lastId, max(time_created) AS lastAt FROM message
+    WHERE session_id = ? AND time_created <= ?`,
+};
+const SQL = { ...QUERIES, ...INDEXER_QUERIES };
+
 export const jsonRow = <Data>(schema: z.ZodType<Data>): z.ZodType<Data> =>
   z
     .object({ data: z.string() })
@@ -36,7 +48,7 @@ export const jsonRow = <Data>(schema: z.ZodType<Data>): z.ZodType<Data> =>
 /** The rows that fit the schema. Other work gets a turn first, and the file is never held open. */
 export async function select<Row>(
   path: string,
-  query: keyof typeof QUERIES,
+  query: keyof typeof SQL,
   row: z.ZodType<Row>,
   ...values: SQLInputValue[]
 ): Promise<Row[]> {
@@ -45,7 +57,7 @@ export async function select<Row>(
   let database: DatabaseSync | undefined;
   try {
     database = new DatabaseSync(path, { readOnly: true, timeout: BUSY_TIMEOUT_MS });
-    const rows = database.prepare(QUERIES[query]).all(...values);
+    const rows = database.prepare(SQL[query]).all(...values);
     return rows.flatMap((found) => row.safeParse(found).data ?? []);
   } catch (error) {
     // OpenCode makes the file before its tables.

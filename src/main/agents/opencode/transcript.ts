@@ -6,6 +6,7 @@ import { hasFlag, valueOfFlag } from '../flags.ts';
 import type { Conversations, Transcript } from '../transcript/transcript.ts';
 import { jsonRow, select } from './database.ts';
 import { entriesOf, messageSchema, partSchema } from './entries.ts';
+import { storedSessions } from './stored.ts';
 
 /** A cursor is a message's time, times this, plus how many of that millisecond's entries have been read. */
 const PER_MILLISECOND = 1024;
@@ -121,6 +122,8 @@ export const conversations: Conversations = {
         : [];
     });
   },
+
+  stored: (folder) => storedSessions(folder, (id) => transcriptOf(folder, id)),
 
   ofProcess: async ({ argv }) =>
     hasFlag(argv, '--fork') ? undefined : (valueOfFlag(argv, '--session') ?? valueOfFlag(argv, '-s')),

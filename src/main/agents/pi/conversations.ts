@@ -6,6 +6,7 @@ import { expandHome, parseJson, readTextFile } from '../../system/files.ts';
 import { valueOfFlag } from '../flags.ts';
 import { jsonLinesTranscript, recordsFromEnd } from '../transcript/json-lines.ts';
 import { listTranscripts } from '../transcript/list-transcripts.ts';
+import { storedFiles } from '../transcript/stored.ts';
 import type { Conversations } from '../transcript/transcript.ts';
 import { entriesOf } from './messages.ts';
 
@@ -58,6 +59,14 @@ export const conversations: Conversations = {
     }
     return undefined;
   },
+  stored: (folder) =>
+    storedFiles(folder, ['sessions/*/*.jsonl', '*.jsonl'], (record, path) => {
+      const header = headerSchema.safeParse(record).data;
+      const transcript = jsonLinesTranscript(path, entriesOf);
+      return (
+        header && { id: header.id, cwd: header.cwd, startedAt: Date.parse(header.timestamp), transcript }
+      );
+    }),
   list: (folder, since) =>
     listTranscripts(folder, `${PLACES}*.jsonl`, since, (record) => {
       const header = headerSchema.safeParse(record).data;

@@ -1,5 +1,6 @@
 import type { Entry } from '../../../shared/transcript.ts';
 import type { Environment } from '../../system/environment.ts';
+import type { Stored } from './stored.ts';
 
 export interface Transcript {
   path: string;
@@ -56,6 +57,8 @@ export interface Conversations {
   list(folder: string, since: number): Promise<ConversationSummary[]>;
   /** The sub-agents' transcripts that changed at or after `since`. Their tokens are in no other. */
   listSubAgents?(folder: string, since: number): Promise<SubAgent[]>;
+  /** Every transcript in the folder, sub-agents' included, for the search index. */
+  stored(folder: string): Stored[] | Promise<Stored[]>;
   /** The conversation that a running agent is in, where its files or arguments say so for certain. */
   ofProcess?(process: AgentProcess): Promise<string | undefined>;
 }

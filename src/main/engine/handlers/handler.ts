@@ -2,6 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import type { OperationName, ParsedInput, Result } from '../../../shared/contract.ts';
 import type { Session } from '../../../shared/session.ts';
 import type { Caller } from '../../../shared/wire.ts';
+import type { History } from '../../history/history.ts';
 import type { Mailbox } from '../../messaging/mailbox.ts';
 import type { Lifecycle } from '../../sessions/lifecycle.ts';
 import type { Services } from '../../sessions/services.ts';
@@ -31,6 +32,7 @@ export interface EngineParts extends Services {
   /** This one and the others. Only for telling who calls, and for what is about the whole home. */
   everyProfile(): EngineParts[];
   reviews: ReviewStore;
+  history: History;
   marks: SessionMarks;
   view(sessionId: string): Session;
 }

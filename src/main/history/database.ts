@@ -1,0 +1,78 @@
+import { DatabaseSync } from 'node:sqlite';
+
+/** Raise it when the tables or the reading of transcripts change. An index of another version is built anew. */
+const VERSION = 1;
+const BUSY_TIMEOUT_MS = 10_000;
+const SQLITE_CORRUPT = 11;
+const SQLITE_NOTADB = 26;
+
+const SCHEMA = `
+  CREATE TABLE conversations (
+    number INTEGER PRIMARY KEY,
+    source TEXT NOT NULL UNIQUE,
+    tool TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    id TEXT,                -- null for a file that is no transcript
+    parent_id TEXT,         -- set for a sub-agent, of which only the usage is kept
+    cwd TEXT,
+    title TEXT NOT NULL DEFAULT '',
+    started_at INTEGER,
+    updated_at INTEGER,
+    messages INTEGER NOT NULL DEFAULT 0,
+    prompts INTEGER NOT NULL DEFAULT 0,
+    version TEXT,           -- of the transcript, once all of it has been read
+    seal TEXT NOT NULL,
+    cursor INTEGER NOT NULL DEFAULT 0
+  );
+  CREATE INDEX by_id ON conversations (id);
+  CREATE INDEX by_recency ON conversations (updated_at, tool, cwd) WHERE messages > 0;
+  CREATE TABLE pages (key INTEGER PRIMARY KEY, first INTEGER NOT NULL, messages BLOB NOT NULL);
+  CREATE VIRTUAL TABLE words USING fts5(
+    text, content = '', contentless_delete = 1, detail = none, prefix = '1 2', tokenize = "ascii tokenchars '_'"
+  );
+  -- A fork repeats the responses of its parent, under the same ids.
+  CREATE TABLE usage (
+    conversation INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    model TEXT,
+    input INTEGER NOT NULL,
+    output INTEGER NOT NULL,
+    cache_read INTEGER NOT NULL,
+    cache_write INTEGER NOT NULL,
+    cost REAL,
+    is_aside INTEGER NOT NULL,
+    PRIMARY KEY (conversation, id)
+  ) WITHOUT ROWID;
+  PRAGMA user_version = ${VERSION};`;
+
+/** The index cannot be used, and must be built anew. */
+export class DamagedIndex extends Error {}
+
+export function isDamage(error: unknown): boolean {
+  const { errcode = 0 } = error as { errcode?: number };
+  return error instanceof DamagedIndex || [SQLITE_CORRUPT, SQLITE_NOTADB].includes(errcode & 0xff);
+}
+
+/** Does all of the work or none. It takes the lock first: SQLite does not wait for a reader that turns writer. */
+export function writing<Result>(database: DatabaseSync, work: () => Result): Result {
+  database.exec('BEGIN IMMEDIATE');
+  try {
+    const result = work();
+    database.exec('COMMIT');
+    return result;
+  } finally {
+    if (database.isTransaction) database.exec('ROLLBACK');
+  }
+}
+
+export function openIndex(path: string): DatabaseSync {
+  const database = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
+  const version = (): unknown => database.prepare('PRAGMA user_version').get()?.user_version;
+  // The text of a deleted transcript is overwritten.
+  database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;
+    PRAGMA journal_size_limit = 8000000; PRAGMA cache_size = -16000`);
+  if (version() === 0) writing(database, () => version() === 0 && database.exec(SCHEMA));
+  if (version() !== VERSION) throw new DamagedIndex('It was made by another version.');
+  return database;
+}

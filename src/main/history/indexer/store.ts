@@ -1,0 +1,168 @@
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
+import type { PastMessage } from '../../../shared/history.ts';
+import type { Entry } from '../../../shared/transcript.ts';
+import { oneLine } from '../../agents/text.ts';
+import type { Opened, Stored } from '../../agents/transcript/stored.ts';
+import { writing } from '../database.ts';
+import { isSaid, keysOf, pack, type Page, PAGE_CHARACTERS, type PageRow, unpack } from '../pages.ts';
+import type { DataFolder } from '../protocol.ts';
+import { wordsOf } from '../words.ts';
+import { messagesOf } from './messages.ts';
+
+const TITLE_LENGTH = 160;
+
+/** How far a transcript has been read. */
+export interface Bookmark {
+  number: number;
+  id: string | null;
+  seal: string;
+  cursor: number;
+}
+
+const sizeOf = (messages: PastMessage[]): number => messages.reduce((sum, { text }) => sum + text.length, 0);
+
+/** All writes to the index. Each method is one transaction, so a kill at any moment leaves it whole. */
+export class Store {
+  readonly #database: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
+
+  constructor(database: DatabaseSync) {
+    this.#database = database;
+  }
+
+  folders(): DataFolder[] {
+    return this.#all('SELECT DISTINCT tool, folder FROM conversations');
+  }
+
+  versions(): (DataFolder & { source: string; version: string | null })[] {
+    return this.#all('SELECT source, tool, folder, version FROM conversations');
+  }
+
+  bookmark(source: string): Bookmark | undefined {
+    return this.#all<Bookmark>(
+      'SELECT number, id, seal, cursor FROM conversations WHERE source = ?',
+      source,
+    )[0];
+  }
+
+  /** Forgets what was read of a transcript, and makes ready to read it from its start. */
+  begin({ tool, folder }: DataFolder, stored: Stored, opened: Opened | undefined, seal: string): Bookmark {
+    const { id = null, parentId = null, cwd = null } = opened ?? {};
+    const startedAt = opened?.startedAt || stored.updatedAt;
+    return writing(this.#database, () => {
+      this.#delete(stored.source);
+      const { lastInsertRowid } = this.#prepare(
+        `INSERT INTO conversations (source, tool, folder, id, parent_id, cwd, started_at, seal)
+          VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+      ).run(stored.source, tool, folder, id, parentId, cwd, startedAt, seal);
+      return { number: Number(lastInsertRowid), id, seal, cursor: 0 };
+    });
+  }
+
+  /** Adds what lies between two bookmarks. `fallbackAt` is the time of entries that have none. */
+  append(from: Bookmark, to: Bookmark, entries: Entry[], fallbackAt: number): void {
+    writing(this.#database, () => {
+      const [row] = this.#all<{ parent: string | null }>(
+        `UPDATE conversations SET cursor = ?, seal = ?, version = NULL WHERE number = ? AND cursor = ? AND seal = ?
+          RETURNING parent_id AS parent`,
+        to.cursor,
+        to.seal,
+        from.number,
+        from.cursor,
+        from.seal,
+      );
+      // The indexer of an engine that was killed lives on for a moment.
+      if (!row) throw new Error('another process is indexing it');
+      this.#addUsage(from.number, entries, fallbackAt);
+      const messages = row.parent === null ? entries.flatMap(messagesOf) : [];
+      if (messages.length > 0) this.#addMessages(from.number, messages, fallbackAt);
+    });
+  }
+
+  finish({ number }: Bookmark, version: string): void {
+    this.#all('UPDATE conversations SET version = ? WHERE number = ?', version, number);
+  }
+
+  remove(source: string): void {
+    writing(this.#database, () => this.#delete(source));
+  }
+
+  #addUsage(number: number, entries: Entry[], fallbackAt: number): void {
+    for (const entry of entries) {
+      if (entry.kind !== 'usage') continue;
+      const { id, at = fallbackAt, model = null, input, output, cacheRead, cacheWrite, cost = null } = entry;
+      const row = [number, id, at, model, input, output, cacheRead, cacheWrite, cost, entry.isAside ? 1 : 0];
+      this.#all('REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...row);
+    }
+  }
+
+  #addMessages(number: number, messages: PastMessage[], fallbackAt: number): void {
+    const keys = keysOf(number);
+    const [last] = this.#all<PageRow>(
+      'SELECT * FROM pages WHERE key BETWEEN ? AND ? ORDER BY key DESC LIMIT 1',
+      ...keys,
+    );
+    let page = last ? unpack(last) : { key: keys[0], first: 0, messages: [] };
+    let size = sizeOf(page.messages);
+    let isChanged = false;
+    for (const message of messages) {
+      if (size > 0 && size + message.text.length > PAGE_CHARACTERS) {
+        if (isChanged) this.#savePage(page, page.key === last?.key);
+        page = { key: page.key + 2, first: page.first + page.messages.length, messages: [] };
+        size = 0;
+      }
+      page.messages.push(message);
+      size += message.text.length;
+      isChanged = true;
+    }
+    this.#savePage(page, page.key === last?.key);
+
+    const prompts = messages.filter(({ kind }) => kind === 'user');
+    this.#all(
+      `UPDATE conversations SET messages = messages + ?, prompts = prompts + ?, title = iif(title = '', ?, title),
+        updated_at = max(ifnull(updated_at, 0), ?) WHERE number = ?`,
+      messages.length,
+      prompts.length,
+      oneLine(prompts[0]?.text ?? '', TITLE_LENGTH),
+      messages.findLast(({ at }) => at)?.at ?? fallbackAt,
+      number,
+    );
+  }
+
+  #savePage({ key, first, messages }: Page, exists: boolean): void {
+    if (exists) this.#deletePage(key);
+    this.#all('INSERT INTO pages VALUES (?, ?, ?)', key, first, pack(messages));
+    const layers = [messages.filter(isSaid), messages.filter((message) => !isSaid(message))];
+    for (const [offset, layer] of layers.entries()) {
+      const words = wordsOf(layer.map(({ text }) => text).join('\n'));
+      this.#all('INSERT INTO words (rowid, text) VALUES (?, ?)', BigInt(key + offset), words);
+    }
+  }
+
+  #deletePage(key: number): void {
+    this.#all('DELETE FROM pages WHERE key = ?', key);
+    for (const row of [key, key + 1]) this.#all('DELETE FROM words WHERE rowid = ?', BigInt(row));
+  }
+
+  #delete(source: string): void {
+    const number = this.bookmark(source)?.number;
+    if (number === undefined) return;
+    const pages = this.#all<{ key: number }>(
+      'SELECT key FROM pages WHERE key BETWEEN ? AND ?',
+      ...keysOf(number),
+    );
+    for (const { key } of pages) this.#deletePage(key);
+    this.#all('DELETE FROM usage WHERE conversation = ?', number);
+    this.#all('DELETE FROM conversations WHERE number = ?', number);
+  }
+
+  #prepare(sql: string): StatementSync {
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  #all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#prepare(sql).all(...values) as Row[];
+  }
+}

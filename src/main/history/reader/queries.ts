@@ -1,0 +1,12 @@
+import { findConversation, projects, readMessages, readPassages } from './conversations.ts';
+import { search } from './search.ts';
+
+/** What the engine can ask of the index, with `History.ask`. Each takes the database and an input, in the reader's process. */
+export const QUERIES = {
+  open: (): void => {},
+  search,
+  projects,
+  findConversation,
+  readPassages,
+  readMessages,
+};
