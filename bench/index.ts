@@ -8,6 +8,7 @@ import { flood } from './workloads/flood.ts';
 import { hiddenFlood } from './workloads/hidden-flood.ts';
 import { idle } from './workloads/idle.ts';
 import { launch } from './workloads/launch.ts';
+import { overview } from './workloads/overview.ts';
 import { diff, radar } from './workloads/review.ts';
 import { manyIdle, state } from './workloads/state.ts';
 import { switching } from './workloads/switch.ts';
@@ -23,6 +24,7 @@ const WORKLOADS: Record<string, Workload> = {
   switch: switching,
   state,
   'many-idle': manyIdle,
+  overview,
   worktree,
   messaging,
   cli,

@@ -35,6 +35,10 @@ async function capture({ page }: App): Promise<void> {
     await page.locator('.xterm-rows', { hasText: 'stand-in' }).nth(2).waitFor();
     await save(`window-${colorScheme}`);
   }
+  await page.keyboard.press('Control+Alt+O');
+  await page.locator('[data-lines]', { hasText: 'CREATE INDEX' }).waitFor();
+  await save('overview');
+  await page.keyboard.press('Escape');
   await showReview(page);
   await save('changes');
   await page.getByRole('button', { name: 'Close changes' }).click();

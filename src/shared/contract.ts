@@ -19,6 +19,7 @@ import {
 import { historyOperations } from './contract/history.ts';
 import { messageOperations } from './contract/messages.ts';
 import { returns } from './contract/operation.ts';
+import { overviewOperations } from './contract/overview.ts';
 import { profileOperations } from './contract/profiles.ts';
 import { viewerOperations } from './contract/viewers.ts';
 import { waitOperations } from './contract/waits.ts';
@@ -237,6 +238,7 @@ export const contract = {
   ...waitOperations,
   ...historyOperations,
   ...viewerOperations,
+  ...overviewOperations,
   ...changeOperations,
   ...worktreeOperations,
 

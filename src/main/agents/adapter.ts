@@ -127,6 +127,8 @@ export interface Adapter {
    * `draft` is what has been typed at an idle prompt and not yet sent.
    */
   readScreen?(screen: Screen, draft?: string): Reading | undefined;
+  /** The rows of a screen that tell what has happened: without the input box, spinner and footer below them. */
+  outputRows?(rows: string[]): string[];
   /** For a tool with no transcript: its last reply within the terminal's text, given what was last typed. */
   replyInText?(text: string, typed: string, isAllNew: boolean): string | undefined;
 }

@@ -22,3 +22,8 @@ export function openingOf(message: string): string {
 export function withoutBlanks(lines: string[]): string[] {
   return lines.filter((line) => line.trim() !== '');
 }
+
+/** Without the run of lines at the end that match. */
+export function withoutLast(lines: string[], pattern: RegExp): string[] {
+  return lines.slice(0, lines.findLastIndex((line) => !pattern.test(line)) + 1);
+}

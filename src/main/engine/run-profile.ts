@@ -20,6 +20,7 @@ import { groupHandlers } from './handlers/groups.ts';
 import type { EngineParts } from './handlers/handler.ts';
 import { historyHandlers } from './handlers/history.ts';
 import { messageHandlers } from './handlers/messages.ts';
+import { overviewHandlers } from './handlers/overview.ts';
 import { profileHandlers } from './handlers/profiles.ts';
 import { sessionChanges } from './handlers/session-changes.ts';
 import { sessionInput } from './handlers/session-input.ts';
@@ -83,6 +84,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...waitHandlers(parts),
     ...historyHandlers(parts),
     ...viewerHandlers(parts),
+    ...overviewHandlers(parts),
     ...worktreeHandlers(parts),
   });
   let closing: Promise<void> | undefined;

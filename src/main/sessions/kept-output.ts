@@ -1,10 +1,14 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { createReadStream, existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { text as streamText } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { readTextFile } from '../system/files.ts';
 import type { Services } from './services.ts';
+
+/** A screenful, with its colours. */
+const LAST_ROWS_BYTES = 32 * 1024;
 
 const pathOf = ({ paths }: Services, sessionId: string): string => join(paths.output, `${sessionId}.ansi`);
 const asideFolder = ({ paths }: Services): string => join(paths.output, 'removed');
@@ -35,6 +39,16 @@ export async function keepOutput(services: Services, sessionId: string, text: st
 export function readKeptOutput(services: Services, sessionId: string, colors: boolean): string {
   const text = readTextFile(pathOf(services, sessionId)) ?? '';
   return colors ? text : stripVTControlCharacters(text);
+}
+
+/** The rows at the end of what was kept, without reading the rest. */
+export async function lastKeptRows(services: Services, sessionId: string): Promise<string[]> {
+  const path = pathOf(services, sessionId);
+  const size = statSync(path, { throwIfNoEntry: false })?.size;
+  if (!size) return [];
+  const start = Math.max(size - LAST_ROWS_BYTES, 0);
+  const rows = stripVTControlCharacters(await streamText(createReadStream(path, { start }))).split('\n');
+  return start > 0 && rows.length > 1 ? rows.slice(1) : rows;
 }
 
 export async function deleteKeptOutput(services: Services, sessionId: string): Promise<void> {

@@ -46,6 +46,8 @@ export interface Screen {
 export interface Observer {
   /** Called with the current screen, and then within about 250 ms of each change. */
   onScreen?(screen: Screen): void;
+  /** A screen a second is enough. It gets more only where another observer needs them. */
+  isGlance?: true;
   /** Called at once with the payload of each OSC 7501 (program status) sequence. */
   onProgramStatus?(payload: string): void;
   /** Called at once with each window title that is set from now on. */

@@ -3,7 +3,7 @@ import { runsProgram } from '../flags.ts';
 import { dialogs } from './dialogs.ts';
 import { readHook } from './hooks.ts';
 import { launch } from './launch.ts';
-import { readScreen } from './screen.ts';
+import { outputRows, readScreen } from './screen.ts';
 import { phaseOf, watchStatus } from './status-file.ts';
 import { conversations } from './transcript.ts';
 
@@ -30,4 +30,5 @@ export const claude: Adapter = {
   watchStatus,
   phaseOf,
   readScreen,
+  outputRows,
 };

@@ -2,7 +2,7 @@ import type { Screen } from '../../terminals/terminal-host.ts';
 import { failureOf } from '../failures.ts';
 import { readNumberedMenu, readPlainMenu } from '../menu.ts';
 import type { AskedQuestion, Outcome, Reading } from '../signals.ts';
-import { oneLine, withoutBlanks } from '../text.ts';
+import { oneLine, withoutBlanks, withoutLast } from '../text.ts';
 
 const RULE = /^─{8,}/;
 const INPUT = /^[❯>!](\s|$)/;
@@ -14,6 +14,8 @@ const CHECKBOX = /^\[(.)\] /;
 const CURSOR = /^\s*❯ /;
 const SPINNER = /^[·✢✳✶✻✽*] (\S.*…|Waiting for \d+ background)/;
 const TURN_FOOTNOTE = /^[·✢✳✶✻✽*] /;
+/** Just above the input box: a tip, or a hint at the right edge. */
+const NOTICE = /^\s*⎿\s+Tip: |^ {30}/;
 const DIALOG_FOOTER = /esc to (cancel|close|exit|go back)|enter to (confirm|select|continue)/i;
 const STARTUP_DIALOG =
   /Trust this folder\?|Choose the text style|Select login method|Detected a custom API key|Make auto mode your default/;
@@ -79,12 +81,29 @@ function readOutcome(above: string[]): Outcome | undefined {
   return isError ? { kind: 'error', failure: failureOf(text) } : undefined;
 }
 
-export function readScreen(screen: Screen): Reading | undefined {
-  const lines = withoutBlanks(screen.lines);
+function findInputBox(lines: string[]): {
+  top: number;
+  bottom: number;
+  footer: string[];
+  hasInputBox: boolean;
+} {
   const bottom = lines.findLastIndex((line) => RULE.test(line));
   const top = lines.slice(0, Math.max(bottom, 0)).findLastIndex((line) => RULE.test(line));
   const footer = lines.slice(bottom + 1);
   const hasInputBox = top >= 0 && INPUT.test(lines[top + 1] ?? '') && !DIALOG_FOOTER.test(footer.join(' '));
+  return { top, bottom, footer, hasInputBox };
+}
+
+export function outputRows(rows: string[]): string[] {
+  const lines = withoutBlanks(rows);
+  const { top, hasInputBox } = findInputBox(lines);
+  if (!hasInputBox) return withoutLast(lines, DIALOG_FOOTER);
+  return withoutLast(lines.slice(0, top), NOTICE).filter((line) => !TURN_FOOTNOTE.test(line));
+}
+
+export function readScreen(screen: Screen): Reading | undefined {
+  const lines = withoutBlanks(screen.lines);
+  const { top, bottom, footer, hasInputBox } = findInputBox(lines);
   if (!hasInputBox) {
     const question = readDialog(lines);
     return question && { phase: 'waiting', question };

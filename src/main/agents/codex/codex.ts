@@ -6,7 +6,7 @@ import { dialogs } from './dialogs.ts';
 import { readHook } from './hooks.ts';
 import { launch } from './launch.ts';
 import { readProgramStatus } from './program-status.ts';
-import { readScreen } from './screen.ts';
+import { outputRows, readScreen } from './screen.ts';
 
 export const codex: Adapter = {
   name: 'codex',
@@ -31,4 +31,5 @@ export const codex: Adapter = {
   readHook,
   readProgramStatus,
   readScreen,
+  outputRows,
 };

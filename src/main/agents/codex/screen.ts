@@ -76,6 +76,16 @@ function readOutcome(message: string[]): Outcome | undefined {
     : { kind: 'error', failure: failureOf(errorText(text)) };
 }
 
+export function outputRows(rows: string[]): string[] {
+  const lines = withoutBlanks(rows).filter((line) => !RULE.test(line));
+  if (DIALOG_FOOTER.test(lines.at(-1) ?? '')) return lines.slice(0, -1);
+  const top = lines.findLastIndex((line) => /^\S/.test(line));
+  const above = INPUT.test(lines[top] ?? '') ? lines.slice(0, top) : lines;
+  const last = above.findLastIndex((line) => MESSAGE.test(line));
+  const output = STATUS_LINE.test(above[last] ?? '') ? above.slice(0, last) : above;
+  return output.filter((line) => !/^[\s▸]+Worked for /.test(line));
+}
+
 export function readScreen(screen: Screen): Reading | undefined {
   // The input box is framed by rules, or shaded where Codex knows the terminal's colours.
   const unframed = screen.lines.map((line) => (RULE.test(line) ? '' : line.trimEnd()));

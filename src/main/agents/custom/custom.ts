@@ -69,6 +69,14 @@ function promptTest({ prompt_patterns }: CustomTool, lines: string[]): (line: st
   return (line) => PROMPT_SIGNS.has(last.slice(-1)) && line.startsWith(last);
 }
 
+/** Up to a prompt at which nothing is typed, if only a footer can follow it. */
+function outputRows(tool: CustomTool, rows: string[]): string[] {
+  const lines = withoutBlanks(rows);
+  const prompt = lines.findLastIndex(promptTest(tool, lines));
+  const isLive = prompt >= Math.max(lines.length - LIVE_LINES, 0) && !draftIn(tool, lines[prompt] ?? '');
+  return isLive ? lines.slice(0, prompt) : lines;
+}
+
 function replyInText(tool: CustomTool, text: string, typed: string, isAllNew: boolean): string | undefined {
   const lines = text.split('\n');
   const isPrompt = promptTest(tool, lines);
@@ -174,6 +182,7 @@ export function customAdapter(name: string, tool: CustomTool): Adapter {
     launch: () => ({ args: [] }),
     readScreen: hasPatterns ? (screen, draft) => readScreen(tool, screen, draft) : undefined,
     readProgramStatus: tool.program_status ? readProgramStatus : undefined,
+    outputRows: (rows) => outputRows(tool, rows),
     replyInText: (...args) => replyInText(tool, ...args),
   };
 }

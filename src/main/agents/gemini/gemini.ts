@@ -5,7 +5,7 @@ import { dialogs } from './dialogs.ts';
 import { extension } from './extension.ts';
 import { readHook } from './hooks.ts';
 import { asPrompt, launch } from './launch.ts';
-import { readScreen } from './screen.ts';
+import { outputRows, readScreen } from './screen.ts';
 import { readTitle } from './title.ts';
 
 const UTILITIES = /^(mcp|extensions?|skills?|hooks?|gemma|models)$/;
@@ -37,4 +37,5 @@ export const gemini: Adapter = {
   readHook,
   readTitle,
   readScreen,
+  outputRows,
 };

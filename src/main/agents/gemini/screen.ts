@@ -14,6 +14,7 @@ const MESSAGE = /^([✦ℹ✕⚠╰]| >) ?/;
 const BANNER = /^ ▝▜▄ +Gemini CLI v|^Tips for getting started:/;
 /** Until Gemini has started, only its warnings and the input are drawn. */
 const BEFORE_BANNER = /^[─⚠]|^ +\? for shortcuts$/;
+const SHORTCUTS_HINT = /^\s*\? for shortcuts/;
 const DIALOG_HINT = /\b(esc|enter) to \w/i;
 const STARTUP_DIALOG =
   /^(Do you trust the (files|following)|How would you like to authenticate|Enter Gemini API Key|Waiting for auth|Do you want to connect|New Agents Discovered)/;
@@ -70,6 +71,18 @@ const waitingFor = (summary: string): Reading => ({
   phase: 'waiting',
   question: { kind: 'dialog', summary },
 });
+
+export function outputRows(rows: string[]): string[] {
+  const lines = withoutBlanks(rows);
+  const input = lines.findLastIndex((line) => INPUT.test(line));
+  if (input < 0 || readDialog(lines)) return lines;
+  const start = Math.max(input - STATUS_ROWS, 0);
+  const status = lines.slice(start, input);
+  const rule = status.findLastIndex((line) => RULE.test(line));
+  const end = status.findIndex((line, at) => at === rule || SPINNER.test(line) || SHORTCUTS_HINT.test(line));
+  if (end >= 0) return lines.slice(0, start + end);
+  return PLACEHOLDER.test(lines[input] ?? '') ? lines.slice(0, input) : lines;
+}
 
 export function readScreen(screen: Screen): Reading | undefined {
   const lines = withoutBlanks(screen.lines);

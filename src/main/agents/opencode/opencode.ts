@@ -3,7 +3,7 @@ import { runsProgram } from '../flags.ts';
 import { dialogs } from './dialogs.ts';
 import { readHook } from './hooks.ts';
 import { adjustMessage, asPrompt, launch, STARTUP_VARIABLES } from './launch.ts';
-import { hasTakenPaste, readScreen } from './screen.ts';
+import { hasTakenPaste, outputRows, readScreen } from './screen.ts';
 import { conversations } from './transcript.ts';
 
 const UTILITIES =
@@ -29,4 +29,5 @@ export const opencode: Adapter = {
   hasTakenPaste,
   readHook,
   readScreen,
+  outputRows,
 };

@@ -15,6 +15,7 @@ const BUSY = /^\s*(?:[⬝■]|\[⋯\])|\besc (again to )?interrupt\b/;
 const LONG_RETRY = /^[\s⬝■]*(.*?)\s*\[retrying in (?:\d+[mh]|~)/;
 const START_SCREEN = /┃ {2}Ask anything|█▀▀█ █▀▀█/;
 const HINT = /^Ask anything… "[^]*/;
+const TURN_FOOTNOTE = /^ {5}▣ (?!.*· interrupted$)/;
 const SIDEBAR_MARK = /• OpenCode \S+$/;
 const MODAL_TITLE = /(?:^| {2})(\S+(?: \S+)*) {3,}esc(?: {2}|$)/;
 const STARTUP_MODAL = /^(Connect a provider|Select model|Update Available)/i;
@@ -108,6 +109,13 @@ export function hasTakenPaste({ lines }: Screen, text: string): boolean {
     rows.findLastIndex((line) => BOX_BOTTOM.test(line)),
   );
   return box.some((line) => inner(line) === text) && box.some((line) => MENU_ROW.test(line));
+}
+
+export function outputRows(rows: string[]): string[] {
+  const lines = withoutSidebar(rows);
+  const bottom = lines.findLastIndex((line) => BOX_BOTTOM.test(line));
+  const above = bottom < 0 ? lines : lines.slice(0, bottom - blockAbove(lines, bottom).length);
+  return above.filter((line) => !TURN_FOOTNOTE.test(line));
 }
 
 export function readScreen(screen: Screen): Reading | undefined {

@@ -5,7 +5,7 @@ import { dialogs } from './dialogs.ts';
 import { readHook } from './extension.ts';
 import { launch } from './launch.ts';
 import { readProgramStatus } from './program-status.ts';
-import { readScreen } from './screen.ts';
+import { outputRows, readScreen } from './screen.ts';
 
 const UTILITIES = /^(install|remove|uninstall|update|list|config|auth|mcp)$/;
 
@@ -30,4 +30,5 @@ export const pi: Adapter = {
   readHook,
   readProgramStatus,
   readScreen,
+  outputRows,
 };

@@ -62,10 +62,22 @@ function readOutcome(above: string[]): Outcome | undefined {
     : undefined;
 }
 
-export function readScreen({ lines }: Screen): Reading | undefined {
+/** The rules around the editor, or around what has taken its place. */
+function findRules(lines: string[]): [top: number, bottom: number] {
   const bottom = lines.findLastIndex((line) => RULE.test(line));
+  return [lines.slice(0, Math.max(bottom, 0)).findLastIndex((line) => RULE.test(line)), bottom];
+}
+
+export function outputRows(rows: string[]): string[] {
+  const [top, bottom] = findRules(rows);
+  if (top < 0) return rows;
+  const hint = rows.findLastIndex((line, row) => row > top && row < bottom && HINT.test(line));
+  return rows.slice(0, Math.max(hint, top));
+}
+
+export function readScreen({ lines }: Screen): Reading | undefined {
+  const [top, bottom] = findRules(lines);
   if (bottom < 0) return undefined;
-  const top = lines.slice(0, bottom).findLastIndex((line) => RULE.test(line));
   const box = lines.slice(top + 1, bottom);
   const question = readDialog(withoutBlanks(box));
   if (question) return { phase: 'waiting', question };

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { messageOf } from '../../../shared/errors.ts';
 import { unknownTerminal } from '../errors.ts';
-import { EARLY_STATUS_MS, SCREEN_INTERVAL_MS } from '../observing.ts';
+import { EARLY_STATUS_MS, SCREEN_INTERVAL_MS, untilNextGlance } from '../observing.ts';
 import { ViewerFlow } from '../viewer-flow.ts';
 import {
   type FromHost,
@@ -19,7 +19,7 @@ type Handlers = { [Name in Operation]: (input: InputOf<Name>, body: Buffer) => R
 type Send = (message: FromHost, body?: Uint8Array) => void;
 
 /** Returns a function that stops it. */
-function followScreen(terminal: PtyTerminal, send: Send): () => void {
+function followScreen(terminal: PtyTerminal, isGlance: boolean, send: Send): () => void {
   let timer: NodeJS.Timeout | undefined;
   let last = '';
   const report = (): void => {
@@ -29,7 +29,8 @@ function followScreen(terminal: PtyTerminal, send: Send): () => void {
     if (text !== last) send({ type: 'screen', id: terminal.info.id, screen });
     last = text;
   };
-  const schedule = (): void => void (timer ??= setTimeout(report, SCREEN_INTERVAL_MS));
+  const schedule = (): void =>
+    void (timer ??= setTimeout(report, isGlance ? untilNextGlance() : SCREEN_INTERVAL_MS));
   terminal.on('output', schedule).on('resize', schedule);
   report();
   return () => {
@@ -122,11 +123,11 @@ export function serveConnection(
     colouredLines: ({ id }) => find(id).state.colouredLines(),
     screen: ({ id }) => find(id).state.screen(),
     text: ({ id, colors }) => find(id).state.text(colors),
-    observe({ id, screens, statuses, titles }) {
+    observe({ id, screens, isGlance, statuses, titles }) {
       const terminal = find(id);
       stopObserving(id);
       observations.set(id, [
-        ...(screens ? [followScreen(terminal, send)] : []),
+        ...(screens ? [followScreen(terminal, isGlance, send)] : []),
         ...(statuses ? [followSequences(terminal, 'status', send)] : []),
         ...(titles ? [followSequences(terminal, 'title', send)] : []),
       ]);

@@ -15,7 +15,13 @@ export interface Operations {
   colouredLines(input: { id: string }): string[];
   text(input: { id: string; colors: boolean }): string;
   /** Says which events the engine wants of a terminal. Each call for screens brings the current one. */
-  observe(input: { id: string; screens: boolean; statuses: boolean; titles: boolean }): void;
+  observe(input: {
+    id: string;
+    screens: boolean;
+    isGlance: boolean;
+    statuses: boolean;
+    titles: boolean;
+  }): void;
   /** The rest are for a connection that serves one viewer. */
   view(input: { id: string; size: TerminalSize }): void;
   resize(input: { id: string; size: TerminalSize }): void;

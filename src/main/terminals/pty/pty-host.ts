@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { unknownTerminal } from '../errors.ts';
 import { prepareLaunch } from '../launch.ts';
-import { observeOnceFound } from '../observing.ts';
+import { observeOnceFound, onlyGlance } from '../observing.ts';
 import { Roster } from '../roster.ts';
 import type {
   Observer,
@@ -206,7 +206,7 @@ class PtyHost implements TerminalHost {
     const screens = observers.some(({ onScreen }) => onScreen);
     const statuses = observers.some(({ onProgramStatus }) => onProgramStatus);
     const titles = observers.some(({ onTitle }) => onTitle);
-    this.#reach(id)?.tell('observe', { id, screens, statuses, titles });
+    this.#reach(id)?.tell('observe', { id, screens, isGlance: onlyGlance(observers), statuses, titles });
   }
 
   #onEvent(event: HostEvent): void {

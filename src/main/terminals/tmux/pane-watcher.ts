@@ -1,4 +1,4 @@
-import { SCREEN_INTERVAL_MS } from '../observing.ts';
+import { onlyGlance, SCREEN_INTERVAL_MS, untilNextGlance } from '../observing.ts';
 import { scanOutput } from '../output-scan.ts';
 import type { Observer } from '../terminal-host.ts';
 import { type Command, notePasteMode, parseScreen, readScreen, setStream } from './commands.ts';
@@ -32,13 +32,15 @@ export class PaneWatcher {
   readonly #linked = new Set<string>();
   readonly #paused = new Set<string>();
   readonly #changing = new Set<string>();
+  /** As `#changing`, for the panes that are only glanced at. */
+  readonly #changingSlowly = new Set<string>();
+  readonly #ticks = new Map<Set<string>, NodeJS.Timeout>();
   #connection?: Connection;
-  #tick?: NodeJS.Timeout;
 
   /** Pane ids start again with each server, so a pane that is gone must be forgotten before this is called. */
   use(connection: Connection | undefined): void {
     this.#connection = connection;
-    for (const panes of [this.#linked, this.#paused, this.#changing]) panes.clear();
+    for (const panes of [this.#linked, this.#paused, this.#changing, this.#changingSlowly]) panes.clear();
     for (const pane of this.#watches.keys()) this.#follow(pane);
   }
 
@@ -60,7 +62,8 @@ export class PaneWatcher {
   }
 
   forget(pane: string): void {
-    for (const panes of [this.#watches, this.#linked, this.#paused, this.#changing]) panes.delete(pane);
+    for (const panes of [this.#watches, this.#linked, this.#paused, this.#changing, this.#changingSlowly])
+      panes.delete(pane);
   }
 
   onOutput(pane: string, output: Buffer): void {
@@ -85,8 +88,11 @@ export class PaneWatcher {
 
   markChanged(pane: string): void {
     if (!this.#wants(pane, 'onScreen')) return;
-    this.#changing.add(pane);
-    if (!this.#tick) this.#tick = setTimeout(() => this.#readChanging(), SCREEN_INTERVAL_MS).unref();
+    const isSlow = onlyGlance(this.#watchOf(pane).observers);
+    const due = (isSlow ? this.#changingSlowly : this.#changing).add(pane);
+    if (this.#ticks.has(due)) return;
+    const delay = isSlow ? untilNextGlance() : SCREEN_INTERVAL_MS;
+    this.#ticks.set(due, setTimeout(() => this.#readAll(due), delay).unref());
   }
 
   #watchOf(pane: string): Watch {
@@ -116,10 +122,10 @@ export class PaneWatcher {
     this.#read(pane, [...link, setStream(pane, 'continue')]);
   }
 
-  #readChanging(): void {
-    this.#tick = undefined;
-    const panes = [...this.#changing];
-    this.#changing.clear();
+  #readAll(due: Set<string>): void {
+    this.#ticks.delete(due);
+    const panes = [...due];
+    due.clear();
     this.#connection?.client.batch(() => panes.forEach((pane) => this.#read(pane, [])));
   }
 

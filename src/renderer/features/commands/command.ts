@@ -10,6 +10,8 @@ export interface Target {
   group?: string;
   paneId?: string;
   tabId?: string;
+  /** It is a card of the overview. */
+  isCard?: boolean;
   /** An agent that runs in no session. */
   agentId?: string;
   /** What the session asked when the target was taken. */

@@ -15,7 +15,18 @@ const modifier = isMac ? '⌘' : 'Ctrl+Shift+';
 export const FIXED_KEYS: KeyHelp[] = [
   // inbox
 
-  // overview
+  {
+    heading: 'In the overview',
+    page: 'overview',
+    lines: [
+      ['Move among the cards', '↑ ↓ ← →'],
+      ['Open the session', 'Enter'],
+      ['Its menu', 'Shift+F10'],
+      ['Act on it', 'As in the sidebar'],
+      ['Filter', '/'],
+      ['Group by state or by group', 'v'],
+    ],
+  },
 
   // history
 

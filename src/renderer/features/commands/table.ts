@@ -8,6 +8,7 @@ import { outsideCommands } from '../outside/commands.ts';
 import { openOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { openPage } from '../pages/store.ts';
+import { overviewCommands } from '../overview/commands.ts';
 import { profileCommands } from '../profiles/commands.tsx';
 import { questionCommands } from '../questions/commands.ts';
 import { sessionCommands } from '../sessions/commands.ts';
@@ -64,6 +65,7 @@ const table = [
   ...markCommands,
   ...undoCommands,
   ...outsideCommands,
+  ...overviewCommands,
   ...layoutCommands,
   ...arrangeCommands,
   ...sidebarCommands,

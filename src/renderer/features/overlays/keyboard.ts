@@ -5,7 +5,7 @@ type Area = 'panes' | 'sidebar' | 'filter' | 'tabs' | 'changes';
 
 /** A name that is being edited in place, or keys that are being recorded. The id of a new group is its parent's path. */
 export interface Edit {
-  kind: 'session' | 'pane' | 'group' | 'new-group' | 'tab' | 'keys';
+  kind: 'session' | 'card' | 'pane' | 'group' | 'new-group' | 'tab' | 'keys';
   id: string;
 }
 

@@ -6,7 +6,7 @@ import type { Page, PageProps } from './store.ts';
 const PAGES: { [Name in Page['name']]?: () => Promise<ComponentType<PageProps<Name>>> } = {
   // inbox
 
-  // overview
+  overview: async () => (await import('../overview/overview-page.tsx')).OverviewPage,
 
   // history
 

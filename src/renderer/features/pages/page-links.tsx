@@ -5,7 +5,7 @@ import { usePage } from './store.ts';
 
 /** The command of a page is `page.NAME`. */
 const LINKS: CommandId[] = [
-  // overview
+  'page.overview',
 
   // history
 

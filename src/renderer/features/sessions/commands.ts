@@ -229,8 +229,8 @@ export const sessionCommands = [
     short: 'Rename',
     icon: Pencil,
     menu: 'Session',
-    action: onSession(({ id }, { paneId }) =>
-      setEdit(paneId ? { kind: 'pane', id: paneId } : { kind: 'session', id }),
+    action: onSession(({ id }, { paneId, isCard }) =>
+      setEdit(paneId ? { kind: 'pane', id: paneId } : { kind: isCard ? 'card' : 'session', id }),
     ),
   },
   {
