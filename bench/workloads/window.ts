@@ -8,6 +8,8 @@ const AREAS = ['login', 'billing', 'search', 'export', 'upload'];
 /** With ten sessions the list then has something to scroll too. */
 const HEIGHT = 480;
 
+const mean = (values: number[]): number => values.reduce((sum, one) => sum + one) / values.length;
+
 /** In the page: from an input to the end of the frame that shows its result, without the wait for that frame. */
 async function inputMs({
   key,
@@ -44,7 +46,7 @@ async function measure(page: Page): Promise<Record<string, number>> {
   const time = (input: Parameters<typeof inputMs>[0]): Promise<number> => page.evaluate(inputMs, input);
   async function typeMs(word: string): Promise<number> {
     const times = await repeat(word.length, (index) => time({ text: word[index] }));
-    return times.reduce((sum, one) => sum + one) / word.length;
+    return mean(times);
   }
 
   const palette = await repeat(ROUNDS, async (round) => {
@@ -63,12 +65,12 @@ async function measure(page: Page): Promise<Record<string, number>> {
   });
   await page.keyboard.press('Home');
   // Down and up again in steps of a wheel's notch. The short list stops at its end, and the long one goes on.
-  const scroll = await repeat(ROUNDS * 4, (step) => time({ scrollBy: step % 8 < 4 ? 50 : -50 }));
+  const scroll = await repeat(ROUNDS * 16, (step) => time({ scrollBy: step % 8 < 4 ? 50 : -50 }));
   return {
     'Open the palette': median(palette.map(({ open }) => open)),
     'A key in the palette': median(palette.map(({ key }) => key)),
     'A key in the sidebar filter': median(filter),
-    'A step of sidebar scroll': median(scroll),
+    'A step of sidebar scroll': mean(scroll),
   };
 }
 

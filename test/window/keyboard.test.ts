@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { member, TEAM_CONFIG } from '../messaging/team.ts';
@@ -274,4 +274,77 @@ test('a folder dropped on a group offers a session there, and a file is explaine
   await ui.page.getByLabel('Folder', { exact: true }).press('Enter');
   await ui.pane("it's a folder").waitFor();
   expect(await sandbox.call('session.get', { session: folder })).toMatchObject({ group: 'web' });
+});
+
+describe('changing keys', () => {
+  const command = (name) => ui.page.getByRole('group', { name, exact: true });
+  const written = () => readFileSync(sandbox.paths.config, 'utf8');
+  const inMenuBar = (label) =>
+    ui.app.electron.evaluate(
+      ({ Menu }, wanted) =>
+        Menu.getApplicationMenu()
+          .items.flatMap(({ submenu }) => submenu.items)
+          .find((item) => item.label === wanted).accelerator,
+      label,
+    );
+
+  async function record(name, button, keys) {
+    await command(name).getByRole('button', { name: button }).press('Enter');
+    await ui.untilFocused(ui.page.getByLabel('Press the new keys'));
+    if (keys) await ui.press(keys);
+  }
+
+  test('pressing keys in Settings rebinds a command, and menus and hints follow', async () => {
+    await run('change keys', 'Change keys');
+    await ui.page.getByLabel('Find a command or key').fill('new');
+    await record('New group', 'Change Ctrl+Shift+G', 'g');
+    await command('New group').getByText('g is needed for typing').waitFor();
+    expect(await axeViolations(ui.app, 'main')).toEqual([]);
+    await ui.press('F6');
+    await ui.page.getByTitle('New group (F6)').waitFor();
+    await expect.poll(() => inMenuBar('New group')).toBe('F6');
+    expect(written()).toContain('group_new = "F6"');
+    await ui.press('F6');
+    await ui.untilFocused(ui.page.getByRole('textbox', { name: 'Group name' }));
+    await ui.press('Escape');
+  });
+
+  test('keys that another command has are taken from it only on request, and a reset gives them back', async () => {
+    await record('New group', 'Change F6', 'ctrl+shift+t');
+    await command('New group').getByText('Ctrl+Shift+T is the key of “New tab”.').waitFor();
+    expect(written()).toContain('group_new = "F6"');
+    await ui.press('Return');
+    await ui.page.getByTitle('New group (Ctrl+Shift+T)').waitFor();
+    expect(written()).toContain('tab_new = ""');
+
+    await command('New tab').getByRole('button', { name: 'Reset' }).click();
+    await ui.button('Use it here').click();
+    await expect.poll(written).toContain('group_new = ""');
+    expect(written()).not.toContain('tab_new');
+  });
+
+  test('a key of the sidebar is removed, and all are reset', async () => {
+    await record('New session…', 'Change n, in the sidebar');
+    await ui.button('Remove this key').click();
+    await expect.poll(written).toMatch(/\[sidebar_keys]\s+session_new = ""/);
+    await ui.button('Reset all').click();
+    await ui.page.getByRole('dialog').getByRole('button', { name: 'Reset all' }).click();
+    await ui.page.getByTitle('New group (Ctrl+Shift+G)').waitFor();
+    expect(written().trim()).toBe(TEAM_CONFIG.trim());
+  });
+
+  test('a clash written by hand is told, and text that is no key gets its line', async () => {
+    sandbox.writeConfig('[keys]\napp_shortcuts = "shift+ctrl+t"\n');
+    await ui.page.getByRole('alert').getByText('both keys.app_shortcuts and keys.tab_new').waitFor();
+    await ui.press('ctrl+shift+t');
+    await untilDialog('Keyboard shortcuts');
+    await ui.type('keyboard');
+    await expect.poll(() => ui.page.getByRole('definition').allInnerTexts()).toEqual(['Ctrl+Shift+T', '?']);
+    await dismiss();
+    sandbox.writeConfig('[keys]\n\napp_shortcuts = "Ctrl+Shfit+T"\n');
+    await ui.page
+      .getByRole('alert')
+      .getByText(/line 3: .*"Ctrl\+Shfit\+T" is not a key/)
+      .waitFor();
+  });
 });

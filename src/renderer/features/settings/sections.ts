@@ -8,7 +8,7 @@ import { GeneralSection } from './sections/general.tsx';
 
 // terminal
 
-// keys
+import { KeysSection } from './sections/keys.tsx';
 
 // notifications
 
@@ -37,7 +37,7 @@ export const SECTIONS: [Section, ...Section[]] = [
 
   // terminal
 
-  // keys
+  { id: 'keys', label: 'Keys', icon: icons.Keyboard, View: KeysSection },
 
   // notifications
 

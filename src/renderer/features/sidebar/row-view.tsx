@@ -96,7 +96,7 @@ export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowV
       draggable={Boolean(session ?? group) && !editing}
       style={{ top, height: rowHeight(row) - 1, paddingLeft: indent }}
       className={clsx(
-        'group absolute inset-x-1.5 flex items-center gap-1.5 rounded-md pr-2 -outline-offset-1 outline-accent',
+        'group absolute inset-x-1.5 flex items-center gap-1.5 rounded-md pr-2 -outline-offset-1 outline-accent contain-layout contain-size',
         !session && 'text-sm font-medium text-muted',
         drop === 'into' || isPicked ? 'bg-accent/12' : isSelected ? 'bg-selected' : 'hover:bg-hover',
         (drop === 'into' || hasMenu) && 'outline-[1.5px]',
