@@ -82,6 +82,9 @@ describe("agent-deck's keys", () => {
     await ui.type('?');
     await untilDialog('Keyboard shortcuts');
     expect(await ui.page.getByRole('heading', { level: 3 }).first().innerText()).toContain('sidebar');
+    expect((await ui.page.getByRole('heading', { level: 3 }).first().boundingBox()).width).toBeGreaterThan(
+      250,
+    );
     expect(await axeViolations(ui.app, '[role=dialog]')).toEqual([]);
     await dismiss();
   });
@@ -167,6 +170,7 @@ describe('several sessions at once', () => {
   });
 
   test('a filter takes what it hides out of the selection', async () => {
+    await pick('alpha', 'gamma');
     await ui.press('ctrl+shift+k');
     await ui.untilFocused(ui.page.getByRole('search'));
     await ui.type('alpha');
@@ -235,10 +239,20 @@ describe('the palette', () => {
     await ui.untilFocused(ui.pane('gamma'));
   });
 
+  test('folds every group, and a key steps through the sessions that are left in the list', async () => {
+    await run('fold all', 'Fold all groups');
+    await untilOutline('api web team');
+    await ui.row('api').click();
+    await untilOutline('api -alpha -beta -gamma web team');
+    await ui.press('ctrl+alt+Next');
+    await ui.untilFocused(ui.pane('alpha'));
+  });
+
   test('goes to a group, and to the session on a branch', async () => {
     await run('#web', 'web');
     await untilInList();
     await untilCursor('web');
+    await ui.row('delta').waitFor();
     await run(`:${sh(path, 'git branch --show-current')}`, /shop · Open/);
     await ui.untilFocused(ui.page.locator('[data-focused=true]'));
   });

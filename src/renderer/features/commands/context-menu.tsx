@@ -42,7 +42,7 @@ const MENUS: Record<MenuName, CommandId[][]> = {
   ],
   sidebar: [
     ['session.new', 'group.new'],
-    ['filter.text', 'sidebar.toggle'],
+    ['filter.text', 'group.foldAll', 'group.unfoldAll', 'sidebar.toggle'],
   ],
 };
 

@@ -57,8 +57,8 @@ function Recorder({
       autoFocus
       readOnly
       aria-label="Press the new keys"
-      placeholder="Press keys…"
-      className={clsx(CHIP, 'w-24 bg-terminal outline-[1.5px] -outline-offset-1 outline-accent')}
+      placeholder="Press keys"
+      className={clsx(CHIP, 'w-20 bg-terminal outline-[1.5px] -outline-offset-1 outline-accent')}
       onKeyDown={onKeyDown}
     />
   );

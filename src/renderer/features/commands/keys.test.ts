@@ -37,6 +37,11 @@ test.each([
   ['the space bar', { key: ' ', code: 'Space' }, 'Space'],
   ['Enter on the number pad', { key: 'Enter', code: 'NumpadEnter' }, 'Enter'],
   ['Option and a letter on macOS', { key: 'Ω', code: 'KeyZ', metaKey: true, altKey: true }, 'Cmd+Alt+Z'],
+  [
+    'Option and a sign on macOS',
+    { key: '‘', code: 'BracketRight', metaKey: true, altKey: true },
+    'Cmd+Alt+]',
+  ],
   ['a modifier alone', { key: 'Control', code: 'ControlLeft', ctrlKey: true }, undefined],
 ])('%s is read as it was meant', (_case, press, keys) => {
   expect(acceleratorOf(press)).toBe(keys);

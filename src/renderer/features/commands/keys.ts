@@ -13,6 +13,8 @@ const MAC_SYMBOLS: Record<string, string> = {
   Enter: '↩',
   Backspace: '⌫',
 };
+const SIGN_CODES =
+  'BracketLeft BracketRight Semicolon Quote Comma Period Slash Backslash Minus Equal Backquote'.split(' ');
 const SYSTEM_KEYS = {
   mac: /^Cmd\+([ACHMQVXZ]|Shift\+[WZ])$|^Ctrl\+C$/,
   other: /^Ctrl\+(C|Shift\+([CV]|F10))$/,
@@ -23,6 +25,9 @@ function keyName({ key, code, shiftKey }: KeyPress, isChord: boolean): string {
   if (isChord && code.startsWith('Digit')) return code.slice('Digit'.length);
   // Caps Lock must not turn `d` into `D`.
   if (/^[!-~]$/.test(key)) return (isChord && shiftKey && unshifted(key)) || key.toLowerCase();
+  // Option on macOS, like a Cyrillic layout, makes another character of a sign's key.
+  const sign = SIGN_CODES.indexOf(code);
+  if (sign >= 0 && isChord) return "[];',./\\-=`".charAt(sign);
   return (/^[A-Z]\w+$/.test(key) && key !== 'Dead' ? key : code).replace(/^(Key|Arrow)/, '').toLowerCase();
 }
 

@@ -112,7 +112,7 @@ export function ShortcutsSheet(): ReactNode {
         tabIndex={0}
         className="overflow-y-auto px-5 focus-visible:-outline-offset-2"
       >
-        <div className="columns-72 gap-9">
+        <div className="columns-[18rem] gap-9">
           {shown.map((section) => (
             <Section key={section.heading} {...section} />
           ))}

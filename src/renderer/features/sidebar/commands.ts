@@ -1,9 +1,20 @@
-import { FolderInput, FolderPlus, ListTree, PanelLeft, Pencil, Trash2 } from 'lucide-react';
-import { DEFAULT_GROUP, groupLabel, isWithinGroup, parentGroup } from '../../../shared/group.ts';
+import {
+  ArrowDown,
+  ArrowUp,
+  ChevronsDownUp,
+  ChevronsUpDown,
+  FolderInput,
+  FolderPlus,
+  ListTree,
+  PanelLeft,
+  Pencil,
+  Trash2,
+} from 'lucide-react';
+import { DEFAULT_GROUP, type Group, groupLabel, isWithinGroup, parentGroup } from '../../../shared/group.ts';
 import { call } from '../../bridge.ts';
 import { type Command, shortcut } from '../commands/command.ts';
 import { changeSidebar } from '../layout/operations.ts';
-import { navigate } from '../layout/store.ts';
+import { focusedSessionId, navigate, showSession, useLayout } from '../layout/store.ts';
 import { giveKeyboardTo, setEdit, useKeyboard } from '../overlays/keyboard.ts';
 import { openOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
@@ -11,7 +22,7 @@ import { deleteGroup, moveGroup } from '../undo/edits.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { clearFilter } from './filter-commands.ts';
 import { canNest } from './moves.ts';
-import { showSidebar } from './store.ts';
+import { showSidebar, useRows } from './store.ts';
 
 /** An action on the target's group, unless that is the default one, which stays as it is. */
 function onOwnGroup(act: (group: string) => void): Command['action'] {
@@ -52,7 +63,55 @@ function remove(group: string): void {
   });
 }
 
+function foldAll(collapsed: boolean): Command['action'] {
+  return () => {
+    const groups = useWorkspace.getState().groups.filter((group) => group.collapsed !== collapsed);
+    const fold = ({ path }: Group): Promise<Group> => call('group.update', { group: path, collapsed });
+    return groups.length > 0 ? () => attempt(Promise.all(groups.map(fold))) : undefined;
+  };
+}
+
+/** Goes through the sessions as the sidebar shows them, with its filter, and leaves the keyboard in the pane. */
+function stepThroughList(step: 1 | -1): Command['action'] {
+  return () => {
+    const ids = useRows.getState().flatMap((row) => (row.kind === 'session' ? row.id : []));
+    const index = ids.indexOf(focusedSessionId(useLayout.getState()) ?? '');
+    const next = ids.at(index < 0 ? Math.min(step, 0) : (index + step) % ids.length);
+    return next ? () => showSession(next) : undefined;
+  };
+}
+
 export const sidebarCommands = [
+  {
+    id: 'session.below',
+    label: 'Next session in the list',
+    icon: ArrowDown,
+    menu: 'Session',
+    keys: { mac: 'Cmd+Alt+]', other: 'Ctrl+Alt+PageDown' },
+    action: stepThroughList(1),
+  },
+  {
+    id: 'session.above',
+    label: 'Previous session in the list',
+    icon: ArrowUp,
+    menu: 'Session',
+    keys: { mac: 'Cmd+Alt+[', other: 'Ctrl+Alt+PageUp' },
+    action: stepThroughList(-1),
+  },
+  {
+    id: 'group.foldAll',
+    label: 'Fold all groups',
+    icon: ChevronsDownUp,
+    menu: 'View',
+    action: foldAll(true),
+  },
+  {
+    id: 'group.unfoldAll',
+    label: 'Unfold all groups',
+    icon: ChevronsUpDown,
+    menu: 'View',
+    action: foldAll(false),
+  },
   {
     id: 'group.new',
     label: 'New group',

@@ -61,7 +61,7 @@ export function SessionContent({
             </span>
             {session.pin && <Pin role="img" aria-label="Pinned" className="size-3! self-center text-faint" />}
             <ToolName session={session} className="max-w-16 text-xs" />
-            <BranchName session={session} className="max-w-24 text-xs" />
+            <BranchName session={session} className="max-w-24 min-w-3! shrink-100! text-xs" />
             <span className="ml-auto shrink-0 pl-1 text-xs text-faint tabular-nums">
               <Age since={session.since} />
             </span>

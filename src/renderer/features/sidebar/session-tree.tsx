@@ -4,19 +4,34 @@ import { onSidebarKey, openMenu } from '../commands/run.ts';
 import { noteKeyboardIn, useKeyboard, useKeyboardTurn } from '../overlays/keyboard.ts';
 import { type Dragged, dropTarget, useDragged } from '../sessions/drag.ts';
 import { useWorkspace } from '../workspace/store.ts';
+import { narrows } from './filter.ts';
 import { type Move, planDrop } from './moves.ts';
 import { performMove } from './perform-move.ts';
 import { DropLine, rowHeight, RowView } from './row-view.tsx';
-import { rowElementId } from './rows.ts';
+import { groupTrail, type Row, rowElementId } from './rows.ts';
 import { cursorRow, setCursor, useRows, useSidebar } from './store.ts';
 
 /** Room below the last row, to drop a group at the top level. */
 const END_PIXELS = 28;
 
+/** Names the group of the top row, once the group's own row has scrolled out of view. */
+function Whereabouts({ row }: { row: Row | undefined }): ReactNode {
+  return (
+    <div aria-hidden className="sticky top-0 z-10 h-0">
+      {row?.kind === 'session' && (
+        <div className="truncate border-b bg-chrome px-3.5 py-1 text-xs font-medium text-faint">
+          {row.archived ? 'Archived' : groupTrail(row.group)}
+        </div>
+      )}
+    </div>
+  );
+}
+
 export function SessionTree(): ReactNode {
   const tree = useRef<HTMLDivElement>(null);
   const rows = useRows();
   const cursor = useSidebar((state) => state.cursor);
+  const filter = useSidebar((state) => state.filter);
   const naming = rows.findIndex((row) => row.kind === 'new-group');
   const cursorIndex = naming >= 0 ? naming : rows.findIndex((row) => row.key === cursor);
   const cursorKey = rows[cursorIndex]?.key;
@@ -51,6 +66,9 @@ export function SessionTree(): ReactNode {
     if (!cursorRow()) setCursor(useRows.getState()[0]?.key);
   }, [turn]);
   useEffect(() => {
+    if (narrows(filter)) tree.current?.scrollTo(0, 0);
+  }, [filter]);
+  useEffect(() => {
     if (cursorKey) document.getElementById(rowElementId(cursorKey))?.scrollIntoView({ block: 'nearest' });
   }, [cursorKey, followedIndex]);
 
@@ -77,7 +95,7 @@ export function SessionTree(): ReactNode {
       aria-multiselectable
       aria-activedescendant={cursorKey && rowElementId(cursorKey)}
       tabIndex={0}
-      className="min-h-0 flex-1 overflow-x-hidden overflow-y-auto outline-none"
+      className="min-h-0 flex-1 scroll-pt-7 overflow-x-hidden overflow-y-auto outline-none"
       onFocus={({ target }) => target.matches(':focus-visible') && noteKeyboardIn('sidebar')}
       onKeyDown={(event) => {
         noteKeyboardIn('sidebar');
@@ -86,6 +104,7 @@ export function SessionTree(): ReactNode {
       onContextMenu={(event) => openMenu(event, 'sidebar', {})}
       {...dropTarget(plan, preview, performMove)}
     >
+      <Whereabouts row={rows[list.range?.startIndex ?? 0]} />
       <div className="relative" style={{ height: list.getTotalSize() }}>
         {items.map(({ index, start }) => {
           const row = rows[index];

@@ -9,7 +9,7 @@ import { attempt } from '../overlays/toast-store.ts';
 import { forEach, nameOf } from '../sessions/several.ts';
 import { isLive } from '../sessions/states.ts';
 import { groupKey, groupTrail, sessionKey } from '../sidebar/rows.ts';
-import { setCursor } from '../sidebar/store.ts';
+import { clearSelection, setCursor } from '../sidebar/store.ts';
 import { getSession } from '../workspace/store.ts';
 import { undoably } from './store.ts';
 
@@ -43,6 +43,8 @@ function stoppedNote(sessions: Session[]): string | undefined {
 export function moveSessions(input: Input<'edit.moveSessions'>): void {
   const sessions = input.sessions.flatMap((id) => getSession(id) ?? []);
   const isReorder = sessions.every(({ group }) => group === input.group);
+  // They may land out of sight, where the next key must not reach them.
+  if (!isReorder) clearSelection();
   undoably(
     call('edit.moveSessions', input).then(({ undoId }) => ({
       message: `Moved ${nameOf(sessions)}${isReorder ? '' : ` to ${groupTrail(input.group)}`}.`,
