@@ -13,6 +13,10 @@ test.each([
   ['[groups."a/b".claude]\n\nextra_args = "--x"\n', 3, 'extra_args'],
   ['theme = "dark"\r\ntheme = \r\n', 2, ''],
   ['t\0h\0e\0', 1, 'UTF-8'],
+  ['\ndefault_path = "~/K\ufffdln"', 2, 'UTF-8'],
+  ['theme =\u00a0"dark"', 1, 'no-break'],
+  ['theme = “dark”', 1, 'curly quotes'],
+  ['# Mine\rtheme = "dark"\r', 1, 'CR alone'],
 ])('names the line and the cause in %j', (text, line, cause) => {
   expect(parse(text)).toEqual({ line, error: expect.stringContaining(cause) });
 });

@@ -1,6 +1,7 @@
 import { parse, TomlError } from 'smol-toml';
 import type { z } from 'zod';
 import { type ConfigTable, isTable } from '../../shared/config.ts';
+import { encodingFault, tomlFault } from '../system/text-faults.ts';
 import type { Config } from './schema.ts';
 
 /** The line that sets the deepest part of a key's path, since the parser keeps no positions. */
@@ -36,6 +37,8 @@ export type ParsedConfig =
   | { error: string; line: number | undefined };
 
 export function parseConfig(text: string, schema: z.ZodType<Config>): ParsedConfig {
+  const fault = encodingFault(text);
+  if (fault) return { error: fault.cause, line: fault.line };
   try {
     const written = parse(text.replaceAll('\r\n', '\n')) as ConfigTable;
     const result = schema.safeParse(written);
@@ -47,10 +50,6 @@ export function parseConfig(text: string, schema: z.ZodType<Config>): ParsedConf
     return { error: `${path.join('.')}: ${cause?.message}`, line: lineOf(text, path) };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    if (text.includes('\0')) return { error: 'the file is not UTF-8 text; save it as UTF-8', line: 1 };
-    return {
-      error: error.message.split('\n')[0]?.replace('Invalid TOML document: ', '') ?? '',
-      line: error.line,
-    };
+    return { error: tomlFault(text, error), line: error.line };
   }
 }

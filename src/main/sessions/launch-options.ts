@@ -1,14 +1,18 @@
 import { resolve } from 'node:path';
-import { parseEnv } from 'node:util';
-import { MusterError } from '../../shared/errors.ts';
 import { isWithinGroup } from '../../shared/group.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import { accountsOf } from '../config/accounts.ts';
 import type { Config, LaunchOptions } from '../config/schema.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import type { Environment } from '../system/environment.ts';
-import { expandHome, readTextFile } from '../system/files.ts';
-import type { Services } from './services.ts';
+import { expandHome } from '../system/files.ts';
+import { readEnvFile } from './env-file.ts';
+
+/** The settings in force, and the profile that they are read for. */
+export interface Scope {
+  config: { current: Config };
+  profile: string;
+}
 
 export type LaunchSubject = Pick<SessionRecord, 'tool' | 'group' | 'path'> & Partial<SessionRecord>;
 
@@ -26,7 +30,7 @@ function withAccount(config: Config, tool: string, layers: LaunchOptions[]): Lau
 
 /** The settings that bear on a session, the most general first: its tool's, profile's, groups', account's, own. */
 export function optionLayers(
-  { config: { current: config }, profile }: Pick<Services, 'config' | 'profile'>,
+  { config: { current: config }, profile }: Scope,
   session: LaunchSubject,
 ): LaunchOptions[] {
   const groups = Object.keys(config.groups)
@@ -52,23 +56,6 @@ export function optionOf<Key extends keyof LaunchOptions>(
   key: Key,
 ): LaunchOptions[Key] {
   return layers.findLast((layer) => layer[key] !== undefined)?.[key];
-}
-
-function readEnvFile(path: string): Environment {
-  const refuse = (cause: string): MusterError =>
-    new MusterError('INVALID_INPUT', `The env file ${path} ${cause}.`);
-  const text = readTextFile(path)?.replace(/\r\n?/g, '\n');
-  if (text === undefined) throw refuse('does not exist. Create it, or drop the env_file setting');
-  if (text.includes('\0')) throw refuse('is not UTF-8 text. Save it as UTF-8');
-  const expansion = /^\s*(?:export\s+)?(\w+)\s*=\s*(?!['\s]).*?(\$\{\w|\$\(|["=:/]?\$[A-Z_]{2,}\b)/m.exec(
-    text.replace(/\s#.*/g, ''),
-  );
-  if (expansion) {
-    throw refuse(
-      `sets ${expansion[1]} with "$", which is not expanded there. Write the value out, or put it in single quotes`,
-    );
-  }
-  return parseEnv(text) as Environment;
 }
 
 export function withConfiguredVariables(

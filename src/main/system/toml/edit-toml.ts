@@ -11,6 +11,7 @@ import {
   valueAt,
   withEdit,
 } from '../../../shared/config.ts';
+import { tomlFault } from '../text-faults.ts';
 import { assignment, reassigned, type Section, sectionsOf, type Span, startsWith } from './document.ts';
 
 // toml-patch finds each key and changes values in place. Whole lines are added and removed here: it would put a new
@@ -29,7 +30,7 @@ export function readToml(text: string): ConfigTable {
     return parse(text, { integersAsBigInt: 'asNeeded' }) as ConfigTable;
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
+    const cause = tomlFault(text, error);
     throw new Error(`line ${error.line} is not valid TOML (${cause})`, { cause: error });
   }
 }
