@@ -10,6 +10,7 @@ export default defineConfig({
           index: 'src/main/index.ts',
           serve: 'src/main/serve.ts',
           history: 'src/main/history/process-main.ts',
+          'sharing-worker': 'src/main/sharing/worker.ts',
         },
         // Chunks stay beside the entries, so that every bundle is two folders below the install root.
         output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },

@@ -13,6 +13,7 @@ import { changeGroup, moveSession, reorderGroup } from './verbs/group/arrange.ts
 import { createGroup, deleteGroup, renameGroup, updateGroup } from './verbs/group/edit.ts';
 import { listGroups, showGroup } from './verbs/group/read.ts';
 import { hooksStatus, removeHooks } from './verbs/hooks.ts';
+import { importAgentDeck } from './verbs/import.ts';
 import { consult, launch } from './verbs/launch.ts';
 import { list } from './verbs/list.ts';
 import { mcpServer } from './verbs/mcp-server.ts';
@@ -33,6 +34,7 @@ import { current, setParent, unsetParent } from './verbs/session/family.ts';
 import { output } from './verbs/session/output.ts';
 import { resume, search } from './verbs/session/search.ts';
 import { set } from './verbs/session/set.ts';
+import { exportSession, importSession } from './verbs/session/share.ts';
 import { show } from './verbs/session/show.ts';
 import { shutdown } from './verbs/shutdown.ts';
 import { status } from './verbs/status.ts';
@@ -79,6 +81,8 @@ export const commandTable: (Verb | Family)[] = [
       search,
       resume,
       explain,
+      exportSession,
+      importSession,
       approve,
       deny,
       answer,
@@ -133,6 +137,7 @@ export const commandTable: (Verb | Family)[] = [
     summary: 'Keep separate sets of sessions, such as work and home',
     verbs: [listProfiles, createProfile, deleteProfile, defaultProfile],
   },
+  { name: 'import', summary: 'Move over from another session manager', verbs: [importAgentDeck] },
   mcpServer,
   serve,
   shutdown,

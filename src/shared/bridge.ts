@@ -23,6 +23,9 @@ export interface DesktopOperations {
   /** The session in the focused pane. The shell adds whether the window itself has the focus. */
   focusSession(input: { sessionId: string | null }): void;
   pickFolder(input: { defaultPath?: string }): string | null;
+  pickFile(input: { title: string; extension: string }): string | null;
+  /** The system asks before it names a file that exists. */
+  pickSaveFile(input: { name: string; extension: string }): string | null;
   /** Opens `http`, `https` and `mailto` links only. */
   openLink(input: { url: string }): void;
   openConfig(input: object): void;

@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { agentDeckOperations } from './contract/agent-deck.ts';
 import { agentOperations } from './contract/agents.ts';
 import { changeOperations } from './contract/changes.ts';
 import { editOperations } from './contract/edits.ts';
 import { configOperations } from './contract/config.ts';
 import {
   color,
+  callerEnv,
   conversationId,
   folder,
   group,
@@ -15,12 +17,14 @@ import {
   text,
   timeoutMs,
   title,
+  variables,
 } from './contract/fields.ts';
 import { historyOperations } from './contract/history.ts';
 import { messageOperations } from './contract/messages.ts';
 import { returns } from './contract/operation.ts';
 import { overviewOperations } from './contract/overview.ts';
 import { profileOperations } from './contract/profiles.ts';
+import { sharingOperations } from './contract/sharing.ts';
 import { viewerOperations } from './contract/viewers.ts';
 import { waitOperations } from './contract/waits.ts';
 import { worktreeOperations, worktreeRequest } from './contract/worktrees.ts';
@@ -32,9 +36,6 @@ import type { Problem, Tool, Workspace } from './workspace.ts';
 
 // Clients import only types from this file, which keeps zod out of the CLI's start-up.
 
-const variables = z.record(z.string().regex(/^[^=\0]+$/, 'is not a valid variable name'), text);
-/** The environment of the command that starts a session. It is laid over the login shell's, and never stored. */
-const callerEnv = variables.optional();
 /** Begins a new conversation in place of resuming the session's own. */
 const fresh = z.boolean().default(false);
 const firstTask = {
@@ -235,6 +236,8 @@ export const contract = {
   ...messageOperations,
   ...profileOperations,
   ...configOperations,
+  ...sharingOperations,
+  ...agentDeckOperations,
   ...waitOperations,
   ...historyOperations,
   ...viewerOperations,

@@ -66,6 +66,8 @@ export interface Session {
   /** The session that this one was forked from. */
   forkedFrom?: string;
   canFork: boolean;
+  /** Its conversation can go into a share file. */
+  canShare?: boolean;
   /** The linked worktree that its folder is in. */
   worktree?: Worktree;
   /** What that worktree would conflict with. Followed only while the app is open. */

@@ -1,7 +1,9 @@
 import type { Environment } from '../system/environment.ts';
 import type { Screen } from '../terminals/terminal-host.ts';
+import type { AgentDeckRules } from './agent-deck-rules.ts';
 import type { ProgramStatus } from './program-status.ts';
 import type { AskedQuestion, Phase, Reading, Signal } from './signals.ts';
+import type { Sharing } from './transcript/sharing.ts';
 import type { Conversations } from './transcript/transcript.ts';
 
 export type ConversationStart =
@@ -98,6 +100,9 @@ export interface Adapter {
   childVariables?: RegExp;
   conversations?: Conversations;
   canFork?: boolean;
+  /** For the agent whose records a share file holds. */
+  sharing?(): Promise<Sharing>;
+  agentDeck?: AgentDeckRules;
   dialogs?: Dialogs;
   installedHooks?: InstalledHooks;
   /** Whether a process with this command line is this agent, whoever started it. */

@@ -37,6 +37,13 @@ export function requireTool(config: Config, name: string): Adapter {
   );
 }
 
+/** The format names no agent: its records are those of the one agent that has it. */
+export function requireSharingAgent(): Adapter & Required<Pick<Adapter, 'sharing'>> {
+  const agent = AGENTS.find(({ sharing }) => sharing);
+  if (!agent?.sharing) throw new Error('No agent has a share format');
+  return { ...agent, sharing: agent.sharing };
+}
+
 /** Refuses the shell and command lines, either of which would let the caller run what it likes. */
 export function requireNamedAgent(config: Config, name = ''): void {
   if (findTool(config, name)?.takesTask) return;

@@ -55,6 +55,27 @@ const operations: { [Name in keyof DesktopOperations]: Handler<ReturnType<Deskto
     return filePaths[0] ?? null;
   }),
 
+  pickFile: operation(z.object({ title: z.string(), extension: z.string() }), async (input, { window }) => {
+    const { filePaths } = await dialog.showOpenDialog(window.native, {
+      title: input.title,
+      filters: [{ name: input.extension.toUpperCase(), extensions: [input.extension] }],
+      properties: ['openFile'],
+    });
+    return filePaths[0] ?? null;
+  }),
+
+  pickSaveFile: operation(
+    z.object({ name: z.string(), extension: z.string() }),
+    async (input, { window }) => {
+      const { filePath } = await dialog.showSaveDialog(window.native, {
+        defaultPath: input.name,
+        filters: [{ name: input.extension.toUpperCase(), extensions: [input.extension] }],
+        properties: ['createDirectory', 'showOverwriteConfirmation'],
+      });
+      return filePath || null;
+    },
+  ),
+
   openLink: operation(z.object({ url: link }), ({ url }) => shell.openExternal(new URL(url).href)),
 
   openConfig: operation(nothing, async (_input, { paths }) => {

@@ -10,6 +10,7 @@ import { viewTerminal } from '../sessions/view-terminal.ts';
 import { Radar } from '../worktrees/radar/radar.ts';
 import { createDispatcher, type Dispatch } from './dispatcher.ts';
 import type { ProfileApi } from './engine-api.ts';
+import { agentDeckHandlers } from './handlers/agent-deck.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { changeHandlers } from './handlers/changes.ts';
 import { commentHandlers } from './handlers/comments.ts';
@@ -26,6 +27,7 @@ import { sessionChanges } from './handlers/session-changes.ts';
 import { sessionInput } from './handlers/session-input.ts';
 import { sessionQueries } from './handlers/session-queries.ts';
 import { sessionSettings } from './handlers/session-settings.ts';
+import { sharingHandlers } from './handlers/sharing.ts';
 import { viewerHandlers } from './handlers/viewers.ts';
 import { waitHandlers } from './handlers/waits.ts';
 import { worktreeHandlers } from './handlers/worktrees.ts';
@@ -71,6 +73,8 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...engineHandlers(parts, publisher, controls),
     ...profileHandlers(controls),
     ...configHandlers(parts),
+    ...sharingHandlers(parts),
+    ...agentDeckHandlers(parts, controls),
     ...sessionChanges(parts),
     ...sessionQueries(parts),
     ...sessionInput(parts),

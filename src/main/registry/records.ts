@@ -18,6 +18,15 @@ const conversationSchema = z.object({
 /** An agent that the user started by hand, while it is in the foreground of a shell session. */
 const guestSchema = z.object({ tool: z.string(), pid: z.number(), startedAt: z.number(), cwd: z.string() });
 
+/** What a session was in agent-deck, where it may still be running. */
+const deckOriginSchema = z.object({
+  id: z.string(),
+  profile: z.string(),
+  tmuxSession: z.string(),
+  tmuxSocket: z.string(),
+  conversationId: z.string().optional(),
+});
+
 const sessionSchema = z.object({
   id,
   title: z.string(),
@@ -52,6 +61,7 @@ const sessionSchema = z.object({
   forkedFrom: z
     .object({ sessionId: z.string().optional(), conversation: conversationSchema.optional() })
     .optional(),
+  agentDeck: deckOriginSchema.optional(),
   hasStarted: z.boolean(),
   /** Set from just before the program is started until it has ended: the session is meant to be running. */
   launch: z
@@ -131,6 +141,7 @@ export const registrySchema = z.object({
 });
 
 export type Conversation = z.infer<typeof conversationSchema>;
+export type DeckOrigin = z.infer<typeof deckOriginSchema>;
 export type Guest = z.infer<typeof guestSchema>;
 export type SessionRecord = z.infer<typeof sessionSchema>;
 export type Launch = NonNullable<SessionRecord['launch']>;

@@ -55,11 +55,16 @@ export async function conversationStart(
 }
 
 /** Two agents in one conversation would write into the same transcript, and each resume the other's turns. */
-export function refuseIfOpen(
-  { registry, statuses }: Services,
+export async function refuseIfOpen(
+  { registry, statuses, environment }: Services,
   session: SessionRecord,
   conversationId: string,
-): void {
+): Promise<void> {
+  for (const { agentDeck } of registry.data.sessions) {
+    if (agentDeck?.conversationId !== conversationId) continue;
+    const { refuseIfLiveInDeck } = await import('../agent-deck/live.ts');
+    await refuseIfLiveInDeck(session.title, agentDeck, await environment.get());
+  }
   const twin = registry.data.sessions.find(
     ({ id, tool, conversation }) =>
       id !== session.id &&

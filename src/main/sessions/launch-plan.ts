@@ -145,7 +145,7 @@ export async function planLaunch(
   const userArgs = [...(inspectCommand(line, env).words?.slice(1) ?? []), ...extraArgs];
   const folder = adapter.conversations?.folder(env, { userArgs, cwd });
   const start = folder ? await conversationStart(session, adapter, folder) : ({ kind: 'new' } as const);
-  if (start.kind === 'resume') refuseIfOpen(services, session, start.id);
+  if (start.kind === 'resume') await refuseIfOpen(services, session, start.id);
   // Codex does not start without it.
   if (account && folder) mkdirSync(folder, { recursive: true, mode: 0o700 });
   const install = (name: string, content: string): string =>

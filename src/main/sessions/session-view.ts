@@ -39,6 +39,7 @@ export function sessionView(
     hasStarted,
     conversationId: adapter?.conversations && record.conversation?.id,
     forkedFrom: record.forkedFrom?.sessionId,
+    canShare: adapter?.sharing && true,
     canFork:
       !!adapter?.canFork &&
       !record.launch?.guest &&

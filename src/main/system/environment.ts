@@ -16,7 +16,7 @@ const NOT_THE_USERS = new RegExp(
 
 /** What a login session provides, as against what one shell in it happened to export. */
 const FROM_THE_LOGIN =
-  /^(HOME|USER|LOGNAME|SHELL|PATH|LANG|LANGUAGE|LC_.*|TZ|TMPDIR|ZDOTDIR|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|SSH_AUTH_SOCK|XDG_.*|WSL.*)$/;
+  /^(HOME|USER|LOGNAME|SHELL|PATH|LANG|LANGUAGE|LC_.*|TZ|TMPDIR|TMUX_TMPDIR|ZDOTDIR|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|SSH_AUTH_SOCK|XDG_.*|WSL.*)$/;
 
 function select(env: NodeJS.ProcessEnv, keep: (name: string) => boolean): Environment {
   return Object.fromEntries(

@@ -19,6 +19,9 @@ export const folder = text.max(4096).regex(/^[/~]/, 'must be an absolute path');
 export const session = text.min(1, 'must name a session');
 /** A group's path. Where it names a session's group, '' and 'root' mean the default one. */
 export const group = line(1000);
+export const variables = z.record(z.string().regex(/^[^=\0]+$/, 'is not a valid variable name'), text);
+/** The environment of the command that starts a session. It is laid over the login shell's, and never stored. */
+export const callerEnv = variables.optional();
 export const timeoutMs = z.int().positive().max(MAX_TIMEOUT_MS, 'must be at most 24 hours');
 
 /** Text for an agent, without the control characters that could end a paste or press keys. */

@@ -1,5 +1,6 @@
 import type { Adapter } from '../adapter.ts';
 import { runsProgram } from '../flags.ts';
+import { agentDeck } from './agent-deck.ts';
 import { dialogs } from './dialogs.ts';
 import { readHook } from './hooks.ts';
 import { launch } from './launch.ts';
@@ -21,6 +22,8 @@ export const claude: Adapter = {
   childVariables:
     /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|EFFORT)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|.*SESSION.*|MESSAGING_.*))$/,
   conversations,
+  sharing: async () => (await import('./sharing.ts')).sharing,
+  agentDeck,
   canFork: true,
   dialogs,
   isProcess: (argv) => runsProgram(argv, /(^|\/)claude(\.exe)?$|\/claude\/versions\/[\d.]+$/, UTILITIES),

@@ -1,5 +1,6 @@
 import type { Adapter } from '../adapter.ts';
 import { runsProgram } from '../flags.ts';
+import { agentDeck } from './agent-deck.ts';
 import { runsConversation } from './arguments.ts';
 import { conversations } from './conversations.ts';
 import { dialogs } from './dialogs.ts';
@@ -19,6 +20,7 @@ export const codex: Adapter = {
   childVariables:
     /^CODEX_(CI|VERSION|(SESSION|THREAD|TOOL_CALL)_ID|PERMISSION_PROFILE|SANDBOX(_NETWORK_DISABLED)?|MANAGED_.*|APPLY_PATCH_.*)$/,
   conversations,
+  agentDeck,
   canFork: true,
   dialogs,
   isProcess: (argv) => runsProgram(argv, /(^|\/)codex(\.js)?$/) && runsConversation(argv),

@@ -1,5 +1,6 @@
 import type { Adapter } from '../adapter.ts';
 import { runsProgram } from '../flags.ts';
+import { agentDeck } from './agent-deck.ts';
 import { conversations } from './conversations.ts';
 import { dialogs } from './dialogs.ts';
 import { extension } from './extension.ts';
@@ -27,6 +28,7 @@ export const gemini: Adapter = {
   childVariables:
     /^GEMINI_(CLI|CLI_(IN_SHELL|NESTED_SESSION|NO_RELAUNCH|WORKTREE_HANDLED|MUSTER_(HOOK|CONTEXT))|PROJECT_DIR|PLANS_DIR|CWD|SESSION_ID)$/,
   conversations,
+  agentDeck,
   canFork: true,
   dialogs,
   installedHooks: extension,

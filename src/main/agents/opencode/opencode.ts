@@ -1,5 +1,6 @@
 import type { Adapter } from '../adapter.ts';
 import { runsProgram } from '../flags.ts';
+import { agentDeck } from './agent-deck.ts';
 import { dialogs } from './dialogs.ts';
 import { readHook } from './hooks.ts';
 import { adjustMessage, asPrompt, launch, STARTUP_VARIABLES } from './launch.ts';
@@ -19,6 +20,7 @@ export const opencode: Adapter = {
   newlineKey: '\x1b[13;2u',
   childVariables: new RegExp(`^(AGENT|OPENCODE|OPENCODE_PID|${STARTUP_VARIABLES})$`),
   conversations,
+  agentDeck,
   hasUnreportedDialogs: true,
   canFork: true,
   dialogs,

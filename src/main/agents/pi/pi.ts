@@ -1,5 +1,6 @@
 import type { Adapter } from '../adapter.ts';
 import { runsProgram } from '../flags.ts';
+import { agentDeck } from './agent-deck.ts';
 import { conversations } from './conversations.ts';
 import { dialogs } from './dialogs.ts';
 import { readHook } from './extension.ts';
@@ -20,6 +21,7 @@ export const pi: Adapter = {
   childVariables:
     /^(AI_AGENT|PI_(CODING_AGENT|SESSION_(ID|FILE)|PROVIDER|MODEL|REASONING_LEVEL|PROGRAM_STATUS))$/,
   conversations,
+  agentDeck,
   canFork: true,
   dialogs,
   isProcess: (argv) => runsProgram(argv, /(^|\/)pi$|\/pi-coding-agent\/dist\/(bundle\/)?cli\.js$/, UTILITIES),

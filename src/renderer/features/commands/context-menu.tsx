@@ -10,7 +10,14 @@ import { commandById, type CommandId } from './table.ts';
 const SESSION_SECTIONS: CommandId[][] = [
   ['message.send', 'message.queue'],
   ['session.start', 'session.restart', 'session.stop', 'session.fork', 'worktree.fork'],
-  ['session.rename', 'session.move', 'session.setParent', 'session.unsetParent', 'session.copyPath'],
+  [
+    'session.rename',
+    'session.move',
+    'session.setParent',
+    'session.unsetParent',
+    'session.copyPath',
+    'share.export',
+  ],
   ['session.pin', 'session.unpin', 'session.color'],
   ['changes.review', 'changes.rebase'],
   ['worktree.finish', 'session.archive', 'session.unarchive', 'session.remove'],

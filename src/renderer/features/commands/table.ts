@@ -1,5 +1,6 @@
 import { Keyboard, Power, Search } from 'lucide-react';
 import { desktop } from '../../bridge.ts';
+import { agentDeckCommands } from '../agent-deck/commands.ts';
 import { changeCommands } from '../changes/commands.ts';
 import { arrangeCommands } from '../layout/arrange-commands.tsx';
 import { layoutCommands } from '../layout/commands.ts';
@@ -14,6 +15,7 @@ import { questionCommands } from '../questions/commands.ts';
 import { sessionCommands } from '../sessions/commands.ts';
 import { markCommands } from '../sessions/mark-commands.tsx';
 import { settingsCommands } from '../settings/commands.ts';
+import { sharingCommands } from '../sharing/commands.ts';
 import { sidebarCommands } from '../sidebar/commands.ts';
 import { filterCommands } from '../sidebar/filter-commands.ts';
 import { firstOf, listCommands } from '../sidebar/list-commands.ts';
@@ -60,6 +62,8 @@ const table = [
   ...questionCommands,
   ...sessionCommands,
   ...worktreeCommands,
+  ...sharingCommands,
+  ...agentDeckCommands,
   ...messageCommands,
   ...teamCommands,
   ...markCommands,

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { AgentDeckDialog } from '../agent-deck/import-dialog.tsx';
 import { ContextMenu } from '../commands/context-menu.tsx';
 import { Palette } from '../commands/palette.tsx';
 import { ShortcutsSheet } from '../commands/shortcuts-sheet.tsx';
@@ -6,6 +7,8 @@ import { MessageDialog } from '../messages/message-dialog.tsx';
 import { QueueDialog } from '../messages/queue-dialog.tsx';
 import { NewSessionDialog } from '../new-session/new-session-dialog.tsx';
 import { QuestionDialog } from '../questions/question-dialog.tsx';
+import { ExportDialog } from '../sharing/export-dialog.tsx';
+import { ImportShareDialog } from '../sharing/import-dialog.tsx';
 import { GroupPicker } from '../sidebar/group-picker.tsx';
 import { FinishDialog } from '../worktrees/finish-dialog.tsx';
 import { ForkDialog } from '../worktrees/fork-dialog.tsx';
@@ -42,6 +45,12 @@ export function OverlayView(): ReactNode {
       return <FinishDialog key={overlay.session.id} session={overlay.session} />;
     case 'remove-worktree':
       return <RemoveDialog key={overlay.session.id} session={overlay.session} />;
+    case 'export':
+      return <ExportDialog key={overlay.session.id} session={overlay.session} />;
+    case 'import-share':
+      return <ImportShareDialog key={overlay.file} file={overlay.file} />;
+    case 'import-agent-deck':
+      return <AgentDeckDialog />;
     case 'restore-worktree':
       return <RestorePicker {...overlay} />;
     case 'menu':

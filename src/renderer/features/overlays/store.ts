@@ -36,6 +36,9 @@ export type Overlay =
   | ({ kind: 'confirm' } & Confirmation)
   | { kind: 'question'; sessionId: string; question: PendingQuestion }
   | { kind: WorktreeDialog; session: Session }
+  | { kind: 'export'; session: Session }
+  | { kind: 'import-share'; file: string }
+  | { kind: 'import-agent-deck' }
   | { kind: 'restore-worktree'; saved: SavedWork[] }
   | { kind: 'menu'; menu: MenuName; target: Target; x: number; y: number };
 

@@ -1,0 +1,129 @@
+import { existsSync } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { z } from 'zod';
+import type { ConfigTable } from '../../shared/config.ts';
+import { messageOf, MusterError } from '../../shared/errors.ts';
+import { DEFAULT_PROFILE } from '../../shared/profile.ts';
+import { MAX_BYTES } from '../config/config-file.ts';
+import { parseJson, readTextFile } from '../system/files.ts';
+import { encodingFault } from '../system/text-faults.ts';
+import { readToml } from '../system/toml/edit-toml.ts';
+import { type DeckPlaces, sessionsRoot } from './locate.ts';
+import { readTables } from './read-database.ts';
+import { LATER, type Remarks } from './remarks.ts';
+import { type DeckProfile, groupSchema, instanceSchema } from './rows.ts';
+
+/** The first line of a config.toml that agent-deck has saved. */
+const SAVED_BY_DECK = /^# Agent Deck Configuration\s*$/im;
+
+const rows = z.array(z.unknown()).nullish();
+const oldFileSchema = z.object({ instances: rows, groups: rows });
+
+export interface Deck {
+  sources: string[];
+  config: ConfigTable;
+  isHandWritten: boolean;
+  defaultProfile?: string;
+  profiles: DeckProfile[];
+}
+
+const namesIn = (...path: string[]): Promise<string[]> =>
+  readdir(join(...path)).then(
+    (names) => names.filter((name) => !name.startsWith('.')).sort(),
+    () => [],
+  );
+
+/** Sessions depend on the tools and accounts in it, so nothing is imported without it. */
+async function readConfig(path: string | undefined): Promise<Pick<Deck, 'config' | 'isHandWritten'>> {
+  try {
+    if (path && (await stat(path)).size > MAX_BYTES) throw new Error('it is larger than 1 MB');
+    const text = (path && readTextFile(path)) ?? '';
+    const fault = encodingFault(text);
+    if (fault) throw new Error(fault.cause);
+    return { config: readToml(text.replaceAll('\r\n', '\n')), isHandWritten: !SAVED_BY_DECK.test(text) };
+  } catch (error) {
+    throw new MusterError(
+      'INVALID_INPUT',
+      `${path}: ${messageOf(error)}. Fix it and import again; nothing was changed.`,
+    );
+  }
+}
+
+function readOldFile(path: string): unknown[][] {
+  const stored = oldFileSchema.safeParse(parseJson(readTextFile(path) ?? '{}')).data;
+  if (!stored) throw new Error(`${basename(path)} is not whole JSON`);
+  return [stored.instances ?? [], stored.groups ?? []];
+}
+
+async function readProfile(name: string, folder: string, scratch: string): Promise<DeckProfile> {
+  const [database, oldFile] = [join(folder, 'state.db'), join(folder, 'sessions.json')];
+  let tables = existsSync(database)
+    ? await readTables(database, ['instances', 'groups', 'watchers'], scratch)
+    : [];
+  if (!tables[0]?.length && existsSync(oldFile)) tables = readOldFile(oldFile);
+  const [instances = [], groups = [], watchers = []] = tables;
+  const inOrder = (a: { sort_order: number }, b: { sort_order: number }): number =>
+    a.sort_order - b.sort_order;
+  return {
+    name,
+    instances: instances.map((row) => instanceSchema.parse(row)).sort(inOrder),
+    groups: groups.map((row) => groupSchema.parse(row)).sort(inOrder),
+    watchers: watchers.flatMap((row) => z.object({ name: z.string() }).safeParse(row).data?.name ?? []),
+  };
+}
+
+async function profileFolders(root: string): Promise<Map<string, string>> {
+  const holdsSessions = (folder: string): boolean =>
+    ['state.db', 'sessions.json'].some((name) => existsSync(join(folder, name)));
+  const folders = new Map<string, string>();
+  // From before there were profiles.
+  if (existsSync(join(root, 'sessions.json'))) folders.set(DEFAULT_PROFILE, root);
+  for (const name of await namesIn(root, 'profiles'))
+    if (holdsSessions(join(root, 'profiles', name))) folders.set(name, join(root, 'profiles', name));
+  return folders;
+}
+
+async function listAutomation(places: DeckPlaces, profiles: DeckProfile[], remarks: Remarks): Promise<void> {
+  const kinds = [
+    { kind: 'conductor', folder: 'conductor', marker: 'meta.json' },
+    { kind: 'watcher', folder: 'watcher', marker: 'watcher.toml' },
+    { kind: 'goal', folder: 'goals', marker: '' },
+  ];
+  for (const { kind, folder, marker } of kinds) {
+    const root = places.dataWith(folder);
+    for (const name of root ? await namesIn(root, folder) : []) {
+      const isOne = marker ? existsSync(join(root ?? '', folder, name, marker)) : name.endsWith('.json');
+      if (isOne) remarks.leave(`${kind} ${name.replace(/\.json$/, '')}`, LATER);
+    }
+  }
+  for (const name of profiles.flatMap(({ watchers }) => watchers)) remarks.leave(`watcher ${name}`, LATER);
+}
+
+/** Reads all of agent-deck's data, and writes only below `scratch`. */
+export async function readDeck(places: DeckPlaces, scratch: string, remarks: Remarks): Promise<Deck> {
+  const [root, configPath] = [sessionsRoot(places), places.setting('config.toml')];
+  const settings = await readConfig(configPath);
+  const profiles: DeckProfile[] = [];
+  for (const [name, folder] of root ? await profileFolders(root) : []) {
+    try {
+      profiles.push(await readProfile(name, folder, scratch));
+    } catch (error) {
+      remarks.leave(`profile ${name}`, `${folder} cannot be read (${messageOf(error)}).`);
+    }
+  }
+  for (const other of places.searched.filter((folder) => folder !== root)) {
+    if (root && (await profileFolders(other)).size > 0)
+      remarks.leave(other, `An older copy: agent-deck reads its sessions from ${root}.`);
+  }
+  await listAutomation(places, profiles, remarks);
+  const chosen = places.setting('config.json');
+  return {
+    ...settings,
+    profiles,
+    sources: [...new Set([root, configPath && dirname(configPath)])].filter((path) => path !== undefined),
+    defaultProfile: z
+      .object({ default_profile: z.string() })
+      .safeParse(chosen && parseJson(readTextFile(chosen) ?? '')).data?.default_profile,
+  };
+}

@@ -1,0 +1,21 @@
+import { useEffect, useState } from 'react';
+import { messageOf } from '../../shared/errors.ts';
+
+export interface Loaded<Value> {
+  value?: Value;
+  error?: string;
+}
+
+/** What a request gives; empty while it is under way. It is made again when `load` is another function. */
+export function useLoaded<Value>(load: () => Promise<Value>): Loaded<Value> {
+  const [outcome, setOutcome] = useState<Loaded<Value> & { of?: typeof load }>({});
+  useEffect(() => {
+    let isCurrent = true;
+    load().then(
+      (value) => isCurrent && setOutcome({ value, of: load }),
+      (error: unknown) => isCurrent && setOutcome({ error: messageOf(error), of: load }),
+    );
+    return () => void (isCurrent = false);
+  }, [load]);
+  return outcome.of === load ? outcome : {};
+}
