@@ -30,6 +30,10 @@ export interface DesktopOperations {
   openLink(input: { url: string }): void;
   openConfig(input: object): void;
   readClipboard(input: object): string;
+  /** Pastes into the element that has the focus, which so gets files and images as well as text. */
+  paste(input: object): void;
+  /** Keeps an image for some days in an owner-only file, and returns its path. */
+  saveImage(input: { bytes: Uint8Array; type: string }): string;
   writeClipboard(input: { text: string }): void;
   quit(input: object): void;
 }

@@ -25,6 +25,7 @@ import { returns } from './contract/operation.ts';
 import { overviewOperations } from './contract/overview.ts';
 import { profileOperations } from './contract/profiles.ts';
 import { sharingOperations } from './contract/sharing.ts';
+import { terminalFileOperations } from './contract/terminal-files.ts';
 import { viewerOperations } from './contract/viewers.ts';
 import { waitOperations } from './contract/waits.ts';
 import { worktreeOperations, worktreeRequest } from './contract/worktrees.ts';
@@ -242,6 +243,7 @@ export const contract = {
   ...historyOperations,
   ...viewerOperations,
   ...overviewOperations,
+  ...terminalFileOperations,
   ...changeOperations,
   ...worktreeOperations,
 

@@ -41,3 +41,6 @@ export const MAX_SIZE: PortSize = { cols: 2000, rows: 1000 };
 
 /** Ends any unfinished escape sequence and resets the terminal, as a paint expects. */
 export const RESET = '\x18\x1bc';
+
+/** How many of the paths in one line of output are looked for. */
+export const MAX_LINKED_PATHS = 100;

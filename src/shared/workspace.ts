@@ -3,6 +3,7 @@ import type { KeyScope, KeyTable } from './keys.ts';
 import type { Layout } from './layout.ts';
 import type { Profile } from './profile.ts';
 import type { Session, SessionEvent } from './session.ts';
+import type { TerminalSettings } from './terminal-settings.ts';
 
 /** The part of config.toml that clients act on. */
 export interface Settings {
@@ -15,7 +16,7 @@ export interface Settings {
   branchPrefix?: string;
   /** The keys that the user has changed. */
   keys?: Record<KeyScope, KeyTable>;
-  terminal: { fontFamily?: string; fontSize: number; scrollback: number };
+  terminal: TerminalSettings;
 }
 
 /** Something wrong that Muster works around, such as a broken config.toml. */

@@ -155,7 +155,7 @@ describe.each(HOSTS)('programs on the %s host', (kind) => {
     const { id } = await rig.sh(`printf '${mode}'; ${RECORD_INPUT}`);
     await rig.untilText(id, 'ready');
     const line = `-n "$(id)" #{pid} ~ 日本語\t;`;
-    await rig.host.paste(id, `${line}\r\n${line}\n`.repeat(500) + '\x1b[201~\x03');
+    await rig.host.paste(id, `${line}\r\n${line}\n`.repeat(500) + '\x1b[201~\x03\x9b');
     await expect.poll(() => rig.file('input')).toBe(wrap(`${line}\r`.repeat(1000) + '[201~'));
   });
 

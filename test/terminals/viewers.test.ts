@@ -126,6 +126,15 @@ describe.each(HOSTS)('viewers on the %s host', (kind) => {
     expect([0, 1].map((row) => cellAt(view, row, 12).getChars())).toEqual(['|', '|']);
   });
 
+  test('a full-screen program’s columns stay put after an emoji of several characters', async () => {
+    const rig = useHost(kind);
+    const { id } = await printInParts(rig, ['\x1b[?1049h\x1b[H⚠️\x1b[1;3Ha\x1b[1;9H|\x1b[2H👩‍💻\x1b[2;9H|']);
+    await rig.untilText(id, '👩‍💻');
+    const view = await rig.view(id);
+    await view.untilPainted();
+    await expect.poll(() => [0, 1].map((row) => cellAt(view, row, 8).getChars())).toEqual(['|', '|']);
+  });
+
   test('a viewer that stops drawing holds up no program, and then catches up on the whole history', async () => {
     const rig = useHost(kind);
     const { id } = await rig.sh('stty -echo; echo ready; read line; seq 400000; exec cat');

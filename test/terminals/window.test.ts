@@ -1,74 +1,20 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sharedDesktop } from '../rig/test-desktop.ts';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
 import { sharedWindow } from '../window/driver.ts';
+import { terminalIn } from './screen.ts';
 
 const desktop = await sharedDesktop();
 const sandbox = sharedSandbox();
 const ui = await sharedWindow(sandbox, desktop);
 
-const terminal = () => ui.page.locator('.xterm');
-const rows = () =>
-  terminal()
-    .locator('.xterm-rows > div')
-    .evaluateAll((all) => all.map((row) => row.textContent.replaceAll('\xa0', ' ').trimEnd()));
-const untilRow = (text) => expect.poll(rows).toContain(text);
-const recorded = (title) => {
-  const file = join(sandbox.home, `${title}.input`);
-  return existsSync(file) ? readFileSync(file, 'utf8') : undefined;
-};
-const clipboard = () => ui.app.electron.evaluate(({ clipboard }) => clipboard.readText());
-
-async function show(title) {
-  await ui.row(title).click();
-  await ui.untilFocused(ui.pane(title).locator('.xterm'));
-}
-
-async function start(title, script) {
-  const command = sandbox.script(title, script);
-  await sandbox.call('session.add', { title, command, path: sandbox.home, start: true });
-  await show(title);
-}
-
-/** Starts a program that prints `output` and then records all that it is sent. */
-async function startRecorder(title, output) {
-  writeFileSync(join(sandbox.home, `${title}.output`), output);
-  await start(title, `stty -echo -icanon -icrnl -isig; cat ${title}.output; exec cat > ${title}.input`);
-  await expect.poll(() => recorded(title)).toBeDefined();
-}
-
-/** The middle of a piece of text on the screen. */
-const placeOf = (text, index = 0) =>
-  terminal().evaluate(
-    (element, wanted) => {
-      const walker = document.createTreeWalker(element.querySelector('.xterm-rows'), NodeFilter.SHOW_TEXT);
-      const places = [];
-      while (walker.nextNode()) {
-        const at = walker.currentNode.data.indexOf(wanted.text);
-        if (at === -1) continue;
-        const range = new Range();
-        range.setStart(walker.currentNode, at);
-        range.setEnd(walker.currentNode, at + wanted.text.length);
-        const { x, y, width, height } = range.getBoundingClientRect();
-        places.push([x + width / 2, y + height / 2]);
-      }
-      return places[wanted.index];
-    },
-    { text, index },
-  );
-
-async function scrollUpTo(text) {
-  await terminal().hover();
-  await expect
-    .poll(async () => {
-      for (let turn = 0; turn < 10; turn++) await ui.page.mouse.wheel(0, -100_000);
-      return rows();
-    })
-    .toContain(text);
-}
+const { terminal, rows, untilRow, recorded, show, start, startRecorder, placeOf, scrollUpTo } = terminalIn(
+  ui,
+  sandbox,
+);
 
 test('a shell takes real keys, and has the size of its pane', async () => {
   await sandbox.call('session.add', { title: 'shell', command: 'shell', path: sandbox.home, start: true });
@@ -88,9 +34,9 @@ test('a shell takes real keys, and has the size of its pane', async () => {
 });
 
 test('columns line up around emoji, CJK and accents', async () => {
-  await startRecorder('table', 'abcdefgh|\n✅ 日本 |\n🫠 e\u0301한글|\n');
+  await startRecorder('table', 'abcdefgh|\n✅ 日本 |\n🫠 e\u0301한글|\n❤️⚠️1️⃣ab|\n👩‍💻👍🏽🇩🇪ab|\n');
   await untilRow('✅ 日本 |');
-  const places = await Promise.all([0, 1, 2].map((index) => placeOf('|', index)));
+  const places = await Promise.all([0, 1, 2, 3, 4].map((index) => placeOf('|', index)));
   for (const [x] of places) expect(Math.abs(x - places[0][0])).toBeLessThan(1.5);
 });
 
@@ -128,36 +74,6 @@ test('queries are answered once, and a paste is bracketed', async () => {
   await expect
     .poll(() => recorded('asker'))
     .toBe('\x1b[1;1R\x1b]11;rgb:ffff/ffff/ffff\x07\x1b[200~one\r日本\x1b[201~');
-});
-
-test('text is copied, and only web and mail links open', async () => {
-  const marked = (url, text) => `\x1b]8;;${url}\x07${text}\x1b]8;;\x07`;
-  const links = `${marked('file:///etc/hosts', 'local')} ${marked('mailto:me@example.com', 'mail')}`;
-  // A paint keeps no marked-up links, so they are printed over and over.
-  await start(
-    'links',
-    `echo 'copyme (https://example.com/a).'; while sleep 0.3; do printf '\\r%s' '${links}'; done`,
-  );
-  await untilRow('local mail');
-  await untilRow('copyme (https://example.com/a).');
-  await ui.app.electron.evaluate(({ shell }) => {
-    globalThis.opened = [];
-    shell.openExternal = async (url) => void globalThis.opened.push(url);
-  });
-  await expect
-    .poll(async () => {
-      for (const text of ['local', 'example.com/a', 'mail'])
-        await ui.page.mouse.click(...(await placeOf(text)));
-      return ui.app.electron.evaluate(() => [...new Set(globalThis.opened)].sort());
-    })
-    .toEqual(['https://example.com/a', 'mailto:me@example.com']);
-  await expect
-    .poll(async () => {
-      await ui.page.mouse.dblclick(...(await placeOf('copyme')));
-      await ui.press('ctrl+shift+c');
-      return clipboard();
-    })
-    .toBe('copyme');
 });
 
 test('a view that is scrolled up stays put through a flood, and catches up on a key', async () => {
@@ -206,7 +122,7 @@ test.each(['tmux', 'pty'])(
   },
 );
 
-test('a page that reloads leaves no viewer behind', async () => {
+test('neither a page that reloads nor a pane behind a zoomed one keeps a viewer', async () => {
   await show('shell');
   for (let count = 0; count < 3; count++) {
     await ui.page.reload();
@@ -217,4 +133,15 @@ test('a page that reloads leaves no viewer behind', async () => {
       encoding: 'utf8',
     });
   await expect.poll(() => sessions().match(/^[^_\n].*/gm)).toHaveLength(1);
+
+  await ui.choose(ui.row('reader'), 'Open to the right');
+  await expect.poll(() => sessions().match(/^[^_\n].*/gm)).toHaveLength(2);
+  await ui.press('ctrl+shift+Return');
+  await expect.poll(() => sessions().match(/^[^_\n].*/gm)).toHaveLength(1);
+  await sandbox.call('session.press', {
+    session: 'shell',
+    keys: ['echo $((7 * 8)) $(($(tput cols) > 20))\r'],
+  });
+  await ui.press('ctrl+shift+Return');
+  await ui.pane('shell').locator('.xterm-rows', { hasText: '56 1' }).waitFor();
 });

@@ -11,7 +11,8 @@ vi.stubGlobal('window', { muster: { platform: 'linux' } });
 const { COMMANDS } = await import('../../src/renderer/features/commands/table.ts');
 
 test.each([
-  ['Linux', false, /^Ctrl\+(Shift|Alt)\+(?![CV]$)/],
+  // A terminal sends nothing for Ctrl with -, = or 0.
+  ['Linux', false, /^Ctrl\+((Shift|Alt)\+(?![CV]$)|[-=0]$)/],
   ['macOS', true, /^Cmd\+(?![ACHMQVXZ]$|Shift\+W$)/],
 ])(
   'on %s no two commands share keys, and none takes those of the terminal or the system',

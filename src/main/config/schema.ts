@@ -3,6 +3,7 @@ import { messageOf } from '../../shared/errors.ts';
 import type { Settings } from '../../shared/workspace.ts';
 import { mcpKeys } from './sections/mcps.ts';
 import { keyTable } from './sections/keys.ts';
+import { terminalSection, terminalSettingsOf } from './sections/terminal.ts';
 
 const REGEX_PREFIX = 're:';
 
@@ -66,14 +67,7 @@ const general = z.object({
   default_path: optionalText,
   skill_enabled: z.boolean().default(true),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
-  terminal: z
-    .object({
-      host: z.enum(['auto', 'tmux', 'pty']).default('auto'),
-      font_family: optionalText,
-      font_size: z.number().min(6).max(72).default(13),
-      scrollback: z.int().min(0).max(200_000).default(10_000),
-    })
-    .prefault({}),
+  terminal: terminalSection,
   notifications: z.object({ desktop: z.boolean().default(true) }).prefault({}),
   logs: z
     .object({
@@ -145,10 +139,6 @@ export function settingsOf(config: Config, fallbackTool: string): Settings {
     worktreeByDefault: config.worktree.default_enabled,
     branchPrefix: config.worktree.branch_prefix,
     keys: { window: config.keys, sidebar: config.sidebar_keys },
-    terminal: {
-      fontFamily: config.terminal.font_family,
-      fontSize: config.terminal.font_size,
-      scrollback: config.terminal.scrollback,
-    },
+    terminal: terminalSettingsOf(config.terminal),
   };
 }

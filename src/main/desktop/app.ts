@@ -80,6 +80,7 @@ export async function runApp(paths: HomePaths): Promise<void> {
   callForAttention(engine, workspace, window);
   showMenu(window);
   flushCompileCache();
+  await (await import('./pasted-images.ts')).prunePastedImages(paths);
 }
 
 export async function failToStart(error: unknown): Promise<void> {

@@ -5,6 +5,8 @@ import { z } from 'zod';
 import type { HomePaths } from '../../client/home.ts';
 import type { DesktopOperations } from '../../shared/bridge.ts';
 import { messageOf, MusterError } from '../../shared/errors.ts';
+import { IMAGE_TOO_LARGE, IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../shared/pasted-image.ts';
+import { savePastedImage } from './pasted-images.ts';
 import type { MainWindow } from './window.ts';
 
 interface Context {
@@ -35,6 +37,10 @@ const menuEntry = z.object({
 const link = z.url({
   protocol: /^(https?|mailto)$/,
   error: 'Muster opens only http, https and mailto links.',
+});
+const image = z.object({
+  bytes: z.instanceof(Uint8Array).refine(({ length }) => length <= MAX_IMAGE_BYTES, IMAGE_TOO_LARGE),
+  type: z.enum(IMAGE_TYPES),
 });
 
 const operations: { [Name in keyof DesktopOperations]: Handler<ReturnType<DesktopOperations[Name]>> } = {
@@ -88,6 +94,8 @@ const operations: { [Name in keyof DesktopOperations]: Handler<ReturnType<Deskto
   }),
 
   readClipboard: operation(nothing, () => clipboard.readText()),
+  paste: operation(nothing, (_input, { window }) => window.native.webContents.paste()),
+  saveImage: operation(image, ({ bytes, type }, { paths }) => savePastedImage(paths, bytes, type)),
   writeClipboard: operation(z.object({ text: z.string() }), ({ text }) => clipboard.writeText(text)),
   quit: operation(nothing, () => app.quit()),
 };

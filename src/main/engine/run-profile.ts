@@ -28,6 +28,7 @@ import { sessionInput } from './handlers/session-input.ts';
 import { sessionQueries } from './handlers/session-queries.ts';
 import { sessionSettings } from './handlers/session-settings.ts';
 import { sharingHandlers } from './handlers/sharing.ts';
+import { terminalFileHandlers } from './handlers/terminal-files.ts';
 import { viewerHandlers } from './handlers/viewers.ts';
 import { waitHandlers } from './handlers/waits.ts';
 import { worktreeHandlers } from './handlers/worktrees.ts';
@@ -89,6 +90,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...historyHandlers(parts),
     ...viewerHandlers(parts),
     ...overviewHandlers(parts),
+    ...terminalFileHandlers(parts),
     ...worktreeHandlers(parts),
   });
   let closing: Promise<void> | undefined;

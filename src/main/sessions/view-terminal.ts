@@ -3,6 +3,7 @@ import type { TerminalSize, Viewer, ViewerSink } from '../terminals/terminal-hos
 import { sessionIdOf } from './launch-plan.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import type { Monitor } from './monitor.ts';
+import { StrayMouseFilter } from './stray-mouse.ts';
 
 /** Opens a viewer on a running session, and lets its monitor know what is typed there. */
 export async function viewTerminal(
@@ -18,14 +19,17 @@ export async function viewTerminal(
   const viewer = await monitor.host.view(terminalId, size, sink);
   // A shell gets another monitor while an agent runs in it.
   const current = (): Monitor => lifecycle.monitor(monitor.sessionId) ?? monitor;
+  const mouse = new StrayMouseFilter(() => current().pid);
+  const fromUser = (input: string, send: () => void): void =>
+    mouse.pass(input, () => current().keyboard.fromUser(input, send));
   return {
     input: (bytes) =>
-      current().keyboard.fromUser(Buffer.from(bytes).toString('latin1'), () => {
+      fromUser(Buffer.from(bytes).toString('latin1'), () => {
         viewer.input(bytes);
         current().typist.noteKeys(bytes);
       }),
     paste: (text) =>
-      current().keyboard.fromUser(text, () => {
+      fromUser(text, () => {
         viewer.paste(text);
         current().typist.notePaste(text);
       }),

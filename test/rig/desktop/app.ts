@@ -6,6 +6,8 @@ import { ended, hasEnded, until } from './programs.ts';
 import type { Desktop } from './virtual-desktop.ts';
 
 export interface LaunchOptions {
+  /** Another Electron than the one that runs the tests. */
+  executable?: string;
   args?: string[];
   env?: Record<string, string>;
 }
@@ -69,7 +71,7 @@ export async function launchApp(
     ...rest,
     args: ['-r', join(import.meta.dirname, 'wait-for-playwright.cjs'), ...args],
     timeout: 30_000,
-    executablePath: process.execPath,
+    executablePath: options.executable ?? process.execPath,
     // Playwright would otherwise force the light theme.
     colorScheme: null,
   });

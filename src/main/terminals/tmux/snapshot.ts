@@ -19,6 +19,7 @@ const MODES = {
 };
 
 const FIELDS = [
+  'version',
   'pane_width',
   'pane_height',
   'cursor_x',
@@ -94,12 +95,17 @@ function drawLines(lines: string[], { pane_width: cols, pane_height: rows }: Pan
   return `${joinLines(lines, '\r\n', wrapsOnScreen)}${CSI}0m\x0f`;
 }
 
+/** Before 3.4, tmux gives emoji such as ⚠️ one cell. It keeps the second, which a program steps over, as a space. */
+const EMOJI_GAP = /((?<!\p{Emoji_Presentation})\ufe0f\u20e3?(?:\x1b\[[\d;:]*m)*) /gu;
+
 function drawAlternate(covered: string[], rows: string[], state: PaneState): string {
   const { pane_width: width, pane_height: height, alternate_saved_x: x, alternate_saved_y: y } = state;
   return [
     `${CSI}H${CSI}J${drawLines(covered.slice(0, height), state)}`,
     `${moveTo(Math.min(y, height), Math.min(x, width))}${CSI}?1049h${CSI}?7l`,
-    ...rows.map((row, index) => moveTo(index, 0) + row),
+    ...rows.map(
+      (row, index) => moveTo(index, 0) + (state.version < 3.4 ? row.replace(EMOJI_GAP, '$1') : row),
+    ),
     `${CSI}0m\x0f${CSI}?7h`,
   ].join('');
 }
@@ -124,7 +130,9 @@ export function buildSnapshot([
   pending = [],
 ]: Replies): Snapshot {
   const values = (fields[0] ?? '').split(',');
-  const state = Object.fromEntries(FIELDS.map((field, index) => [field, Number(values[index])])) as PaneState;
+  const state = Object.fromEntries(
+    FIELDS.map((field, index) => [field, parseFloat(values[index] ?? '')]),
+  ) as PaneState;
   const text = [
     // tmux marks line-drawing characters by shifting to the second character set.
     '\x1b)0',

@@ -1,10 +1,7 @@
 import type { ChangedFile, Conflict, PullRequest, ReviewComment } from '../../../shared/changes.ts';
 import { call, desktop } from '../../bridge.ts';
-import { activeTab, focusedPane, placeSession } from '../layout/operations.ts';
-import { changeLayout } from '../layout/store.ts';
-import { giveKeyboardTo } from '../overlays/keyboard.ts';
 import { attempt } from '../overlays/toast-store.ts';
-import { getSession } from '../workspace/store.ts';
+import { showEditor } from '../sessions/editor-pane.ts';
 import { isLine } from './diff-rows.ts';
 import { refresh } from './follow-changes.ts';
 import { baseName } from './marks.tsx';
@@ -86,12 +83,7 @@ export function openInEditor(): void {
         .slice(selectionOf(rows, review).at)
         .filter(isLine)
         .find((row) => row.new)?.new ?? 1;
-    const { command } = await call('changes.edit', { session, path, line });
-    if (!command) return;
-    const { path: folder, group } = getSession(session) ?? {};
-    const { id } = await call('session.add', { command, path: folder, group, start: true });
-    changeLayout((layout) => placeSession(layout, id, focusedPane(activeTab(layout)).id, 'down'));
-    giveKeyboardTo('panes');
+    await showEditor(await call('changes.edit', { session, path, line }), session);
   });
 }
 

@@ -37,6 +37,7 @@ const MENUS: Record<MenuName, CommandId[][]> = {
     ['pane.splitRight', 'pane.splitDown', 'session.place', 'pane.zoom', 'pane.close'],
     ...SESSION_SECTIONS,
   ],
+  terminal: [['terminal.copy', 'terminal.paste', 'terminal.selectAll'], ['terminal.find']],
   group: [
     ['session.new', 'group.newInside', 'message.broadcast'],
     ['group.rename', 'group.move', 'group.cap'],

@@ -44,6 +44,8 @@ export const FIXED_KEYS: KeyHelp[] = [
     lines: [
       ['Copy', `${modifier}C`],
       ['Paste', `${modifier}V`],
+      ['New line in a prompt', isMac ? '⇧↩' : 'Shift+Enter'],
+      ['Open a link or file', isMac ? '⌘-click' : 'Ctrl-click'],
     ],
   },
 ];

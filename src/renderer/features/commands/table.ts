@@ -20,6 +20,7 @@ import { sidebarCommands } from '../sidebar/commands.ts';
 import { filterCommands } from '../sidebar/filter-commands.ts';
 import { firstOf, listCommands } from '../sidebar/list-commands.ts';
 import { teamCommands } from '../sidebar/team-commands.tsx';
+import { terminalCommands } from '../terminal/commands.ts';
 import { undoCommands } from '../undo/store.ts';
 import { worktreeCommands } from '../worktrees/commands.ts';
 import { type Command, shortcut } from './command.ts';
@@ -77,6 +78,7 @@ const table = [
   ...profileCommands,
   ...changeCommands,
   ...settingsCommands,
+  ...terminalCommands,
   ...appCommands,
 ];
 

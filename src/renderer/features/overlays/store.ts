@@ -13,7 +13,7 @@ export interface Confirmation {
   onConfirm(): void;
 }
 
-export type MenuName = 'session' | 'pane' | 'group' | 'tab' | 'sidebar' | 'agent';
+export type MenuName = 'session' | 'pane' | 'terminal' | 'group' | 'tab' | 'sidebar' | 'agent';
 
 /** Where the user has said that a new session is to be, which no default overrides. */
 export interface ChosenPlace {

@@ -36,7 +36,8 @@ function KeptOutput({ session: { id, since }, settings, dark }: EndedPaneProps):
   }, [id, since]);
 
   if (!kept) return null;
-  if (kept.text?.trim()) return <EndedTerminal text={kept.text} settings={settings} dark={dark} />;
+  if (kept.text?.trim())
+    return <EndedTerminal sessionId={id} text={kept.text} settings={settings} dark={dark} />;
   return <Notice title="No output was kept" text={kept.error ?? 'Restart the session to carry on.'} />;
 }
 

@@ -1,14 +1,12 @@
 import { clsx } from 'clsx';
 import { type DragEvent, memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Pane } from '../../../shared/layout.ts';
-import { desktop } from '../../bridge.ts';
 import { useDark } from '../../ui/use-dark.ts';
 import { MAX_SIDE_BY_SIDE, placeSessions } from '../layout/arranging.ts';
 import { type Zone, zoneAt } from '../layout/geometry.ts';
 import { focusPane } from '../layout/operations.ts';
 import { changeLayout, navigate } from '../layout/store.ts';
 import { noteKeyboardIn, useKeyboardTurn } from '../overlays/keyboard.ts';
-import { attempt } from '../overlays/toast-store.ts';
 import { type Dragged, dropTarget, useDragged } from '../sessions/drag.ts';
 import { TerminalView } from '../terminal/terminal-view.tsx';
 import { useSession, useWorkspace } from '../workspace/store.ts';
@@ -31,8 +29,6 @@ export interface PaneProps {
   focused: boolean;
   zoomed: boolean;
 }
-
-const openLink = (url: string): void => attempt(desktop('openLink', { url }));
 
 export const PaneView = memo(function PaneView(props: PaneProps): ReactNode {
   const { pane, number, focused } = props;
@@ -90,12 +86,13 @@ export const PaneView = memo(function PaneView(props: PaneProps): ReactNode {
       >
         {terminalId && (
           <TerminalView
+            sessionId={session.id}
             terminalId={terminalId}
             focused={turn > 0}
+            covered={props.zoomed && !focused}
             settings={settings}
             dark={dark}
             newlineKey={session.newlineKey}
-            onOpenLink={openLink}
           />
         )}
         {session && !terminalId && <EndedPane session={session} settings={settings} dark={dark} />}

@@ -6,7 +6,7 @@ import { GeneralSection } from './sections/general.tsx';
 
 // prompts, presets
 
-// terminal
+import { TerminalSection } from './sections/terminal.tsx';
 
 import { KeysSection } from './sections/keys.tsx';
 
@@ -35,7 +35,7 @@ export const SECTIONS: [Section, ...Section[]] = [
 
   // prompts, presets
 
-  // terminal
+  { id: 'terminal', label: 'Terminal', icon: icons.SquareTerminal, View: TerminalSection },
 
   { id: 'keys', label: 'Keys', icon: icons.Keyboard, View: KeysSection },
 

@@ -1,77 +1,35 @@
-import type { ITerminalOptions, ITheme } from '@xterm/xterm';
-import { DEFAULT_COLOURS, type TerminalColours } from '../../../shared/terminal-port.ts';
-import type { Settings } from '../../../shared/workspace.ts';
+import type { ITerminalOptions } from '@xterm/xterm';
+import type { TerminalSettings } from '../../../shared/terminal-settings.ts';
+import { DARK, LIGHT, type Theme } from './schemes.ts';
 
 export interface Appearance {
-  settings: Settings['terminal'];
+  settings: TerminalSettings;
   dark: boolean;
 }
 
-type Theme = ITheme & TerminalColours;
-
 export const BUNDLED_FONTS = '"JetBrains Mono Variable", "Terminal Symbols"';
+const GENERIC_FONT = /^(ui-)?monospace$/;
 
-/** xterm.js works out contrast and inverse video from the background, so this repeats `--color-terminal`. */
-const DARK: Theme = {
-  ...DEFAULT_COLOURS,
-  cursor: '#d9dbe1',
-  cursorAccent: '#101114',
-  selectionBackground: '#2f4470',
-  selectionInactiveBackground: '#2c2f38',
-  black: '#26282f',
-  red: '#f2777a',
-  green: '#7fcf8e',
-  yellow: '#e6c06b',
-  blue: '#7aa7f7',
-  magenta: '#c99af0',
-  cyan: '#66cbd6',
-  white: '#c3c6cf',
-  brightBlack: '#808593',
-  brightRed: '#ff9799',
-  brightGreen: '#9ee5ab',
-  brightYellow: '#f5d78e',
-  brightBlue: '#9dbfff',
-  brightMagenta: '#ddb8ff',
-  brightCyan: '#8fe2ea',
-  brightWhite: '#f5f6f8',
-};
-
-const LIGHT: Theme = {
-  background: '#ffffff',
-  foreground: '#22242a',
-  cursor: '#22242a',
-  cursorAccent: '#ffffff',
-  selectionBackground: '#c6d9fb',
-  selectionInactiveBackground: '#e1e3e8',
-  black: '#22242a',
-  red: '#c0272d',
-  green: '#19733a',
-  yellow: '#8a5d00',
-  blue: '#1d5bc9',
-  magenta: '#8639b8',
-  cyan: '#0b6f7d',
-  white: '#c9ccd3',
-  brightBlack: '#666b78',
-  brightRed: '#d6383d',
-  brightGreen: '#1f8544',
-  brightYellow: '#9c6b00',
-  brightBlue: '#2f6fe0',
-  brightMagenta: '#9a4bd0',
-  brightCyan: '#0e808f',
-  brightWhite: '#f5f6f8',
-};
-
-export function themeFor(dark: boolean): Theme {
-  return dark ? DARK : LIGHT;
+/** Each name is quoted: CSS would drop the whole list over one such as `0xProto`. */
+export function fontList(fontFamily = ''): string {
+  const names = fontFamily.split(',').map((name) => name.replace(/["'\\\p{Cc}]/gu, '').trim());
+  const chosen = names.filter(Boolean).map((name) => (GENERIC_FONT.test(name) ? name : `"${name}"`));
+  return [...chosen, BUNDLED_FONTS, 'monospace'].join(', ');
 }
 
-export function optionsFor({ settings, dark }: Appearance): ITerminalOptions {
+export function themeFor({ settings, dark }: Appearance): Theme {
+  return (dark ? DARK[settings.darkScheme] : LIGHT[settings.lightScheme]).theme;
+}
+
+export function optionsFor(appearance: Appearance): ITerminalOptions {
+  const { settings } = appearance;
   return {
-    fontFamily: [settings.fontFamily, BUNDLED_FONTS, 'monospace'].filter(Boolean).join(', '),
+    fontFamily: fontList(settings.fontFamily),
     fontSize: settings.fontSize,
     scrollback: settings.scrollback,
-    theme: themeFor(dark),
-    // Most programs pick their colours for a dark background.
-    minimumContrastRatio: dark ? 1 : 4.5,
+    cursorStyle: settings.cursorStyle,
+    macOptionIsMeta: settings.optionAsMeta,
+    screenReaderMode: settings.screenReader,
+    theme: themeFor(appearance),
   };
 }

@@ -46,7 +46,7 @@ export class Connection {
   /** A paint and what came after it, kept back while the user reads further up. The host stops sending meanwhile. */
   #held: Drawing[] = [];
   #size: PortSize;
-  #background?: string;
+  #colours?: string;
   #unreported = 0;
 
   constructor(terminal: Terminal, request: OpenTerminal, events: ConnectionEvents) {
@@ -81,8 +81,8 @@ export class Connection {
   }
 
   setColours({ foreground, background }: TerminalColours): void {
-    if (background === this.#background) return;
-    this.#background = background;
+    if (foreground + background === this.#colours) return;
+    this.#colours = foreground + background;
     this.#post({ type: 'colours', colours: { foreground, background } });
   }
 

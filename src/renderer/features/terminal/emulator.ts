@@ -2,13 +2,17 @@ import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
 import { MAX_SIZE, MIN_SIZE, type PortSize, RESET } from '../../../shared/terminal-port.ts';
+import type { TerminalSettings } from '../../../shared/terminal-settings.ts';
 import { applyUnicodeWidths } from '../../../shared/unicode-widths.ts';
-import { desktop, isMac } from '../../bridge.ts';
+import { attempt } from '../overlays/toast-store.ts';
 import { type Appearance, BUNDLED_FONTS, optionsFor } from './appearance.ts';
+import { takeProgramCopies } from './clipboard.ts';
 import { drawWithGpu, prepareGpu } from './gpu.ts';
-import { followLinks } from './links.ts';
+import { type KeyUse, takeKeys } from './keys.ts';
+import { shareMouse } from './mouse.ts';
 import { ignoreQueries } from './queries.ts';
 import './terminal.css';
+import { textOf } from './transfer.ts';
 
 /** The font and the renderer both decide the size of a cell, and a program should be resized only once. */
 export const emulatorsReady: Promise<unknown> = Promise.allSettled([
@@ -17,71 +21,77 @@ export const emulatorsReady: Promise<unknown> = Promise.allSettled([
   prepareGpu(),
 ]);
 
-export interface EmulatorHandlers {
+export interface EmulatorUse extends KeyUse {
+  /** Whose folder the paths in the output are relative to. */
+  sessionId?: string;
   /** The room for cells, or the look, may have changed. */
   onChange?(): void;
   onPaste?(text: string): void;
-  onOpenLink?(url: string): void;
-  /** What to send for Shift+Enter. */
-  newlineKey?(): string | undefined;
-  /** Tab and the like are left to the page. */
-  readOnly?: boolean;
 }
 
-function clipboardKey(event: KeyboardEvent): string | undefined {
-  const { metaKey, ctrlKey, shiftKey, altKey, keyCode } = event;
-  const held = isMac ? metaKey && !ctrlKey && !shiftKey : ctrlKey && shiftKey && !metaKey;
-  // Unlike `key`, this is a Latin letter in every keyboard layout.
-  return held && !altKey ? String.fromCharCode(keyCode) : undefined;
-}
-
-/** An xterm.js terminal with Muster's look, clipboard and links, which can move in and out of the page. */
+/** An xterm.js terminal with Muster's look, clipboard and links, which can move from pane to pane. */
 export class Emulator {
   readonly terminal: Terminal;
-  #handlers: EmulatorHandlers = {};
-  readonly #element = document.createElement('div');
+  readonly element = document.createElement('div');
+  #use: EmulatorUse = {};
+  #settings: TerminalSettings;
   readonly #fit = new FitAddon();
-  readonly #resizes = new ResizeObserver(() => this.#handlers.onChange?.());
+  readonly #resizes = new ResizeObserver(() => this.#use.onChange?.());
   #stopGpu?: () => void;
+  #isDisposed = false;
   /** The DOM renderer remembers a selection that is gone, and draws it again at a resize. */
   hadSelection = false;
 
-  constructor(appearance: Appearance) {
-    this.terminal = new Terminal({
+  constructor(parent: HTMLElement, appearance: Appearance) {
+    this.#settings = appearance.settings;
+    const terminal = (this.terminal = new Terminal({
       ...optionsFor(appearance),
       allowProposedApi: true,
       cursorBlink: false,
       drawBoldTextInBrightColors: false,
+      // Programs pick their colours without knowing the scheme.
+      minimumContrastRatio: 4.5,
+      rescaleOverlappingGlyphs: true,
       macOptionClickForcesSelection: true,
+      // It would type arrow keys, which agents take for a walk through their history.
+      altClickMovesCursor: false,
+      linkHandler: { activate: () => {} },
       logLevel: 'off',
+    }));
+    this.element.className = 'terminal-frame';
+    terminal.loadAddon(this.#fit);
+    applyUnicodeWidths(terminal);
+    ignoreQueries(terminal);
+    parent.append(this.element);
+    terminal.open(this.element);
+    takeKeys(terminal, () => this.#use);
+    shareMouse(terminal, this.element, () => this.#settings.copyOnSelect);
+    takeProgramCopies(terminal, () => this.#settings.programsCopy && this.#hasKeyboard);
+    terminal.onSelectionChange(() => (this.hadSelection ||= terminal.hasSelection()));
+    terminal.onResize(() => terminal.clearSelection());
+    this.element.addEventListener('paste', (event) => this.paste(event, event.clipboardData), {
+      capture: true,
     });
-    this.#element.className = 'terminal-frame';
-    this.terminal.loadAddon(this.#fit);
-    applyUnicodeWidths(this.terminal);
-    ignoreQueries(this.terminal);
-    followLinks(this.terminal, (url) => this.#handlers.onOpenLink?.(url));
-    this.terminal.onSelectionChange(() => (this.hadSelection ||= this.terminal.hasSelection()));
-    this.terminal.onResize(() => this.terminal.clearSelection());
-    this.terminal.attachCustomKeyEventHandler((event) => !this.#takeKey(event));
-    this.#element.addEventListener('paste', (event) => this.#takePaste(event), { capture: true });
+    this.#resizes.observe(this.element);
+    requestIdleCallback(() => attempt(this.#followLinks()), { timeout: 1000 });
   }
 
-  mount(parent: HTMLElement): void {
-    parent.append(this.#element);
-    if (!this.terminal.element) this.terminal.open(this.#element);
-    this.#stopGpu = drawWithGpu(this.terminal, () => this.#handlers.onChange?.());
-    this.#resizes.observe(this.#element);
+  use(use: EmulatorUse): void {
+    this.#use = use;
   }
 
-  handle(handlers: EmulatorHandlers): void {
-    this.#handlers = handlers;
+  /** Between two places in the page it keeps its focus, and its style sheets are not parsed again. */
+  moveTo(parent: HTMLElement): void {
+    if (this.element.isConnected) parent.moveBefore(this.element, null);
+    else parent.append(this.element);
   }
 
-  unmount(): void {
-    this.#handlers = {};
-    this.#resizes.disconnect();
+  /** Only a terminal that can be seen holds a WebGL context. */
+  setVisible(isVisible: boolean): void {
+    const wantsGpu = isVisible && this.#settings.gpu;
+    if (wantsGpu) return void (this.#stopGpu ??= drawWithGpu(this.terminal, () => this.#use.onChange?.()));
     this.#stopGpu?.();
-    this.#element.remove();
+    this.#stopGpu = undefined;
   }
 
   wipe(): void {
@@ -91,8 +101,12 @@ export class Emulator {
   }
 
   restyle(appearance: Appearance): void {
+    this.#settings = appearance.settings;
     this.terminal.options = optionsFor(appearance);
-    this.#handlers.onChange?.();
+  }
+
+  refit(): void {
+    this.#use.onChange?.();
   }
 
   /** The cells that fit, or nothing while the pane has no usable size. */
@@ -102,40 +116,28 @@ export class Emulator {
     return { cols: Math.min(size.cols, MAX_SIZE.cols), rows: Math.min(size.rows, MAX_SIZE.rows) };
   }
 
-  #takeKey(event: KeyboardEvent): boolean {
-    const action = this.#actionOf(event);
-    if (!action) return this.#handlers.readOnly === true && !event.key.startsWith('Page');
-    event.preventDefault();
-    if (event.type === 'keydown') action();
-    return true;
-  }
-
-  #actionOf(event: KeyboardEvent): (() => void) | undefined {
-    const letter = clipboardKey(event);
-    if (letter === 'C') return () => this.#copy();
-    if (letter === 'V') return () => void this.#pasteClipboard();
-    const newlineKey = this.#handlers.newlineKey?.();
-    const shiftOnly = event.shiftKey && !event.ctrlKey && !event.altKey && !event.metaKey;
-    if (newlineKey && event.key === 'Enter' && shiftOnly && !event.isComposing) {
-      return () => this.terminal.input(newlineKey);
-    }
-    return undefined;
-  }
-
-  #copy(): void {
-    const text = this.terminal.getSelection();
-    if (text) void desktop('writeClipboard', { text });
-  }
-
-  async #pasteClipboard(): Promise<void> {
-    const { onPaste } = this.#handlers;
-    onPaste?.(await desktop('readClipboard', {}));
-  }
-
-  /** Only the host knows whether the program wants its pastes bracketed. */
-  #takePaste(event: ClipboardEvent): void {
+  /** Takes a paste or a drop. Only the host knows whether the program wants it bracketed. */
+  paste(event: Pick<Event, 'preventDefault' | 'stopPropagation'>, transfer: DataTransfer | null): void {
     event.preventDefault();
     event.stopPropagation();
-    this.#handlers.onPaste?.(event.clipboardData?.getData('text/plain') ?? '');
+    const { onPaste } = this.#use;
+    if (onPaste && transfer) attempt(textOf(transfer).then(onPaste));
+  }
+
+  dispose(): void {
+    this.#isDisposed = true;
+    this.#resizes.disconnect();
+    this.element.remove();
+    this.setVisible(false);
+    this.terminal.dispose();
+  }
+
+  get #hasKeyboard(): boolean {
+    return document.hasFocus() && document.activeElement === this.terminal.textarea;
+  }
+
+  async #followLinks(): Promise<void> {
+    const { followLinks } = await import('./links.ts');
+    if (!this.#isDisposed) followLinks(this.terminal, () => this.#use.sessionId);
   }
 }

@@ -1,43 +1,47 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { type Appearance, themeFor } from './appearance.ts';
 import { Connection } from './connection.ts';
+import { TerminalSurface } from './terminal-surface.tsx';
 import { useEmulator } from './use-emulator.ts';
 
 interface TerminalViewProps extends Appearance {
+  sessionId: string;
   terminalId: string;
   focused: boolean;
+  /** It lies behind a zoomed pane, and is sent nothing. */
+  covered: boolean;
   /** What the program takes for a new line that does not submit. Shift+Enter sends it. */
   newlineKey?: string;
-  onOpenLink(url: string): void;
 }
 
 const RETRY_MS = 1000;
 
 function LiveTerminal({
+  sessionId,
   terminalId,
   focused,
+  covered,
   newlineKey,
-  onOpenLink,
   ...appearance
 }: TerminalViewProps): ReactNode {
   const container = useRef<HTMLDivElement>(null);
-  const emulator = useEmulator(container, appearance, terminalId);
+  const emulator = useEmulator(container, appearance, { key: terminalId, covered });
   const [failure, setFailure] = useState<string>();
-  const openLink = useEffectEvent(onOpenLink);
-  const currentTheme = useEffectEvent(() => themeFor(appearance.dark));
-  const currentNewlineKey = useEffectEvent(() => newlineKey);
+  const theme = themeFor(appearance);
+  const current = useEffectEvent(() => ({ theme, newlineKey }));
 
   useEffect(() => {
-    if (!emulator) return;
+    if (!emulator || covered) return;
     let connection: Connection | undefined;
     let retry: number | undefined;
+    let isOver = false;
     const disconnect = (): void => {
       connection?.close();
       connection = undefined;
     };
     const update = (): void => {
       // A window that is closed to the tray, or minimised, is sent nothing.
-      if (document.hidden) return disconnect();
+      if (document.hidden || isOver) return disconnect();
       const size = emulator.room();
       if (!size) return;
       connection ??= new Connection(
@@ -46,7 +50,7 @@ function LiveTerminal({
         { onPainted: () => setFailure(undefined), onClosed },
       );
       connection.resize(size);
-      connection.setColours(currentTheme());
+      connection.setColours(current().theme);
     };
     // A session that has ended takes this view away. If it stays, the host was only out of reach.
     const onClosed = (reason?: string): void => {
@@ -57,33 +61,34 @@ function LiveTerminal({
         update();
       }, RETRY_MS);
     };
-    emulator.handle({
+    emulator.use({
+      sessionId,
       onChange: update,
       onPaste: (text) => connection?.paste(text),
-      onOpenLink: (url) => openLink(url),
-      newlineKey: () => currentNewlineKey(),
+      newlineKey: () => current().newlineKey,
     });
     document.addEventListener('visibilitychange', update);
     update();
     return () => {
+      isOver = true;
       document.removeEventListener('visibilitychange', update);
       clearTimeout(retry);
       disconnect();
     };
-  }, [emulator, terminalId]);
+  }, [emulator, sessionId, terminalId, covered]);
 
   useEffect(() => {
     if (focused) emulator?.terminal.focus();
   }, [emulator, focused]);
 
   return (
-    <div ref={container} data-terminal-id={terminalId} className="terminal-pane">
+    <TerminalSurface {...{ container, emulator, sessionId, terminalId }} background={theme.background}>
       {failure && (
         <p role="alert" className="terminal-failure">
           This terminal is out of reach, and Muster keeps trying. {failure}
         </p>
       )}
-    </div>
+    </TerminalSurface>
   );
 }
 

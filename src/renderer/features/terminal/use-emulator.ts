@@ -1,63 +1,40 @@
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Appearance } from './appearance.ts';
-import { Emulator, emulatorsReady } from './emulator.ts';
+import { putAway, takeEmulator } from './emulator-pool.ts';
+import { type Emulator, emulatorsReady } from './emulator.ts';
 
-/** Out of the page they do no work, but each holds its history in memory. */
-const MAX_KEPT = 3;
+let isReady = false;
+void emulatorsReady.then(() => (isReady = true));
 
-/** Emulators of the terminals that were last in view, oldest first. */
-const kept = new Map<string, Emulator>();
-
-function take(key: string | undefined, appearance: Appearance): Emulator {
-  // Much of a new emulator's cost lies in measuring characters, so the oldest is wiped and used again.
-  const [oldest] = kept.size >= MAX_KEPT ? kept.keys() : [];
-  const from = key !== undefined && kept.has(key) ? key : oldest;
-  if (from === undefined) return new Emulator(appearance);
-  const emulator = kept.get(from)!;
-  kept.delete(from);
-  if (from !== key) emulator.wipe();
-  return emulator;
-}
-
-function putAway(key: string | undefined, emulator: Emulator): void {
-  emulator.unmount();
-  if (key === undefined || kept.has(key) || emulator.hadSelection) return emulator.terminal.dispose();
-  kept.set(key, emulator);
-  for (const [oldKey, old] of [...kept].slice(0, -MAX_KEPT)) {
-    kept.delete(oldKey);
-    old.terminal.dispose();
-  }
-}
-
-/** An emulator in the container. One with a key is kept for a while, to show at once when that key returns. */
+/** An emulator in the container. One with a key keeps its place in the history for a while, until that key returns. */
 export function useEmulator(
   container: RefObject<HTMLElement | null>,
   { settings, dark }: Appearance,
-  key?: string,
+  { key, covered }: { key?: string; covered?: boolean },
 ): Emulator | undefined {
   const [emulator, setEmulator] = useState<Emulator>();
-  const obtain = useEffectEvent(() => take(key, { settings, dark }));
+  const obtain = useEffectEvent((parent: HTMLElement) => takeEmulator(parent, key, { settings, dark }));
 
   useLayoutEffect(() => {
-    let mounted: Emulator | undefined;
+    let taken: Emulator | undefined;
     let wanted = true;
-    void emulatorsReady.then(() => {
-      if (!wanted || !container.current) return;
-      const obtained = (mounted = obtain());
-      obtained.mount(container.current);
-      flushSync(() => setEmulator(obtained));
-    });
+    const take = (): void => {
+      if (wanted && container.current) setEmulator((taken = obtain(container.current)));
+    };
+    if (isReady) take();
+    else void emulatorsReady.then(() => flushSync(take));
     return () => {
       wanted = false;
-      if (mounted) putAway(key, mounted);
+      if (taken) putAway(taken, key);
     };
   }, [container, key]);
 
-  const { fontFamily, fontSize, scrollback } = settings;
   useEffect(() => {
-    emulator?.restyle({ settings: { fontFamily, fontSize, scrollback }, dark });
-  }, [emulator, fontFamily, fontSize, scrollback, dark]);
+    emulator?.restyle({ settings, dark });
+    emulator?.setVisible(!covered);
+    emulator?.refit();
+  }, [emulator, settings, dark, covered]);
 
   return emulator;
 }

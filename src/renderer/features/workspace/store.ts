@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Session } from '../../../shared/session.ts';
+import { DEFAULT_TERMINAL } from '../../../shared/terminal-settings.ts';
 import type { Workspace } from '../../../shared/workspace.ts';
 
 /** Where a session stands in the sidebar. */
@@ -26,7 +27,7 @@ export const useWorkspace = create<WorkspaceState>(() => ({
     theme: 'system',
     defaultTool: '',
     desktopNotifications: true,
-    terminal: { fontSize: 13, scrollback: 0 },
+    terminal: DEFAULT_TERMINAL,
   },
   problems: [],
   profile: '',
