@@ -1,4 +1,5 @@
 import { clsx } from 'clsx';
+import { X } from 'lucide-react';
 import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Tab } from '../../../shared/layout.ts';
 import { isMac } from '../../bridge.ts';
@@ -86,12 +87,21 @@ const TabItem = memo(function TabItem({ tab, active }: { tab: Tab; active: boole
         <span className="font-normal text-faint">+{ids.length - 1}</span>
       )}
       <StateCounts counts={counts} states={ATTENTION} />
-      <CommandButton
-        id="tab.close"
-        target={target}
-        tabIndex={-1}
-        className={clsx('ml-auto size-5!', !active && 'opacity-0 group-hover:opacity-100')}
-      />
+      {/* A tab can hold no button. From the keyboard, Delete closes it. */}
+      <span
+        aria-hidden
+        title="Close tab"
+        className={clsx(
+          'ml-auto grid size-5 shrink-0 place-items-center rounded-sm text-faint hover:bg-selected hover:text-ink',
+          !active && 'opacity-0 group-hover:opacity-100',
+        )}
+        onClick={(event) => {
+          event.stopPropagation();
+          runCommand('tab.close', target);
+        }}
+      >
+        <X />
+      </span>
     </div>
   );
 });
@@ -99,6 +109,7 @@ const TabItem = memo(function TabItem({ tab, active }: { tab: Tab; active: boole
 function onKeyDown(event: KeyboardEvent): void {
   if (event.key === 'ArrowLeft') changeLayout((layout) => stepTab(layout, -1));
   else if (event.key === 'ArrowRight') changeLayout((layout) => stepTab(layout, 1));
+  else if (event.key === 'Delete' && !event.repeat) runCommand('tab.close');
   else if (event.key === 'F2') runCommand('tab.rename');
   else if (event.key === 'Enter' || event.key === 'Escape') giveKeyboardTo('panes');
   else return;

@@ -1,6 +1,7 @@
 import { clsx } from 'clsx';
 import { type DragEvent, memo, type MouseEvent, type ReactNode } from 'react';
 import { groupLabel } from '../../../shared/group.ts';
+import { statusLine } from '../../../shared/session.ts';
 import type { Target } from '../commands/command.ts';
 import { openMenu, runCommand } from '../commands/run.ts';
 import { focusedSessionId, useLayout } from '../layout/store.ts';
@@ -8,6 +9,7 @@ import { giveKeyboardTo, useIsEditing, useKeyboard } from '../overlays/keyboard.
 import { useOverlay } from '../overlays/store.ts';
 import { cssColor } from '../sessions/colors.ts';
 import { startDrag } from '../sessions/drag.ts';
+import { stateLabel } from '../sessions/states.ts';
 import { useSession } from '../workspace/store.ts';
 import type { Place } from './moves.ts';
 import { ArchiveContent, GroupContent, NewGroupContent, SessionContent } from './row-content.tsx';
@@ -82,7 +84,9 @@ export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowV
       id={rowElementId(row.key)}
       role="treeitem"
       aria-label={label}
-      aria-description={session && `${session.state}, ${session.tool}`}
+      aria-description={
+        session && [stateLabel(session), session.tool, statusLine(session)].filter(Boolean).join(', ')
+      }
       aria-level={row.depth + 1}
       aria-selected={isSelected}
       aria-current={isShown}
