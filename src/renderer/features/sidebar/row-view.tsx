@@ -104,7 +104,7 @@ export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowV
         !session && 'text-sm font-medium text-muted',
         drop === 'into' || isPicked ? 'bg-accent/12' : isSelected ? 'bg-selected' : 'hover:bg-hover',
         (drop === 'into' || hasMenu) && 'outline-[1.5px]',
-        hasKeys && 'group-focus-within/sidebar:outline-[1.5px]',
+        hasKeys && 'in-[nav:has([role=tree]:focus,input:focus)]:outline-[1.5px]',
       )}
       onClick={onClick}
       onAuxClick={({ button }) => button === 1 && runCommand('session.openRight', target)}

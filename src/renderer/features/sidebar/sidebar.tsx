@@ -52,7 +52,7 @@ export function Sidebar(): ReactNode {
     <nav
       aria-label="Sidebar"
       style={{ width }}
-      className="group/sidebar relative flex max-w-[45vw] shrink-0 flex-col border-r"
+      className="relative flex max-w-[45vw] shrink-0 flex-col border-r"
     >
       <div className={clsx('flex h-10 shrink-0 items-center px-1.5', isMac && 'title-bar pl-20')}>
         <button
