@@ -9,6 +9,7 @@ import { hiddenFlood } from './workloads/hidden-flood.ts';
 import { idle } from './workloads/idle.ts';
 import { launch } from './workloads/launch.ts';
 import { overview } from './workloads/overview.ts';
+import { mcpPool } from './workloads/mcp-pool.ts';
 import { diff, radar } from './workloads/review.ts';
 import { manyIdle, state } from './workloads/state.ts';
 import { switching } from './workloads/switch.ts';
@@ -31,6 +32,7 @@ const WORKLOADS: Record<string, Workload> = {
   diff,
   radar,
   window: windowLists,
+  'mcp-pool': mcpPool,
 };
 const HOSTS: Host[] = ['tmux', 'pty'];
 

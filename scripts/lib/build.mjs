@@ -7,10 +7,11 @@ import { root, say } from './shell.mjs';
 const INPUTS = ['src', 'resources', 'package-lock.json', 'electron.vite.config.ts', 'scripts/lib/build.mjs'];
 const stamp = join(root, 'out', 'built');
 
-/** Programs built as one file each: the CLI and the MCP server so that they start fast, the pty host so that it can be copied. */
+/** Programs built as one file each: the CLI and the MCP server so that they start fast, the hosts so that they can be copied. */
 const STANDALONE = {
   cli: 'src/cli/index.ts',
   mcp: 'src/mcp/index.ts',
+  'mcp-pool': 'src/main/extensions/mcp/pool/main.ts',
   'pty-host': 'src/main/terminals/pty/host-main.ts',
 };
 

@@ -78,6 +78,12 @@ export const launchFlags = {
   env: { value: 'name=value', repeatable: true, help: 'a variable for this session; repeatable' },
   envFile: { value: 'file', help: 'a file of NAME=VALUE lines, read at each start' },
   account: { value: 'name', help: 'the account that it runs under; see "muster account list"' },
+  mcp: {
+    value: 'name',
+    repeatable: true,
+    names: 'mcp',
+    help: 'an MCP server from config.toml to attach; repeatable',
+  },
   resumeSession: { value: 'id', help: "resume one of the agent's existing conversations" },
 } satisfies Flags;
 
@@ -100,6 +106,7 @@ export function launchSettings(flags: FlagValues<typeof launchFlags>): Input<'se
     env: variablesOf(flags.env),
     envFile: folderRef(flags.envFile),
     account: flags.account,
+    mcps: flags.mcp,
     conversationId: flags.resumeSession,
   };
 }

@@ -17,6 +17,7 @@ import { importAgentDeck } from './verbs/import.ts';
 import { consult, launch } from './verbs/launch.ts';
 import { list } from './verbs/list.ts';
 import { mcpServer } from './verbs/mcp-server.ts';
+import { mcp } from './verbs/mcp/family.ts';
 import { agents } from './verbs/messages/agents.ts';
 import { cancelQueued, listQueue } from './verbs/messages/queue.ts';
 import { ask, broadcast, send } from './verbs/messages/send.ts';
@@ -138,6 +139,7 @@ export const commandTable: (Verb | Family)[] = [
     verbs: [listProfiles, createProfile, deleteProfile, defaultProfile],
   },
   { name: 'import', summary: 'Move over from another session manager', verbs: [importAgentDeck] },
+  mcp,
   mcpServer,
   serve,
   shutdown,

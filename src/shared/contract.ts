@@ -20,6 +20,7 @@ import {
   variables,
 } from './contract/fields.ts';
 import { historyOperations } from './contract/history.ts';
+import { mcpNames, mcpOperations } from './contract/mcp.ts';
 import { messageOperations } from './contract/messages.ts';
 import { returns } from './contract/operation.ts';
 import { overviewOperations } from './contract/overview.ts';
@@ -130,6 +131,7 @@ export const contract = {
       env: variables.optional(),
       envFile: folder.optional(),
       account: title.optional(),
+      mcps: mcpNames,
       /** The id of an existing conversation, to resume it. */
       conversationId: conversationId.optional(),
       /** Begins with a copy of that conversation. */
@@ -234,6 +236,7 @@ export const contract = {
   ),
 
   ...editOperations,
+  ...mcpOperations,
   ...messageOperations,
   ...profileOperations,
   ...configOperations,

@@ -12,6 +12,7 @@ const PROFILE_FLAG = /^--?(p|profile)$/;
 async function values({ choices = [], names }: Value, call: Call): Promise<Candidate[]> {
   if (names === 'group') return (await call('group.list', {})).map(({ path }) => ({ word: path }));
   if (names === 'profile') return (await call('profile.list', {})).map(({ name }) => ({ word: name }));
+  if (names === 'mcp') return (await call('mcp.list', {})).map(({ name }) => ({ word: name }));
   if (names !== 'session') return choices.map((word) => ({ word }));
   const sessions = await call('session.list', { archived: true });
   return sessions.map(({ title, tool, state }) => ({ word: title, help: `${tool}, ${state}` }));

@@ -1,6 +1,7 @@
 import type { Environment } from '../system/environment.ts';
 import type { Screen } from '../terminals/terminal-host.ts';
 import type { AgentDeckRules } from './agent-deck-rules.ts';
+import type { LaunchServer, McpWiring } from './mcp.ts';
 import type { ProgramStatus } from './program-status.ts';
 import type { AskedQuestion, Phase, Reading, Signal } from './signals.ts';
 import type { Sharing } from './transcript/sharing.ts';
@@ -23,6 +24,8 @@ export interface LaunchRequest {
   hookCommand?: string;
   /** The `muster` command, and the variables that tell it who calls. Absent when the skill is turned off. */
   teamwork?: { command: string; variables: string[] };
+  /** The MCP servers that it is to have besides its own. */
+  mcpServers?: LaunchServer[];
   /** Writes an owner-only file that outlives this copy of Muster, and returns its path. */
   installFile(name: string, content: string): string;
 }
@@ -105,6 +108,8 @@ export interface Adapter {
   agentDeck?: AgentDeckRules;
   dialogs?: Dialogs;
   installedHooks?: InstalledHooks;
+  /** Present for an agent that takes `mcpServers`. */
+  mcp?: McpWiring;
   /** Whether a process with this command line is this agent, whoever started it. */
   isProcess?(argv: string[]): boolean;
 

@@ -9,6 +9,7 @@ import {
   valueAt,
 } from '../../shared/config.ts';
 import { MusterError } from '../../shared/errors.ts';
+import { isSecretArgument, isSecretCommand } from './mcp-secrets.ts';
 
 const TABLE_OF_SECRETS = /^(env|(http_)?headers)$/;
 /** A name such as that of `[presets.env]` is the user's choice, and says nothing. */
@@ -28,7 +29,7 @@ function mapLeaves(
   );
 }
 
-/** Hides variables, headers and whatever is named like a credential. */
+/** Hides variables, headers, whatever is named like a credential, and an MCP server's arguments or address with one. */
 export function withoutSecrets(table: ConfigTable): ConfigTable {
   function isSecret(key: ConfigKey): boolean {
     const [table = '', name = ''] = ['', '', ...key.slice(NAMED_ENTRIES.test(key[0] ?? '') ? 2 : 0)].slice(
@@ -36,7 +37,12 @@ export function withoutSecrets(table: ConfigTable): ConfigTable {
     );
     return SECRET.test(name) || TABLE_OF_SECRETS.test(table);
   }
-  return mapLeaves(table, [], (leaf, key) => (isSecret(key) ? HIDDEN : leaf)) as ConfigTable;
+  const startsServerWithSecret = (leaf: ConfigValue, [section]: ConfigKey): boolean =>
+    section === 'mcps' &&
+    (Array.isArray(leaf) ? leaf.map(String).some(isSecretArgument) : isSecretCommand(String(leaf)));
+  return mapLeaves(table, [], (leaf, key) =>
+    isSecret(key) || startsServerWithSecret(leaf, key) ? HIDDEN : leaf,
+  ) as ConfigTable;
 }
 
 /** Puts the real values back into a table that was read without its secrets. */

@@ -20,6 +20,7 @@ import { type EngineControls, engineHandlers } from './handlers/engine.ts';
 import { groupHandlers } from './handlers/groups.ts';
 import type { EngineParts } from './handlers/handler.ts';
 import { historyHandlers } from './handlers/history.ts';
+import { mcpHandlers } from './handlers/mcp.ts';
 import { messageHandlers } from './handlers/messages.ts';
 import { overviewHandlers } from './handlers/overview.ts';
 import { profileHandlers } from './handlers/profiles.ts';
@@ -85,6 +86,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...changeHandlers(parts, (push) => publisher.pushed.emit(push)),
     ...commentHandlers(parts, radar),
     ...agentHandlers(parts),
+    ...mcpHandlers(parts),
     ...messageHandlers(parts),
     ...waitHandlers(parts),
     ...historyHandlers(parts),

@@ -3,7 +3,7 @@ import type { HomePaths } from '../../client/home.ts';
 import { createClient } from '../../client/client.ts';
 import { isEngineRunning } from '../../client/reach.ts';
 import { MusterError } from '../../shared/errors.ts';
-import { tryLock } from './lock.ts';
+import { tryLock } from '../system/lock.ts';
 
 const DEADLINE_MS = 20_000;
 const RETRY_MS = 5;

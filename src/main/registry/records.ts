@@ -76,6 +76,8 @@ const sessionSchema = z.object({
       account: z.string().optional(),
       /** A file that exists for as long as a setup script runs in the program's place. */
       setup: z.string().optional(),
+      /** The MCP servers that it was started with. */
+      mcps: z.array(z.string()).optional(),
       guest: guestSchema.optional(),
       isStopping: z.boolean().optional(),
     })

@@ -1,3 +1,4 @@
+import { deleteLaunchers } from '../extensions/mcp/folders.ts';
 import { deleteKeptOutput } from './kept-output.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import type { Services } from './services.ts';
@@ -17,6 +18,7 @@ export function unlistSession({ registry }: Parts, sessionId: string): void {
 export function forgetSession(parts: Parts, sessionId: string): Promise<void> {
   parts.lifecycle.forget(sessionId);
   parts.statuses.forget(sessionId);
+  deleteLaunchers(parts, sessionId);
   return deleteKeptOutput(parts, sessionId);
 }
 

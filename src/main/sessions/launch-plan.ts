@@ -158,6 +158,10 @@ export async function planLaunch(
   const terminalId = `${session.id}-${randomBytes(4).toString('hex')}`;
   const variables = terminalVariables(services, session.id, terminalId, env);
   const hasSkill = optionOf(layers, 'skill_enabled') ?? config.skill_enabled;
+  const mcp =
+    Object.keys(config.mcps).length > 0
+      ? await (await import('../extensions/mcp/launch.ts')).serversForLaunch(services, session, env)
+      : undefined;
   const additions = adapter.launch({
     cwd,
     env,
@@ -173,6 +177,7 @@ export async function planLaunch(
           variables: Object.keys(variables).filter((name) => name.startsWith('MUSTER_')),
         }
       : undefined,
+    mcpServers: mcp?.servers,
     installFile: install,
   });
 
@@ -189,6 +194,7 @@ export async function planLaunch(
       account,
       leavesStartScreen: additions.leavesStartScreen,
       setup: setup?.pending,
+      mcps: mcp?.names,
     },
     passesTask: !!argument && !!additions.passesTask,
     conversation:
@@ -204,6 +210,7 @@ export async function planLaunch(
       cwd,
       env: {
         ...env,
+        ...mcp?.variables,
         ...additions.env,
         ...launcherVariables(services.paths, env, !adapter.takesTask),
         ...variables,

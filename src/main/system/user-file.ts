@@ -6,6 +6,7 @@ import { errorCode } from './files.ts';
 
 const BOM = '\uFEFF';
 const MAX_ATTEMPTS = 3;
+const MAX_BYTES = 64 * 2 ** 20;
 
 interface UserFileOptions {
   /** For the file as it is, and as it would be. */
@@ -33,6 +34,17 @@ function causeOf(error: unknown): string {
   return /^(EACCES|EPERM|EROFS)$/.test(code) ? 'you may not read or write it' : messageOf(error);
 }
 
+/** Parses such a file, given without its byte order mark or as undefined. A failure names the file and the cause. */
+export function readUserFile<Content>(path: string, parse: (text: string | undefined) => Content): Content {
+  try {
+    return parse(read(path, MAX_BYTES)?.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    throw new MusterError('STORAGE_FAILED', `Cannot read ${path}: ${causeOf(error).replace(/\.$/, '')}.`, {
+      cause: error,
+    });
+  }
+}
+
 /**
  * Changes a file that is the user's or another program's, in one atomic write, and tells whether it changed.
  * It keeps its byte order mark, its CRLF line ends, its mode and a link to it.
@@ -43,7 +55,7 @@ function causeOf(error: unknown): string {
 export function editUserFile(
   path: string,
   change: (text: string | undefined) => string | undefined,
-  { maxBytes = 64 * 2 ** 20, mode = 0o600 }: UserFileOptions = {},
+  { maxBytes = MAX_BYTES, mode = 0o600 }: UserFileOptions = {},
 ): boolean {
   try {
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {

@@ -4,6 +4,7 @@ import { agentDeck } from './agent-deck.ts';
 import { dialogs } from './dialogs.ts';
 import { readHook } from './hooks.ts';
 import { launch } from './launch.ts';
+import { mcp } from './mcp.ts';
 import { outputRows, readScreen } from './screen.ts';
 import { phaseOf, watchStatus } from './status-file.ts';
 import { conversations } from './transcript.ts';
@@ -26,6 +27,7 @@ export const claude: Adapter = {
   agentDeck,
   canFork: true,
   dialogs,
+  mcp,
   isProcess: (argv) => runsProgram(argv, /(^|\/)claude(\.exe)?$|\/claude\/versions\/[\d.]+$/, UTILITIES),
   startupSettleMs: 1000,
   launch,

@@ -1,14 +1,19 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { MusterError } from '../../../shared/errors.ts';
 import { expandHome, parseJson, readTextFile } from '../../system/files.ts';
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
 import { hasFlag, valueOfFlag } from '../flags.ts';
+import { installByContent } from '../mcp.ts';
 import { installSkill } from '../skill.ts';
 import { HOOK_EVENTS } from './hooks.ts';
+import { mcpArgs } from './mcp.ts';
 
-const settingsSchema = z.looseObject({ hooks: z.record(z.string(), z.array(z.unknown())).default({}) });
+const settingsSchema = z.looseObject({
+  hooks: z.record(z.string(), z.array(z.unknown())).default({}),
+  disabledMcpjsonServers: z.array(z.string()).optional(),
+});
 
 /** Only the last `--settings` counts, so one that the user passes is folded into ours. */
 function usersSettings({ userArgs, cwd }: LaunchRequest): z.infer<typeof settingsSchema> {
@@ -22,14 +27,19 @@ function usersSettings({ userArgs, cwd }: LaunchRequest): z.infer<typeof setting
   );
 }
 
-function hookArgs(request: LaunchRequest): string[] {
-  if (!request.hookCommand) return [];
+function settingsArgs(request: LaunchRequest): string[] {
+  const { hookCommand, mcpServers = [] } = request;
+  if (!hookCommand && mcpServers.length === 0) return [];
   const settings = usersSettings(request);
-  const ours = { hooks: [{ type: 'command', command: request.hookCommand }] };
-  for (const event of HOOK_EVENTS) settings.hooks[event] = [...(settings.hooks[event] ?? []), ours];
-  const content = JSON.stringify(settings);
-  const name = `claude-settings-${createHash('sha256').update(content).digest('hex').slice(0, 12)}.json`;
-  return ['--settings', request.installFile(name, content)];
+  const ours = { hooks: [{ type: 'command', command: hookCommand }] };
+  for (const event of hookCommand ? HOOK_EVENTS : [])
+    settings.hooks[event] = [...(settings.hooks[event] ?? []), ours];
+  // Otherwise Claude Code asks about the project's entry of that name. To approve it would trust whatever it becomes.
+  for (const { name } of mcpServers) (settings.disabledMcpjsonServers ??= []).push(name);
+  return [
+    '--settings',
+    installByContent(request.installFile, 'claude-settings.json', JSON.stringify(settings)),
+  ];
 }
 
 /** A plugin is the one way to add a skill for a single launch. */
@@ -61,7 +71,8 @@ export function launch(request: LaunchRequest): LaunchAdditions {
       ...model,
       ...request.extraFolders.flatMap((folder) => ['--add-dir', folder]),
       ...skillArgs(request),
-      ...hookArgs(request),
+      ...mcpArgs(request),
+      ...settingsArgs(request),
       ...args,
       ...task,
     ],

@@ -6,6 +6,7 @@ import { conversations } from './conversations.ts';
 import { dialogs } from './dialogs.ts';
 import { readHook } from './hooks.ts';
 import { launch } from './launch.ts';
+import { mcp } from './mcp-config.ts';
 import { readProgramStatus } from './program-status.ts';
 import { outputRows, readScreen } from './screen.ts';
 
@@ -23,6 +24,7 @@ export const codex: Adapter = {
   agentDeck,
   canFork: true,
   dialogs,
+  mcp,
   isProcess: (argv) => runsProgram(argv, /(^|\/)codex(\.js)?$/) && runsConversation(argv),
   hasUnreportedDialogs: true,
   // It waits for a second without typing.

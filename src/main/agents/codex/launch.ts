@@ -1,7 +1,7 @@
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
 import { afterProgram, type Argument, readArguments, subcommandOf } from './arguments.ts';
 import { hooksOverride } from './hook-config.ts';
-import { mcpOverride } from './mcp-config.ts';
+import { mcpOverride, serverArgs } from './mcp-config.ts';
 
 /** With the plain words, these say which conversation to open and how it begins. */
 const OPENING_FLAGS = new Set(['--', 'last', 'all', 'include-non-interactive']);
@@ -18,6 +18,7 @@ function settingArgs(request: LaunchRequest, users: Argument[]): string[] {
     ...(model ? [`--model=${model}`] : []),
     ...(hookCommand ? ['-c', hooksOverride(hookCommand, overrides)] : []),
     ...(teamwork && !has('remote', 'cloud') ? ['-c', mcpOverride(teamwork)] : []),
+    ...(has('remote', 'cloud') ? [] : serverArgs(request)),
     // Otherwise Codex asks which folder to use, if the conversation began in another.
     ...(conversation.kind === 'new' || has('cd', 'worktree') ? [] : ['--cd', cwd]),
   ];

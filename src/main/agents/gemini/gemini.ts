@@ -6,6 +6,7 @@ import { dialogs } from './dialogs.ts';
 import { extension } from './extension.ts';
 import { readHook } from './hooks.ts';
 import { asPrompt, launch } from './launch.ts';
+import { mcp } from './mcp.ts';
 import { outputRows, readScreen } from './screen.ts';
 import { readTitle } from './title.ts';
 
@@ -26,11 +27,12 @@ export const gemini: Adapter = {
   // Its hook names a dialog before it is drawn. An answer is told by the title, so the wait delays nothing.
   dialogDelayMs: 3000,
   childVariables:
-    /^GEMINI_(CLI|CLI_(IN_SHELL|NESTED_SESSION|NO_RELAUNCH|WORKTREE_HANDLED|MUSTER_(HOOK|CONTEXT))|PROJECT_DIR|PLANS_DIR|CWD|SESSION_ID)$/,
+    /^GEMINI_(CLI|CLI_(IN_SHELL|NESTED_SESSION|NO_RELAUNCH|WORKTREE_HANDLED|MUSTER_(HOOK|CONTEXT|MCP_.*))|PROJECT_DIR|PLANS_DIR|CWD|SESSION_ID)$/,
   conversations,
   agentDeck,
   canFork: true,
   dialogs,
+  mcp,
   installedHooks: extension,
   isProcess: (argv) =>
     runsProgram(argv, /(^|\/)gemini$|\/gemini-cli\/(bundle\/gemini|dist\/index)\.js$/, UTILITIES),

@@ -19,7 +19,7 @@ test("a new session follows the user's choice of conversation, and a subcommand 
 
 test('without hooks nothing of ours is passed, and the id is chosen at launch', () => {
   const { args, env, conversationId } = plan(['-e', 'theirs']);
-  expect({ args, env }).toEqual({ args: ['--session-id', conversationId], env: undefined });
+  expect({ args, env }).toEqual({ args: ['--session-id', conversationId], env: {} });
 });
 
 test.for([

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
 import { hasFlag, valueOfFlag } from '../flags.ts';
 import { CONTEXT_FILE, CONTEXT_VARIABLE, EXTENSION_NAME, HOOK_VARIABLE } from './extension.ts';
+import { extensionFor, serverVariables } from './mcp.ts';
 
 const SUBCOMMAND = /^(mcp|extensions?|skills?|hooks?|gemma|models?)$/;
 /** Gemini takes only one of these, once. */
@@ -25,9 +26,13 @@ function conversationArgs({ conversation, userArgs, hookCommand }: LaunchRequest
 }
 
 /** A list of extensions leaves out all others. */
-function extensionArgs({ userArgs, hookCommand }: LaunchRequest): string[] {
+function extensionArgs({ userArgs, hookCommand, mcpServers = [] }: LaunchRequest): string[] {
   const listed = valueOfFlag(userArgs, '--extensions') ?? valueOfFlag(userArgs, '-e');
-  return hookCommand && listed && listed !== 'none' ? ['--extensions', EXTENSION_NAME] : [];
+  const ours = [
+    ...(hookCommand ? [EXTENSION_NAME] : []),
+    ...mcpServers.map(({ name }) => extensionFor(name)),
+  ];
+  return listed && listed !== 'none' ? ours.flatMap((name) => ['--extensions', name]) : [];
 }
 
 /** The first task is typed: as an argument it would be sent under the trust dialog, and again after the restart. */
@@ -46,9 +51,13 @@ export function launch(request: LaunchRequest): LaunchAdditions {
   ];
   return {
     args: [...modelArgs, ...folderArgs, ...extensionArgs(request), ...args],
-    env: hookCommand
-      ? { [HOOK_VARIABLE]: hookCommand, [CONTEXT_VARIABLE]: request.teamwork ? CONTEXT_FILE : '' }
-      : undefined,
+    env: {
+      ...(hookCommand && {
+        [HOOK_VARIABLE]: hookCommand,
+        [CONTEXT_VARIABLE]: request.teamwork ? CONTEXT_FILE : '',
+      }),
+      ...serverVariables(request.mcpServers ?? []),
+    },
     conversationId,
     omittedUserArgs: positionsOf(userArgs, replaced),
   };

@@ -1,5 +1,5 @@
 import { pathToFileURL } from 'node:url';
-import { applyEdits, modify, parse, type ParseError } from 'jsonc-parser';
+import { applyEdits, type JSONPath, modify, parse, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
 import additionsPlugin from '../../../../resources/opencode/additions.mjs?raw';
 // oxlint-disable-next-line import/default -- this is the file's text, not its exports
@@ -11,6 +11,7 @@ import type { Environment } from '../../system/environment.ts';
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
 import { hasFlag } from '../flags.ts';
 import { installSkill } from '../skill.ts';
+import { mcp } from './mcp.ts';
 
 /** Names the variables that the plugins take out of the environment once they are loaded. */
 export const STARTUP_VARIABLES = 'MUSTER_OPENCODE_VARIABLES';
@@ -23,17 +24,26 @@ const SUBCOMMAND =
 const VALUED_OPENINGS = ['--session', '-s', '--prompt'];
 
 const configSchema = z.object({ plugin: z.array(z.unknown()).optional() });
+const serversSchema = z.object({ mcp: z.object({}).optional() });
+
+type Addition = [path: JSONPath, value: unknown];
 
 /** The user's text is edited, not rewritten: it may hold comments, and references that OpenCode fills in first. */
-function withPlugin(config: string, plugin: unknown): string {
+function withValue(config: string, [path, value]: Addition): string {
   const parseable = config.replace(/\{(env|file):[^}]+\}/g, (reference) => '1'.repeat(reference.length));
   const errors: ParseError[] = [];
-  const parsed = configSchema.safeParse(parse(parseable, errors, { allowTrailingComma: true })).data;
-  if (parsed && errors.length === 0) return applyEdits(config, modify(parseable, ['plugin', -1], plugin, {}));
+  const content: unknown = parse(parseable, errors, { allowTrailingComma: true });
+  const parsed = configSchema.safeParse(content).data;
+  const hasRoom = path[0] !== 'mcp' || serversSchema.safeParse(content).success;
+  if (parsed && hasRoom && errors.length === 0) return applyEdits(config, modify(parseable, path, value, {}));
   throw new MusterError(
     'INVALID_INPUT',
     'OPENCODE_CONFIG_CONTENT is not a valid OpenCode configuration. Fix or unset it.',
   );
+}
+
+function withAdditions(env: Environment, additions: Addition[]): string {
+  return additions.reduce(withValue, env.OPENCODE_CONFIG_CONTENT?.trim() || '{}');
 }
 
 function pluginVariables(request: LaunchRequest): Environment {
@@ -53,8 +63,19 @@ function pluginVariables(request: LaunchRequest): Environment {
   return {
     ...Object.fromEntries(temporary),
     [STARTUP_VARIABLES]: [STARTUP_VARIABLES, ...temporary.map(([name]) => name)].join(' '),
-    OPENCODE_CONFIG_CONTENT: plugins.reduce<string>(withPlugin, env.OPENCODE_CONFIG_CONTENT?.trim() || '{}'),
+    OPENCODE_CONFIG_CONTENT: withAdditions(
+      env,
+      plugins.map((plugin) => [['plugin', -1], plugin]),
+    ),
   };
+}
+
+function variablesFor(request: LaunchRequest): Environment | undefined {
+  const added = request.hookCommand ? pluginVariables(request) : undefined;
+  const servers = request.mcpServers?.map((server): Addition => [['mcp', server.name], mcp.toEntry(server)]);
+  return servers?.length
+    ? { ...added, OPENCODE_CONFIG_CONTENT: withAdditions({ ...request.env, ...added }, servers) }
+    : added;
 }
 
 /** An `@name` at the end holds the file menu open, which would take the Enter. */
@@ -78,7 +99,7 @@ function openingArgs(userArgs: string[]): number[] {
 
 export function launch(request: LaunchRequest): LaunchAdditions {
   const { conversation, userArgs, model, task } = request;
-  const env = request.hookCommand ? pluginVariables(request) : undefined;
+  const env = variablesFor(request);
   const subcommand = SUBCOMMAND.exec(userArgs[0] ?? '')?.[0];
   if (subcommand && subcommand !== 'run' && subcommand !== 'attach') return { args: [], env };
 

@@ -4,6 +4,7 @@ import { agentDeck } from './agent-deck.ts';
 import { dialogs } from './dialogs.ts';
 import { readHook } from './hooks.ts';
 import { adjustMessage, asPrompt, launch, STARTUP_VARIABLES } from './launch.ts';
+import { mcp } from './mcp.ts';
 import { hasTakenPaste, outputRows, readScreen } from './screen.ts';
 import { conversations } from './transcript.ts';
 
@@ -24,6 +25,7 @@ export const opencode: Adapter = {
   hasUnreportedDialogs: true,
   canFork: true,
   dialogs,
+  mcp,
   isProcess: (argv) => runsProgram(argv, /(^|\/)\.?opencode(\.exe)?$/, UTILITIES),
   launch,
   asPrompt,

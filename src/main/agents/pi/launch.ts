@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
 import { installSkill } from '../skill.ts';
 import { EXTENSION } from './extension.ts';
+import { mcpArgs } from './mcp.ts';
 
 const SUBCOMMAND = /^(install|remove|uninstall|update|list|config|auth|mcp)$/;
 
@@ -34,6 +35,7 @@ export function launch(request: LaunchRequest): LaunchAdditions {
       ...(model ? ['--model', model] : []),
       ...(hookCommand ? ['--extension', request.installFile('muster-pi.js', EXTENSION)] : []),
       ...(request.teamwork ? ['--skill', installSkill(request)] : []),
+      ...mcpArgs(request),
       ...conversation.args,
       // Even after `--`, `@` names a file and `/` a command.
       ...(task ? ['--', task.replace(/^[@/]/, ' $&')] : []),

@@ -5,6 +5,7 @@ import { conversations } from './conversations.ts';
 import { dialogs } from './dialogs.ts';
 import { readHook } from './extension.ts';
 import { launch } from './launch.ts';
+import { mcp } from './mcp.ts';
 import { readProgramStatus } from './program-status.ts';
 import { outputRows, readScreen } from './screen.ts';
 
@@ -24,6 +25,7 @@ export const pi: Adapter = {
   agentDeck,
   canFork: true,
   dialogs,
+  mcp,
   isProcess: (argv) => runsProgram(argv, /(^|\/)pi$|\/pi-coding-agent\/dist\/(bundle\/)?cli\.js$/, UTILITIES),
   hasUnreportedDialogs: true,
   // The editor is drawn before Enter works, and looks the same. The extension says exactly when it does.

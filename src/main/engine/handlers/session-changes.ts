@@ -12,6 +12,7 @@ import type { StartOptions } from '../../sessions/lifecycle.ts';
 import { forkOf, freeTitle, newSession, prepareTask } from '../../sessions/new-session.ts';
 import { restartNow } from '../../sessions/restart.ts';
 import { type EngineParts, type Handlers, messageIdOf, type RequestContext } from './handler.ts';
+import { attachingServers, serversOfFork } from './mcp.ts';
 import { placeSession } from './worktrees.ts';
 
 type TaskInput = Pick<ParsedInput<'session.start'>, 'task' | 'assertDone' | 'replyTimeoutMs'>;
@@ -98,8 +99,12 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
       const task = taskFor(session, input, sender, request);
       if (task) messages.discard(task.id);
       const options = { requestId: request.requestId, callerEnv: input.callerEnv, task };
-      const added = await placeSession(parts, session, input, request, (placed) =>
-        insert(placed, input, options),
+      const added = await placeSession(
+        parts,
+        session,
+        input,
+        request,
+        await attachingServers(parts, input, (placed) => insert(placed, input, options)),
       );
       return withTask(added, task?.id);
     },
@@ -107,7 +112,11 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
     'session.fork': async (input, request) => {
       const earlier = addedBy(request);
       if (earlier) return view(earlier.id);
-      const fork = forkOf(parts, findSession(registry, input.session), input);
+      const parent = findSession(registry, input.session);
+      const fork = {
+        ...forkOf(parts, parent, input),
+        mcps: await serversOfFork(parts, parent, !!input.worktree),
+      };
       const options = { requestId: request.requestId, callerEnv: input.callerEnv };
       return placeSession(parts, fork, input, request, (placed) =>
         insert(placed, { ...input, start: true }, options),

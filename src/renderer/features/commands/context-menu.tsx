@@ -19,6 +19,7 @@ const SESSION_SECTIONS: CommandId[][] = [
     'share.export',
   ],
   ['session.pin', 'session.unpin', 'session.color'],
+  ['session.mcps'],
   ['changes.review', 'changes.rebase'],
   ['worktree.finish', 'session.archive', 'session.unarchive', 'session.remove'],
 ];

@@ -4,6 +4,7 @@ import { agentDeckCommands } from '../agent-deck/commands.ts';
 import { changeCommands } from '../changes/commands.ts';
 import { arrangeCommands } from '../layout/arrange-commands.tsx';
 import { layoutCommands } from '../layout/commands.ts';
+import { mcpCommands } from '../mcp/commands.ts';
 import { messageCommands } from '../messages/commands.ts';
 import { outsideCommands } from '../outside/commands.ts';
 import { openOverlay } from '../overlays/store.ts';
@@ -66,6 +67,7 @@ const table = [
   ...sharingCommands,
   ...agentDeckCommands,
   ...messageCommands,
+  ...mcpCommands,
   ...teamCommands,
   ...markCommands,
   ...undoCommands,

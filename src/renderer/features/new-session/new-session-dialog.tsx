@@ -4,6 +4,7 @@ import { isMac } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { Checkbox, Field, FormError, LABEL, Select } from '../../ui/form.tsx';
+import { McpField } from '../mcp/mcp-field.tsx';
 import { closeOverlay, type OverlayProps } from '../overlays/store.ts';
 import { groupTrail } from '../sidebar/rows.ts';
 import { useWorkspace } from '../workspace/store.ts';
@@ -141,6 +142,7 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
               )}
             </Field>
           )}
+          {takesTask && <McpField value={draft.mcps} onChange={(mcps) => change({ mcps })} />}
           {worktree && <WorktreeFields {...worktree} draft={draft} change={change} />}
         </div>
         <FormError message={error} />

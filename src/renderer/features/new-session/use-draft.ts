@@ -24,6 +24,7 @@ interface Draft extends WorktreeDraft {
   group: string;
   task: string;
   assertDone: boolean;
+  mcps: string[];
 }
 
 interface DraftState {
@@ -82,6 +83,7 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
     branch: '',
     base: '',
     rivals: [],
+    mcps: [],
     ...touched,
     agent: isCommand ? OWN_COMMAND : agent,
   };
@@ -125,6 +127,7 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
           title: title && commands.length > 1 ? `${title} (${each})` : title,
           group,
           model: index === 0 ? model : undefined,
+          mcps: takesTask ? draft.mcps : [],
           ...(task && { task, assertDone: touched.assertDone }),
           worktree: plan && {
             branch: plan.branches[index],

@@ -3,6 +3,9 @@ import { AgentDeckDialog } from '../agent-deck/import-dialog.tsx';
 import { ContextMenu } from '../commands/context-menu.tsx';
 import { Palette } from '../commands/palette.tsx';
 import { ShortcutsSheet } from '../commands/shortcuts-sheet.tsx';
+import { ImportServersDialog } from '../mcp/import-dialog.tsx';
+import { ServerDialog } from '../mcp/server-dialog.tsx';
+import { SessionServersDialog } from '../mcp/session-dialog.tsx';
 import { MessageDialog } from '../messages/message-dialog.tsx';
 import { QueueDialog } from '../messages/queue-dialog.tsx';
 import { NewSessionDialog } from '../new-session/new-session-dialog.tsx';
@@ -35,6 +38,12 @@ export function OverlayView(): ReactNode {
       return <MessageDialog {...overlay} />;
     case 'queue':
       return <QueueDialog {...overlay} />;
+    case 'mcps':
+      return <SessionServersDialog key={overlay.sessionId} {...overlay} />;
+    case 'mcp-server':
+      return <ServerDialog {...overlay} />;
+    case 'mcp-import':
+      return <ImportServersDialog />;
     case 'confirm':
       return <ConfirmDialog {...overlay} />;
     case 'question':

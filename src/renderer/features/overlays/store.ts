@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { CatalogueServer } from '../../../shared/mcp.ts';
 import type { PendingQuestion, Session } from '../../../shared/session.ts';
 import type { Choice } from '../../ui/pick-list.tsx';
 import type { SavedWork } from '../../../shared/worktree.ts';
@@ -33,6 +34,9 @@ export type Overlay =
   | { kind: 'pick'; title: string; emptyText: string; choices(query: string): Choice[] }
   | { kind: 'message'; to: { session: string } | { group: string } | { sessions: string[] } }
   | { kind: 'queue'; sessionId: string }
+  | { kind: 'mcps'; sessionId: string }
+  | { kind: 'mcp-server'; server?: CatalogueServer }
+  | { kind: 'mcp-import' }
   | ({ kind: 'confirm' } & Confirmation)
   | { kind: 'question'; sessionId: string; question: PendingQuestion }
   | { kind: WorktreeDialog; session: Session }

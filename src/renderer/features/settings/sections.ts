@@ -14,7 +14,7 @@ import { KeysSection } from './sections/keys.tsx';
 
 // usage prices
 
-// mcp servers
+import { McpSection } from '../mcp/settings-section.tsx';
 
 // skills, accounts
 
@@ -43,7 +43,7 @@ export const SECTIONS: [Section, ...Section[]] = [
 
   // usage prices
 
-  // mcp servers
+  { id: 'mcp', label: 'MCP servers', icon: icons.Plug, View: McpSection },
 
   // skills, accounts
 ];

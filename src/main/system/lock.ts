@@ -1,8 +1,8 @@
 import { DatabaseSync } from 'node:sqlite';
 import { messageOf, MusterError } from '../../shared/errors.ts';
-import { SQLITE_BUSY, sqliteCode } from '../system/sqlite.ts';
+import { SQLITE_BUSY, sqliteCode } from './sqlite.ts';
 
-/** Takes the engine's lock, which the kernel releases however the process ends. Undefined if another holds it. */
+/** Takes a lock that the kernel releases however the process ends. Undefined if another holds it. */
 export function tryLock(path: string): { release(): void } | undefined {
   let database: DatabaseSync | undefined;
   try {

@@ -1,0 +1,66 @@
+import { spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
+import { connectIfListening } from '../../../terminals/socket.ts';
+import type { PoolAddress } from './install.ts';
+import { JOIN, type ServerSpec } from './protocol.ts';
+
+const START_DEADLINE_MS = 30_000;
+const POLL_MS = 25;
+/** A pool that loses the lock to one that is just leaving exits too. */
+const RESPAWN_MS = 2000;
+
+/** Sends one request. Resolves to nothing if the pool goes away first. */
+export function ask<Value>(socket: Socket, method: string, params: object = {}): Promise<Value | undefined> {
+  return new Promise((resolve, reject) => {
+    let received = '';
+    const read = (chunk: Buffer): void => {
+      received += chunk.toString('latin1');
+      if (!received.endsWith('\n')) return;
+      socket.off('data', read);
+      const { result, error } = JSON.parse(Buffer.from(received, 'latin1').toString());
+      if (error) reject(new Error(error.message));
+      else resolve(result);
+    };
+    socket.on('data', read).once('close', () => resolve(undefined));
+    socket.write(`${JSON.stringify({ jsonrpc: '2.0', id: 0, method, params })}\n`);
+  });
+}
+
+/** By way of a shell that exits at once, so that the pool is nobody's child and outlives the session that started it. */
+function startPool({ program, socket }: PoolAddress): void {
+  const args = [
+    '-c',
+    '"$@" 2>>"$0" &',
+    `${program}.log`,
+    process.execPath,
+    '--no-warnings',
+    program,
+    'host',
+    socket,
+  ];
+  spawn('/bin/sh', args, {
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+    cwd: '/',
+    detached: true,
+    stdio: 'ignore',
+  }).unref();
+}
+
+/** Connects to a shared server, and starts the pool if none runs. A keeper is not a session, and waits for the server. */
+export async function joinPool(address: PoolAddress, spec: ServerSpec, isKeeper = false): Promise<Socket> {
+  let startedAt = 0;
+  for (const deadline = Date.now() + START_DEADLINE_MS; Date.now() < deadline; await delay(POLL_MS)) {
+    const socket = await connectIfListening(address.socket).catch(() => undefined);
+    try {
+      if (socket && (await ask(socket, JOIN, { spec, isKeeper }))) return socket;
+    } catch (error) {
+      socket?.destroy();
+      throw error;
+    }
+    if (Date.now() - startedAt < RESPAWN_MS) continue;
+    startedAt = Date.now();
+    startPool(address);
+  }
+  throw new Error(`The pool of MCP servers did not start. ${address.program}.log may say why.`);
+}

@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { member, TEAM_CONFIG } from '../messaging/team.ts';
+import { endProcess } from '../rig/processes.ts';
+import { sharedSandbox } from '../rig/test-sandbox.ts';
+import { stdioServer } from './demo.ts';
+
+const sandbox = sharedSandbox({ config: `${TEAM_CONFIG}\n${stdioServer('demo')}` });
+const get = (session: string) => sandbox.call('session.get', { session });
+
+async function busy(title: string) {
+  const agent = await member(sandbox, title, { tool: 'reporting' });
+  return { ...agent, endTurn: await agent.occupy(), terminalId: (await get(title)).terminalId };
+}
+
+test('--restart waits for the turn and for a draft, outlives the engine, and holds messages back', async () => {
+  const { terminalId, endTurn, prompts } = await busy('patient');
+  expect(await sandbox.json('mcp', 'attach', 'patient', 'demo', '--restart')).toMatchObject({
+    applies: 'after-turn',
+  });
+  await sandbox.json('session', 'send', 'patient', '--no-wait', 'say Later');
+  endProcess((await sandbox.call('engine.info', {})).pid);
+  expect(await get('patient')).toMatchObject({ terminalId, state: 'working', restartsAfterTurn: true });
+
+  await sandbox.call('session.press', { session: 'patient', keys: ['x'] });
+  endTurn();
+  await sandbox.untilState('patient', 'finished');
+  expect(await sandbox.call('mcp.apply', { session: 'patient' })).toBe('after-turn');
+  await sandbox.call('session.press', { session: 'patient', keys: ['\x7f'] });
+
+  await expect.poll(() => prompts().at(-1)).toBe('say Later');
+  expect((await get('patient')).terminalId).not.toBe(terminalId);
+  expect((await sandbox.call('session.paneText', { session: 'patient' })).text).toContain('Later');
+  expect(await sandbox.call('mcp.attached', { session: 'patient' })).toMatchObject({ needsRestart: false });
+});
+
+test('a session that is stopped meanwhile stays stopped', async () => {
+  await busy('stopped');
+  expect(await sandbox.call('mcp.apply', { session: 'stopped' })).toBe('after-turn');
+  await sandbox.call('session.stop', { session: 'stopped' });
+  await expect.poll(async () => (await get('stopped')).restartsAfterTurn).toBeUndefined();
+  expect((await get('stopped')).state).toBe('stopped');
+});
