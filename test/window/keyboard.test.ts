@@ -239,6 +239,16 @@ describe('the palette', () => {
     await ui.untilFocused(ui.pane('gamma'));
   });
 
+  test('opens a session beside the focused one with Shift+Enter', async () => {
+    await search('@beta', 'beta');
+    await ui.press('shift+Return');
+    await expect
+      .poll(async () => Object.keys(await ui.boxes()))
+      .toEqual(expect.arrayContaining(['beta', 'gamma']));
+    await ui.press('ctrl+shift+w');
+    await ui.untilFocused(ui.pane('gamma'));
+  });
+
   test('folds every group, and a key steps through the sessions that are left in the list', async () => {
     await run('fold all', 'Fold all groups');
     await untilOutline('api web team');

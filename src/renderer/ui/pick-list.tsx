@@ -25,7 +25,7 @@ interface PickListProps {
   choices(query: string): Choice[];
   /** The start of a query that is for `choices` alone, and is not searched for. */
   prefix?: RegExp;
-  onPick?(choice: Choice): void;
+  onPick?(choice: Choice, withShift: boolean): void;
 }
 
 function scrollTo(element: HTMLElement | null): void {
@@ -51,7 +51,7 @@ export function PickList(props: PickListProps): ReactNode {
   function onKeyDown(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing) return;
     const choice = shown[active];
-    if (event.key === 'Enter' && choice) onPick(choice);
+    if (event.key === 'Enter' && choice) onPick(choice, event.shiftKey);
     else if (event.key === 'ArrowDown') setActiveKey(shown[(active + 1) % shown.length]?.key);
     else if (event.key === 'ArrowUp') setActiveKey(shown.at(active - 1)?.key);
     else return;
@@ -107,7 +107,7 @@ export function PickList(props: PickListProps): ReactNode {
                 index === active && 'bg-selected',
               )}
               onMouseMove={() => setActiveKey(choice.key)}
-              onClick={() => onPick(choice)}
+              onClick={({ shiftKey }) => onPick(choice, shiftKey)}
             >
               {choice.content}
             </div>

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { group, session } from './fields.ts';
 import { returns } from './operation.ts';
 
-const sessions = z.array(session).min(1).max(10_000);
+const sessions = z.array(session).min(1, 'must not be empty').max(2000, 'must be at most 2000 at a time');
 
 export interface Undoable {
   /** For `edit.undo`. It lasts an hour, and no longer than the engine. */

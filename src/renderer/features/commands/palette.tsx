@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { KnownBranch } from '../../../shared/worktree.ts';
-import { call } from '../../bridge.ts';
+import { call, isMac } from '../../bridge.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { type Choice, PickList } from '../../ui/pick-list.tsx';
 import { activeTab, placeSession } from '../layout/operations.ts';
@@ -17,6 +17,7 @@ import {
 } from './palette-choices.tsx';
 import { noteRecent, useRecent } from './recent.ts';
 import { currentTarget } from './run.ts';
+import { commandById } from './table.ts';
 
 /** Before anything is typed, this many of a kind leave room for the commands. */
 const AT_FIRST = { recent: 4, needsYou: 3, sessions: 6 };
@@ -92,12 +93,12 @@ function arrange({ urgent, others, sessions, groups }: ReturnType<typeof gather>
 function Legend(): ReactNode {
   return (
     <p className="flex shrink-0 gap-4 border-t px-4 py-2 text-xs text-faint">
-      Narrow it down:
       {Object.entries(PREFIXES).map(([prefix, kind]) => (
         <span key={prefix}>
           <kbd className="mr-1 rounded-sm bg-selected px-1 py-px font-mono text-muted">{prefix}</kbd> {kind}
         </span>
       ))}
+      <span className="ml-auto truncate">{isMac ? '⇧↩' : 'Shift+Enter'} opens a session beside</span>
     </p>
   );
 }
@@ -116,10 +117,13 @@ export function Palette({ sessionsOnly }: OverlayProps<'palette'>): ReactNode {
     return query.length > 1 ? recentFirst(kind) : kind;
   }
 
-  function pick(choice: Choice): void {
+  function pick(choice: Choice, withShift: boolean): void {
     closeOverlay();
     if (!choice.key.startsWith('option:')) noteRecent(choice.key);
-    choice.pick();
+    const sessionId = choice.key.slice(sessionKey('').length);
+    const beside = withShift && commandById('session.openRight').action({ sessionId });
+    if (beside) beside();
+    else choice.pick();
   }
 
   return (
