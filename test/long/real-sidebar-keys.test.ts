@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { sharedSubject } from '../agents/real-agent.ts';
 import { claude } from '../conformance/profiles/claude.ts';
 import { sharedDesktop } from '../rig/test-desktop.ts';
@@ -7,15 +7,14 @@ import { sharedWindow } from '../window/driver.ts';
 const desktop = await sharedDesktop();
 const agent = await sharedSubject(claude);
 const { sandbox, model } = agent;
-beforeAll(async () => {
-  await agent.start();
-  await agent.until('idle');
-  await agent.converse('remember the walrus');
-});
 const ui = sharedWindow(sandbox, desktop);
 const untilInList = () => ui.untilFocused(ui.page.getByRole('tree'));
 
 test('an agent that is removed with d, undone and started with R goes on with its conversation', async () => {
+  await agent.start();
+  await agent.until('idle');
+  await agent.converse('remember the walrus');
+  await ui.row('main').waitFor();
   const { id, conversationId } = await agent.get();
   await ui.press('ctrl+shift+l');
   await untilInList();
@@ -33,6 +32,7 @@ test('an agent that is removed with d, undone and started with R goes on with it
 });
 
 test('f forks it beside itself', async () => {
+  await ui.row('main').and(ui.page.locator('[data-state=finished]')).waitFor();
   await ui.press('f');
   await expect.poll(async () => Object.keys(await ui.boxes())).toHaveLength(2);
   const [original, fork] = await sandbox.call('session.list', {});

@@ -136,6 +136,14 @@ describe("agent-deck's keys", () => {
     await untilOutline(ALL);
   });
 
+  test('the keyboard is back in the list after a confirmation, so undo does not go to a terminal', async () => {
+    await ui.press('Home', 'd');
+    await ui.button('Delete group').press('Enter');
+    await toast('Deleted the group “api”').waitFor();
+    await ui.press('ctrl+z');
+    await untilOutline(ALL);
+  });
+
   test('an undo that would overwrite a later change says so, and changes nothing', async () => {
     await ui.press('Home', 'j', 'J');
     await untilOutline(ALL.replace('-alpha -beta', '-beta -alpha'));

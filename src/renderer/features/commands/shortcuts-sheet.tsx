@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { type ReactNode, useState } from 'react';
 import type { KeyScope } from '../../../shared/keys.ts';
 import { isMac } from '../../bridge.ts';
@@ -73,7 +74,10 @@ function Section({ heading, lines }: KeyHelp): ReactNode {
               {keys.split(/ +/).map((key, index) => (
                 <kbd
                   key={index}
-                  className="min-w-5 rounded-sm bg-selected px-1.5 py-0.5 text-center font-sans text-xs text-muted"
+                  className={clsx(
+                    'min-w-5 rounded-sm bg-selected px-1.5 py-0.5 text-center text-xs text-muted',
+                    /^[!-~]$/.test(key) ? 'font-mono' : 'font-sans',
+                  )}
                 >
                   {key}
                 </kbd>

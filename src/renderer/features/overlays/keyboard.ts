@@ -46,7 +46,9 @@ export function useIsEditing(kind: Edit['kind'], id: string): boolean {
 export function catchStrayFocus(): void {
   function check({ target }: Event): void {
     const onText = target instanceof Element && target.closest('.select-text');
-    const stray = document.activeElement?.matches('body, [role=tree]');
+    // A dialog or menu that has just given the keyboard back to the list must not send its next key to an agent.
+    const inPopup = target instanceof Element && target.closest('.popup');
+    const stray = document.activeElement?.matches(inPopup ? 'body' : 'body, [role=tree]');
     if (stray && !onText) giveKeyboardTo('panes');
   }
   for (const type of ['click', 'drop', 'dragend']) window.addEventListener(type, check);
