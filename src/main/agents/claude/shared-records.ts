@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Selection } from '../transcript/sharing.ts';
 
 // The records and fields that a conversation consists of. Parsing drops all others.
 
@@ -33,7 +32,7 @@ const block = z.discriminatedUnion('type', [
 ]);
 const content = z.union([z.string(), known(block)]);
 
-const link = z.object({ uuid, parentUuid: z.string().nullable().catch(null) });
+export const link = z.object({ uuid, parentUuid: z.string().nullable().catch(null) });
 const common = link.extend({
   isSidechain: z.literal(false).default(false),
   timestamp: lenient(
@@ -47,7 +46,7 @@ const common = link.extend({
   cwd: lenient(z.string()),
 });
 
-const recordSchema = z.discriminatedUnion('type', [
+export const recordSchema = z.discriminatedUnion('type', [
   common.extend({
     type: z.literal('user'),
     isMeta: flag,
@@ -84,7 +83,13 @@ const recordSchema = z.discriminatedUnion('type', [
     subtype: z.literal('compact_boundary'),
     content: z.string().default(''),
     compactMetadata: z
-      .object({ trigger: z.enum(['manual', 'auto']), preTokens: tokens })
+      .object({
+        trigger: z.enum(['manual', 'auto']),
+        preTokens: tokens,
+        // The last messages before it, which the model still gets whole. Older releases name only their ends.
+        preservedSegment: lenient(z.object({ headUuid: uuid, anchorUuid: uuid, tailUuid: uuid })),
+        preservedMessages: lenient(z.object({ anchorUuid: uuid, uuids: z.array(uuid) })),
+      })
       .catch({ trigger: 'manual', preTokens: 0 }),
   }),
   // A message that was typed during a turn.
@@ -117,49 +122,4 @@ export function withContent(record: ClaudeRecord, changed: Content): ClaudeRecor
 export function blocksOf(record: ClaudeRecord): Block[] {
   const all = contentOf(record);
   return typeof all === 'string' ? [] : all;
-}
-
-export function select(
-  source: Iterable<unknown>,
-  selection: Selection,
-): { records: ClaudeRecord[]; mediaLeftOut: number } {
-  const nodes = Array.from(source).flatMap((json) => {
-    const node = link.safeParse(json).data;
-    return node ? { ...node, record: recordSchema.safeParse(json).data } : [];
-  });
-  const answered = new Set(
-    nodes
-      .flatMap(({ record }) => (record ? blocksOf(record) : []))
-      .flatMap((item) => (item.type === 'tool_result' ? item.tool_use_id : [])),
-  );
-  let mediaLeftOut = 0;
-
-  function selected(all: Content): Content {
-    if (typeof all === 'string') return all;
-    return all.flatMap((item): Block | Block[] => {
-      if (item.type === 'thinking') return selection.thinking ? item : [];
-      // A call without a result is one that a resume might take up.
-      if (item.type === 'tool_use') return answered.has(item.id) ? item : [];
-      if (item.type === 'tool_result') return { ...item, content: selected(item.content) } as Block;
-      if (item.type === 'text' || selection.media) return item;
-      mediaLeftOut++;
-      return { type: 'text', text: `[${item.type} left out]` };
-    });
-  }
-
-  // History is the chain of parents, so each record is linked past those that go.
-  const standsFor = new Map<string, string | null>();
-  const records: ClaudeRecord[] = [];
-  for (const { uuid: id, parentUuid: written, record } of nodes) {
-    if (standsFor.has(id)) continue;
-    const parent = written === null ? null : standsFor.get(written);
-    const parentUuid = parent === undefined ? (records.at(-1)?.uuid ?? null) : parent;
-    const kept = record && selected(contentOf(record));
-    const isKept = record && kept !== undefined && (kept.length > 0 || record.type === 'system');
-    // Claude Code resumes from the newest record, so one without a time takes that of the one before.
-    const timestamp = record?.timestamp ?? records.at(-1)?.timestamp ?? new Date(0).toISOString();
-    if (isKept) records.push({ ...withContent(record, kept), parentUuid, timestamp });
-    standsFor.set(id, isKept ? id : parentUuid);
-  }
-  return { records, mediaLeftOut };
 }

@@ -81,3 +81,21 @@ test.each(['2026-10-02 09:00:00Z', '2026-10-02T11:00:00+0200'])(
     expect(records.map((one) => one.timestamp)).toEqual(Array(2).fill('2026-10-02T09:00:00.000Z'));
   },
 );
+
+test('a compaction still names the messages that it preserved', () => {
+  const preservedSegment = { headUuid: id(2), anchorUuid: id(6), tailUuid: id(4) };
+  const preservedMessages = { anchorUuid: id(6), uuids: [id(2), id(3), id(4)] };
+  const compactMetadata = { trigger: 'auto', preTokens: 9, preservedSegment, preservedMessages };
+  const { records } = select([
+    record(1, null, 'user', 'Old'),
+    record(2, 1, 'assistant', [{ type: 'thinking', thinking: 'Hm' }]),
+    record(3, 2, 'assistant', 'Recent'),
+    record(4, 3, 'system', '', { subtype: 'turn_duration' }),
+    record(5, null, 'system', '', { subtype: 'compact_boundary', compactMetadata }),
+    record(6, 5, 'user', 'Summary', { isCompactSummary: true }),
+  ]);
+  expect(records[2].compactMetadata).toMatchObject({
+    preservedSegment: { headUuid: id(3), anchorUuid: id(6), tailUuid: id(3) },
+    preservedMessages: { uuids: [id(3)] },
+  });
+});

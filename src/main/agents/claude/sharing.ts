@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Sharing } from '../transcript/sharing.ts';
 import { projectFolder } from './project-folder.ts';
+import { select } from './select-records.ts';
 import {
   type Block,
   blocksOf,
   type ClaudeRecord,
   type Content,
   contentOf,
-  select,
   withContent,
 } from './shared-records.ts';
 import { entriesOf } from './transcript.ts';
