@@ -11,6 +11,7 @@ import { launch } from './workloads/launch.ts';
 import { overview } from './workloads/overview.ts';
 import { mcpPool } from './workloads/mcp-pool.ts';
 import { diff, radar } from './workloads/review.ts';
+import { search } from './workloads/search.ts';
 import { manyIdle, state } from './workloads/state.ts';
 import { switching } from './workloads/switch.ts';
 import { windowLists } from './workloads/window.ts';
@@ -31,6 +32,7 @@ const WORKLOADS: Record<string, Workload> = {
   cli,
   diff,
   radar,
+  search,
   window: windowLists,
   'mcp-pool': mcpPool,
 };

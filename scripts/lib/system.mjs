@@ -21,6 +21,7 @@ const TEST_PROGRAMS = {
   dunst: 'dunst',
   trayer: 'trayer',
   xdotool: 'xdotool',
+  rg: 'ripgrep',
   import: 'imagemagick',
   'fc-list': 'fontconfig',
 };

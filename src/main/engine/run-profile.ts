@@ -89,7 +89,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...mcpHandlers(parts),
     ...messageHandlers(parts),
     ...waitHandlers(parts),
-    ...historyHandlers(parts),
+    ...historyHandlers(parts, controls),
     ...viewerHandlers(parts),
     ...overviewHandlers(parts),
     ...terminalFileHandlers(parts),

@@ -69,6 +69,11 @@ export class History {
     return { isCurrent: isCurrent(), progress, problems, revision };
   }
 
+  /** Catches up in the background, unless nobody has searched yet. */
+  updateIfUsed(): void {
+    if (!this.#isClosed && existsSync(this.path)) void this.update({ patienceMs: 0 });
+  }
+
   /** Runs one of the reader's queries, on an index that has caught up as far as patience allows. */
   async ask<Name extends keyof Queries>(
     name: Name,

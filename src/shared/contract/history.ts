@@ -59,6 +59,8 @@ export const historyOperations = {
       fork: z.boolean().default(false),
       /** Where a new session works, if not in the conversation's own folder. */
       path: folder.optional(),
+      /** Has the window switch to the session's profile, if that is another. */
+      show: z.boolean().default(false),
       callerEnv: z.record(z.string(), text).optional(),
     }),
   ),

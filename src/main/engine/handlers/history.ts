@@ -9,14 +9,21 @@ import { findSession } from '../../registry/find-session.ts';
 import type { WorktreeRecord } from '../../registry/records.ts';
 import { expandHome } from '../../system/files.ts';
 import { realFolder } from '../../worktrees/records.ts';
+import type { EngineControls } from './engine.ts';
 import type { EngineParts, Handlers, Named } from './handler.ts';
 import { resumeConversation } from './history-resume.ts';
 
+const WARM_UP_MS = 60_000;
 const AS_IT_IS: Freshness = { asOf: 0, patienceMs: 0 };
 const CAUGHT_UP: Freshness = { patienceMs: 60_000 };
 
-export function historyHandlers(parts: EngineParts): Handlers<Named<'history'>> {
+export function historyHandlers(
+  parts: EngineParts,
+  { desktop, showProfile }: EngineControls,
+): Handlers<Named<'history'>> {
   const { history, registry } = parts;
+  // Once there is an index, the app keeps it near enough to current that the first search is quick.
+  if (desktop) setTimeout(() => history.updateIfUsed(), WARM_UP_MS).unref();
   const profiles = (): EngineParts[] => [parts, ...parts.everyProfile().filter((other) => other !== parts)];
 
   /** Removed ones too, whose conversations stay. */
@@ -99,6 +106,8 @@ export function historyHandlers(parts: EngineParts): Handlers<Named<'history'>> 
           'INVALID_OPERATION',
           `"${title}" has no conversation yet. Send it a prompt first.`,
         );
+      // The newest transcripts are read first, so this is enough for one that has just grown.
+      await history.update({ patienceMs: 1000 });
       return (await find({ conversation: held.id, folder: held.folder })).source;
     },
 
@@ -109,7 +118,14 @@ export function historyHandlers(parts: EngineParts): Handlers<Named<'history'>> 
 
     'history.messages': async (input) => (await history.ask('readMessages', input, AS_IT_IS)).result,
 
-    'history.resume': async (input, request) =>
-      resumeConversation(profiles(), await find({ conversation: input.conversation }), input, request),
+    'history.resume': async (input, request) => {
+      const conversation = await find({ conversation: input.conversation });
+      const session = await resumeConversation(profiles(), conversation, input, request);
+      if (input.show && session.profile !== parts.profile) {
+        showProfile(session.profile);
+        desktop?.show(session.id);
+      }
+      return session;
+    },
   };
 }

@@ -20,7 +20,7 @@ const SESSION_SECTIONS: CommandId[][] = [
   ],
   ['session.pin', 'session.unpin', 'session.color'],
   ['session.mcps'],
-  ['changes.review', 'changes.rebase'],
+  ['session.conversation', 'changes.review', 'changes.rebase'],
   ['worktree.finish', 'session.archive', 'session.unarchive', 'session.remove'],
 ];
 

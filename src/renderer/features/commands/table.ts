@@ -3,6 +3,7 @@ import { desktop } from '../../bridge.ts';
 import { agentDeckCommands } from '../agent-deck/commands.ts';
 import { changeCommands } from '../changes/commands.ts';
 import { arrangeCommands } from '../layout/arrange-commands.tsx';
+import { historyCommands } from '../history/commands.ts';
 import { layoutCommands } from '../layout/commands.ts';
 import { mcpCommands } from '../mcp/commands.ts';
 import { messageCommands } from '../messages/commands.ts';
@@ -79,6 +80,7 @@ const table = [
   ...filterCommands,
   ...profileCommands,
   ...changeCommands,
+  ...historyCommands,
   ...settingsCommands,
   ...terminalCommands,
   ...appCommands,

@@ -8,7 +8,7 @@ const PAGES: { [Name in Page['name']]?: () => Promise<ComponentType<PageProps<Na
 
   overview: async () => (await import('../overview/overview-page.tsx')).OverviewPage,
 
-  // history
+  history: async () => (await import('../history/history-page.tsx')).HistoryPage,
 
   // usage
 

@@ -7,7 +7,7 @@ import { usePage } from './store.ts';
 const LINKS: CommandId[] = [
   'page.overview',
 
-  // history
+  'page.history',
 
   // usage
 ];

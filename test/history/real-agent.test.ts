@@ -1,0 +1,4 @@
+import { describeHistoryOf } from './real-agent.ts';
+
+// The other agents are in test/long.
+describeHistoryOf('claude');
