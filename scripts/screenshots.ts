@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { type App, launchApp, startDesktop } from '../test/rig/desktop.ts';
 import { createSandbox } from '../test/rig/sandbox.ts';
+import { seedConversations } from './demo/conversations.ts';
 import { seedDemo } from './demo/seed.ts';
 
 const IMAGES = join(import.meta.dirname, '..', 'docs', 'images');
@@ -39,6 +40,14 @@ async function capture({ page }: App): Promise<void> {
   await page.locator('[data-lines]', { hasText: 'CREATE INDEX' }).waitFor();
   await save('overview');
   await page.keyboard.press('Escape');
+  await page.keyboard.press('Control+Shift+H');
+  await page.getByLabel('Search all conversations').fill('refresh token');
+  await page.locator('[data-answers="refresh token"] [role=option]').nth(5).waitFor();
+  await save('history');
+  await page.keyboard.press('Enter');
+  await page.getByText('Match 3 of 3').waitFor();
+  await save('conversation');
+  for (let times = 0; times < 2; times++) await page.keyboard.press('Escape');
   await showReview(page);
   await save('changes');
   await page.getByRole('button', { name: 'Close changes' }).click();
@@ -51,6 +60,7 @@ const sandbox = createSandbox();
 const desktop = await startDesktop({ width: (WIDTH + 100) * SCALE, height: (HEIGHT + 100) * SCALE });
 try {
   await seedDemo(sandbox);
+  seedConversations(sandbox.home);
   const app = await launchApp(sandbox, desktop, { args: [`--force-device-scale-factor=${SCALE}`] });
   await app
     .resize(WIDTH, HEIGHT)

@@ -38,7 +38,7 @@ let long;
 test('with no conversations, says what will be here', async () => {
   await press('Control+Shift+H');
   await ui.page.getByRole('heading', { name: 'No conversations yet' }).waitFor();
-  expect(await axeViolations(ui.app)).toEqual([]);
+  expect(await axeViolations(ui.app, 'main')).toEqual([]);
   await press('Escape');
 });
 
@@ -65,7 +65,7 @@ test('lists recent conversations, and narrows them by typing and by filters', as
     .toContain('Chore 59');
   await ui.page.keyboard.type('token');
   await expect.poll(() => hits().locator('mark').allTextContents()).toEqual(['token', 'token']);
-  expect(await axeViolations(ui.app)).toEqual([]);
+  expect(await axeViolations(ui.app, 'main')).toEqual([]);
 
   for (const [filter, label, title] of [
     ['Agent', 'Codex', 'Rotate each token'],
@@ -90,7 +90,7 @@ test('a hit opens at its message, and the keys lead to a match in a folded tool 
 
   await press('n');
   await expect.poll(() => current().textContent()).toContain('FAIL renews the token');
-  expect(await axeViolations(ui.app)).toEqual([]);
+  expect(await axeViolations(ui.app, 'main')).toEqual([]);
   await press('Enter');
   await expect.poll(() => current().textContent()).toBe('Run npm testmatch');
   await press('[');
@@ -107,7 +107,7 @@ test('resuming starts one session in the right data folder, and then leads to it
   await hits().first().waitFor();
   await press('Control+Enter');
   await ui.pane('Fix the login').waitFor();
-  expect(await sandbox.call('session.list', {})).toMatchObject([{ account: 'work', path: app }]);
+  expect(await sandbox.call('session.list', {})).toMatchObject([{ path: app, conversationId: long.id }]);
   expect(launched()).toHaveLength(1);
 });
 

@@ -29,7 +29,7 @@ interface FilterProps {
 
 function Filter({ label, value, options, onChange }: FilterProps): ReactNode {
   return (
-    <div className="relative flex min-w-0 items-center">
+    <div className="relative flex min-w-0 items-center first:shrink-0 last:shrink-0">
       <select
         aria-label={label}
         value={value}

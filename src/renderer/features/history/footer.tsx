@@ -15,9 +15,7 @@ export function IndexBanner(): ReactNode {
     >
       {index && !index.isCurrent && (
         <div>
-          <span className="flex-1 truncate">
-            Indexing conversations, newest first. Results may be missing until it is done.
-          </span>
+          <span className="flex-1 truncate">Still indexing, so results may be missing.</span>
           {progress && (
             <span aria-hidden className="shrink-0 text-xs text-faint tabular-nums">
               {progress.done.toLocaleString()} of {progress.total.toLocaleString()}
