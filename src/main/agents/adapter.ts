@@ -52,6 +52,8 @@ export interface Dialogs {
   approves: { once: RegExp; always?: RegExp };
   /** How long a new dialog ignores keys, so that typing meant for the prompt does not answer it. */
   deafForMs?: number;
+  /** Whether a dialog may act on an answer's one key, without the Enter that follows it. */
+  mayTakeKeyAlone?: boolean;
   choose(dialog: AskedQuestion, option: number): InputStep[];
   deny(dialog: AskedQuestion): InputStep[];
   /** Whether an option only opens a field for the user's own words. */

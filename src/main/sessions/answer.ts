@@ -3,6 +3,7 @@ import type { Answer } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
 import type { Dialogs, InputStep } from '../agents/adapter.ts';
 import type { AskedQuestion } from '../agents/signals.ts';
+import { squash } from '../agents/text.ts';
 import type { Monitor } from './monitor.ts';
 import type { Statuses } from './statuses.ts';
 
@@ -68,6 +69,22 @@ async function confirmIfAsked(monitor: Monitor, isAsked: () => boolean): Promise
   }
 }
 
+/** Whether a dialog that has been sent one key still waits for Enter: it shows the key, or has not moved for a while. */
+async function awaitsEnter(
+  monitor: Monitor,
+  dialog: AskedQuestion,
+  key: string,
+  isAsked: () => boolean,
+): Promise<boolean> {
+  for (let attempt = 0; attempt < DRAW_WAIT.tries; attempt++) {
+    await delay(DRAW_WAIT.everyMs);
+    const shown = (await monitor.readScreen())?.question;
+    if (squash(shown?.detail ?? '') === squash(dialog.detail + key)) return true;
+    if (!shown || !isAsked()) return false;
+  }
+  return true;
+}
+
 /**
  * Answers the question with this id. The screen is read just before, since keys that miss their dialog
  * would land in the prompt or approve something else.
@@ -108,7 +125,15 @@ export async function answerQuestion(
       'Muster does not recognise the dialog on screen. Answer it in its terminal.',
     );
   }
-  await monitor.typist.send(stepsFor(adapter.dialogs, dialog, answer));
+  const steps = stepsFor(adapter.dialogs, dialog, answer);
+  const [first] = steps;
+  if (adapter.dialogs.mayTakeKeyAlone && first && 'keys' in first && first.keys.length === 1) {
+    // An Enter too many would approve whatever is asked next.
+    await monitor.typist.send([first]);
+    if (await awaitsEnter(monitor, dialog, first.keys, isAsked)) await monitor.typist.send(steps.slice(1));
+  } else {
+    await monitor.typist.send(steps);
+  }
   await confirmIfAsked(monitor, isAsked);
   const patienceMs = TAKEN_WITHIN_MS[dialog.kind === 'startup' ? 'startup' : 'other'];
   if (!(await statuses.until(sessionId, () => !isAsked(), patienceMs))) {

@@ -156,9 +156,10 @@ function readProgramStatus({ state, kind, message }: ProgramStatus): Signal[] {
 
 const typeLine = (text: string): InputStep[] => [{ keys: text }, { keys: '\r' }];
 
-/** Nothing is known of a custom tool's dialogs but that they read a line. */
+/** Nothing is known of a custom tool's dialogs but that they read a line, or a key. */
 const dialogs: Dialogs = {
   approves: { once: /^yes/i },
+  mayTakeKeyAlone: true,
   choose: (_dialog, option) => typeLine(String(option + 1)),
   deny: () => typeLine('n'),
   write: (_dialog, text) => typeLine(text),
