@@ -7,6 +7,7 @@ import { fleet } from './workloads/fleet.ts';
 import { flood } from './workloads/flood.ts';
 import { hiddenFlood } from './workloads/hidden-flood.ts';
 import { idle } from './workloads/idle.ts';
+import { inbox } from './workloads/inbox.ts';
 import { launch } from './workloads/launch.ts';
 import { overview } from './workloads/overview.ts';
 import { mcpPool } from './workloads/mcp-pool.ts';
@@ -35,6 +36,7 @@ const WORKLOADS: Record<string, Workload> = {
   search,
   window: windowLists,
   'mcp-pool': mcpPool,
+  inbox,
 };
 const HOSTS: Host[] = ['tmux', 'pty'];
 

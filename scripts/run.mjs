@@ -1,5 +1,6 @@
-// Usage: run.mjs [--desktop] SCRIPT.ts [ARGUMENT...]; --desktop also installs what a virtual desktop needs.
+// Usage: run.mjs [--desktop] SCRIPT.ts [ARGUMENT...]; --desktop also installs a virtual desktop and the agent CLIs.
 import { ensureBuilt } from './lib/build.mjs';
+import { ensurePackages } from './lib/packages.mjs';
 import { runAsNode } from './lib/run-as-node.mjs';
 import { ensureTestPrograms } from './lib/system.mjs';
 
@@ -7,6 +8,7 @@ const args = process.argv.slice(2);
 if (args[0] === '--desktop') {
   args.shift();
   ensureTestPrograms();
+  ensurePackages('test/clis');
 }
 await ensureBuilt();
 // Ctrl+C reaches the script too. Wait while it cleans up.

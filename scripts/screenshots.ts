@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { type App, launchApp, startDesktop } from '../test/rig/desktop.ts';
 import { createSandbox } from '../test/rig/sandbox.ts';
 import { seedConversations } from './demo/conversations.ts';
+import { withRealEdit } from './demo/real-edit.ts';
 import { seedDemo } from './demo/seed.ts';
 
 const IMAGES = join(import.meta.dirname, '..', 'docs', 'images');
@@ -48,6 +49,13 @@ async function capture({ page }: App): Promise<void> {
   await page.getByText('Match 3 of 3').waitFor();
   await save('conversation');
   for (let times = 0; times < 2; times++) await page.keyboard.press('Escape');
+  await withRealEdit(sandbox, async (title) => {
+    await page.keyboard.press('Control+Shift+I');
+    await page.getByRole('option', { name: title }).click();
+    await page.locator('[data-settled=true] .diff [style*=keyword]').first().waitFor();
+    await save('inbox');
+    await page.keyboard.press('Escape');
+  });
   await showReview(page);
   await save('changes');
   await page.getByRole('button', { name: 'Close changes' }).click();

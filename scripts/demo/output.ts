@@ -9,6 +9,8 @@ export interface SceneStep {
   /** Milliseconds. */
   work?: number;
   ask?: string;
+  question?: string;
+  error?: string;
   done?: 'ok' | 'fail';
   summary?: string;
   exit?: number;

@@ -20,6 +20,27 @@ export interface Scene {
 const MINUTE = 60_000;
 const ALL_DAY = 24 * 60 * MINUTE;
 
+const AUDIT = [
+  'I compared the lock files with the published advisories.',
+  '',
+  '| Package | From | To | Why |',
+  '| --- | --- | --- | --- |',
+  '| `jwt-verify` | 4.1.0 | 4.1.3 | **Accepts unsigned tokens** |',
+  '| `pg-pool` | 2.8.0 | 3.0.1 | Leaks a connection on timeout |',
+  '| `resize` | 0.9.2 | 1.2.0 | No longer maintained |',
+  '',
+  '### Next',
+  '',
+  '- [x] The tests pass with all three',
+  '- [ ] `pg-pool` 3 renames `idleTimeout`, which staging sets',
+  '',
+  '```sh',
+  'npm install jwt-verify@4.1.3',
+  '```',
+  '',
+  'Shall I ship the first one today, by itself?',
+].join('\n');
+
 /** The first three fill the first tab. */
 export const SCENES: Scene[] = [
   {
@@ -145,6 +166,38 @@ export const SCENES: Scene[] = [
     state: 'failed',
     task: 'Plan the upgrade of the staging database.',
     steps: [toolUse('Run', 'terraform plan', 'Refreshing state…', 'The state is locked'), { exit: 1 }],
+  },
+  {
+    title: 'invoice export',
+    repo: 'api',
+    group: 'backend',
+    state: 'blocked',
+    task: 'Export invoices as CSV.',
+    steps: [
+      toolUse('Search', '"currency" in src/', 'src/server.ts:12'),
+      { question: 'Should amounts be in cents, or in euros with two decimals?' },
+      { activity: 'Edit export.ts', work: 4000 },
+      { done: 'ok', summary: 'Invoices can be exported as CSV' },
+    ],
+  },
+  {
+    title: 'dependency audit',
+    repo: 'infra',
+    group: 'platform',
+    state: 'finished',
+    task: 'Which packages need an upgrade?',
+    steps: [{ print: AUDIT }, { done: 'ok', summary: 'Three upgrades, one of them urgent' }],
+  },
+  {
+    title: 'search ranking',
+    repo: 'storefront',
+    group: 'web',
+    state: 'failed',
+    task: 'Rank products in stock first.',
+    steps: [
+      toolUse('Read', 'src/product-card.tsx', '8 lines'),
+      { error: 'API error 529: the model is overloaded' },
+    ],
   },
   { title: 'code review', repo: 'api', group: 'backend', state: 'idle' },
   {

@@ -34,6 +34,8 @@ const queue = [];
 let turn;
 /** Answers the question that is up. */
 let answer;
+/** Takes the line that answers an open question. */
+let takeLine;
 
 async function fileAppears(file, signal) {
   while (!existsSync(file)) await pause(25, undefined, { signal });
@@ -54,6 +56,16 @@ async function isAllowed(command) {
   return allowed;
 }
 
+async function answerTo(question) {
+  screen.showLive(`${bold(yellow(question))} ${dim('(type your answer)')} `);
+  report('blocked', question, 'question');
+  const line = await new Promise((resolve) => (takeLine = resolve));
+  takeLine = undefined;
+  draft = '';
+  showBusy();
+  screen.print(`${question} ${cyan(line)}`);
+}
+
 /** Plays a turn, and returns the status that it ends in. */
 async function play(steps, signal) {
   let reply;
@@ -64,6 +76,7 @@ async function play(steps, signal) {
     if (step.work) await pause(step.work, undefined, { signal });
     if (step.until) await fileAppears(step.until, signal);
     if (step.ask && !(await isAllowed(step.ask))) return ['idle'];
+    if (step.question) await answerTo(step.question);
     if (step.done) screen.print(dim(`${DONE_MARKER} status=${step.done} summary=${step.summary}`));
     if (step.error) {
       screen.print(red(`Error: ${step.error}`));
@@ -136,7 +149,8 @@ function onKey(text, { name, ctrl, sequence }) {
     // Enter approves, as it does in the real agents.
     if (name === 'y' || name === 'return') answer(true);
     else if (name === 'n' || cancels) answer(false);
-  } else if (turn && cancels) turn.abort();
+  } else if (takeLine && name === 'return') takeLine(draft);
+  else if (turn && cancels) turn.abort();
   else if (ctrl && (name === 'c' || name === 'd')) quit(0);
   else if (ctrl && name === 'u') setDraft('');
   else if (name === 'backspace') setDraft([...draft].slice(0, -1).join(''));

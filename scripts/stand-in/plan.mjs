@@ -7,6 +7,7 @@ const WORDS = [
   [/^work (\d+)(m?s)$/, (amount, unit) => ({ work: amount * (unit === 's' ? 1000 : 1) })],
   [/^work until (.+)/, (file) => ({ until: file })],
   [/^ask (.+)/, (command) => ({ ask: command })],
+  [/^question (.+)/, (question) => ({ question })],
   [/^done (ok|fail)\b ?(.*)/, (status, summary) => ({ done: status, summary })],
   [/^no done$/, () => ({ done: null })],
   [/^error (.+)/, (message) => ({ error: message })],

@@ -35,8 +35,8 @@ export function print(text) {
 }
 
 /** Writes the program status sequence, OSC 7501. */
-export function reportStatus(state, message) {
-  const kind = state === 'blocked' ? ':kind=permission' : '';
+export function reportStatus(state, message, blockedBy = 'permission') {
+  const kind = state === 'blocked' ? `:kind=${blockedBy}` : '';
   const msg = message ? `:msg=${Buffer.from(message).toString('base64')}` : '';
   process.stdout.write(`\x1b]7501;state=${state}:app=stand-in${kind}${msg}\x1b\\`);
 }

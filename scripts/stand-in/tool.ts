@@ -18,7 +18,7 @@ export interface StandInOptions {
 const PATTERNS = {
   prompt_patterns: ['stand-in ❯'],
   busy_patterns: ['esc to interrupt'],
-  blocked_patterns: ['re:\\? \\(y/n'],
+  blocked_patterns: ['re:\\? \\(y/n', '(type your answer)'],
 };
 
 /** The block of config.toml that makes the stand-in agent a custom tool, named `stand-in` by default. */

@@ -78,6 +78,13 @@ function candidates<Entry extends Verb | Family>(entries: Entry[], word: string 
   return named.length > 0 ? named : entries;
 }
 
+function withDefaultVerb(table: (Verb | Family)[], args: string[]): string[] {
+  const [word, next = '-'] = args;
+  const entry = table.find(({ name }) => name === word);
+  const byDefault = entry && 'verbs' in entry && entry.byDefault;
+  return byDefault && /^-(?!-?h(elp)?$)/.test(next) ? args.toSpliced(1, 0, byDefault) : args;
+}
+
 /** The words that name the deepest command in `args`, for pointing at its help. */
 function commandWords(program: Command, args: string[]): string[] {
   const [word = '', ...rest] = args;
@@ -98,7 +105,8 @@ export function parse(
   commandLine: string[],
   firstSteps: string[],
 ): Invocation | undefined {
-  const { profile, args } = splitProfile(commandLine);
+  const { profile, args: given } = splitProfile(commandLine);
+  const args = withDefaultVerb(table, given);
   let chosen: Invocation | undefined;
   const choose = (invocation: Invocation): void => void (chosen = { ...invocation, profile });
   const program = new LenientCommand('muster')

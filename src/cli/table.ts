@@ -14,6 +14,7 @@ import { createGroup, deleteGroup, renameGroup, updateGroup } from './verbs/grou
 import { listGroups, showGroup } from './verbs/group/read.ts';
 import { hooksStatus, removeHooks } from './verbs/hooks.ts';
 import { importAgentDeck } from './verbs/import.ts';
+import { inbox } from './verbs/inbox/family.ts';
 import { consult, launch } from './verbs/launch.ts';
 import { list } from './verbs/list.ts';
 import { mcpServer } from './verbs/mcp-server.ts';
@@ -52,6 +53,7 @@ export const commandTable: (Verb | Family)[] = [
   launch,
   list,
   status,
+  inbox,
   open,
   rename,
   remove,

@@ -104,6 +104,8 @@ export interface Family {
   aliases?: string[];
   summary: string;
   verbs: Verb[];
+  /** The verb that runs when none is named. */
+  byDefault?: string;
 }
 
 /** Types `run`'s input from the declared arguments and flags. */

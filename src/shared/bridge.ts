@@ -6,7 +6,11 @@ import type { Push } from './workspace.ts';
 export type Outcome<Value> = { value: Value } | { error: ErrorData };
 
 /** What the desktop shell asks of the window: a click on the tray, a notification or a native menu. */
-export type DesktopPush = { type: 'reveal'; sessionId: string } | { type: 'command'; id: string };
+export type DesktopPush =
+  | { type: 'reveal'; sessionId: string }
+  | { type: 'inbox' }
+  | { type: 'chime' }
+  | { type: 'command'; id: string };
 
 export interface MenuEntry {
   id: string;

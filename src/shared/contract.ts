@@ -21,6 +21,7 @@ import {
 } from './contract/fields.ts';
 import { historyOperations } from './contract/history.ts';
 import { mcpNames, mcpOperations } from './contract/mcp.ts';
+import { inboxOperations } from './contract/inbox.ts';
 import { messageOperations } from './contract/messages.ts';
 import { returns } from './contract/operation.ts';
 import { overviewOperations } from './contract/overview.ts';
@@ -237,6 +238,7 @@ export const contract = {
 
   ...editOperations,
   ...mcpOperations,
+  ...inboxOperations,
   ...messageOperations,
   ...profileOperations,
   ...configOperations,

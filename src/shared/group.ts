@@ -8,6 +8,8 @@ export interface Group {
   defaultPath?: string;
   /** How many of its agents, and those of the groups below, may work at once before new ones queue. */
   maxConcurrent?: number;
+  /** Its sessions, and those of the groups below, call for no attention. */
+  isMuted?: boolean;
 }
 
 export function groupName(path: string): string {

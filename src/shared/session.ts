@@ -1,4 +1,5 @@
 import type { Conflict, PullRequest } from './changes.ts';
+import { type InboxItem, isSetAside } from './inbox.ts';
 import type { Worktree } from './worktree.ts';
 
 export type SessionState =
@@ -32,7 +33,11 @@ export interface Question {
   tool?: string;
   /** The whole command, file or question. */
   detail?: string;
+  /** The rest of a tool's input, as JSON, where `detail` is only its command or file. */
+  otherInput?: string;
   options?: string[];
+  /** What the agent says about its options, by label. */
+  descriptions?: Record<string, string>;
 }
 
 export interface PendingQuestion extends Question {
@@ -40,6 +45,12 @@ export interface PendingQuestion extends Question {
   id: string;
   /** The option, from 1, that stands for an answer in the user's own words. */
   freeform?: number;
+  /** Whether it takes an answer in the user's own words. */
+  takesWords?: boolean;
+  /** The option, from 1, that also approves such requests from now on. */
+  always?: number;
+  /** Muster knows only a part of what is asked, so that only the terminal can show it. */
+  isPartial?: boolean;
 }
 
 export interface Failure {
@@ -110,11 +121,18 @@ export interface Session {
   completion?: Completion;
   failure?: Failure;
   exitCode?: number;
+
+  /** What it has in the inbox. */
+  item?: InboxItem;
+  /** What is muted: the session itself, or a group that it is in. */
+  muted?: 'session' | 'group';
+  /** It has a reply or a failure that the user has seen. */
+  canMarkUnread?: boolean;
 }
 
 /** The sessions that the tray and the badge count. */
-export function needsUser(session: Session): boolean {
-  return session.state === 'blocked' || session.state === 'finished';
+export function needsUser({ item }: Session): boolean {
+  return !!item && !isSetAside(item);
 }
 
 /** The line under a session's title: what it asks, does, or last said. */

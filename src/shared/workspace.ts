@@ -1,5 +1,6 @@
 import type { Group } from './group.ts';
 import type { KeyScope, KeyTable } from './keys.ts';
+import type { DoNotDisturb } from './inbox.ts';
 import type { Layout } from './layout.ts';
 import type { Profile } from './profile.ts';
 import type { Session, SessionEvent } from './session.ts';
@@ -11,6 +12,7 @@ export interface Settings {
   defaultTool: string;
   defaultPath?: string;
   desktopNotifications: boolean;
+  notificationSound?: boolean;
   /** A new session in a repository gets a worktree unless the user says otherwise. */
   worktreeByDefault?: boolean;
   branchPrefix?: string;
@@ -49,6 +51,7 @@ export interface Workspace {
   layout: Layout | null;
   settings: Settings;
   problems: Problem[];
+  doNotDisturb?: DoNotDisturb | null;
   /** The profile that all this belongs to. */
   profile: string;
   profiles: Profile[];
@@ -65,6 +68,7 @@ export interface WorkspacePatch {
   groups?: Group[];
   settings?: Settings;
   problems?: Problem[];
+  doNotDisturb?: DoNotDisturb | null;
   profiles?: Profile[];
   /** Set when the app has switched to another, and all the rest with it. */
   profile?: string;
@@ -74,6 +78,8 @@ export interface WorkspacePatch {
 export type Push =
   | { type: 'patch'; patch: WorkspacePatch }
   | { type: 'event'; event: SessionEvent }
+  /** A snooze or do not disturb is over, so there may be events to notify of. */
+  | { type: 'reminder' }
   | { type: 'changes'; sessionId: string };
 
 /** Applies a patch, keeping the identity of all that it does not touch. */

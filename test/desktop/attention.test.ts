@@ -27,7 +27,7 @@ async function badge() {
 
 test('the tray counts and lists the sessions that need the user, and jumps to each', async () => {
   const { sandbox, app } = await open();
-  expect(await tray.menu()).toEqual(['No session needs you', 'Open Muster', 'Quit Muster']);
+  expect(await tray.menu()).toEqual(['No session needs you', 'Do not disturb', 'Open Muster', 'Quit Muster']);
   expect(await badge()).toBe('none');
   const finish = await heldAgents(sandbox, { api: 'done ok Added the login route' });
   const ask = await heldAgents(sandbox, { 'R&D_lab': 'ask make && make test' });
@@ -42,6 +42,8 @@ test('the tray counts and lists the sessions that need the user, and jumps to ea
       '2 sessions need you',
       '◆ R&D_lab: Run make && make test',
       '✓ api: Added the login route',
+      'Open inbox',
+      'Do not disturb',
       'Open Muster',
       'Quit Muster',
     ]);

@@ -46,7 +46,7 @@ test('the first screen starts a session, and a wrong folder or agent is explaine
   await ui.untilFocused(ui.pane('app'));
 });
 
-test('attention rolls up, and "Needs you" goes to the blocked session before the finished one', async () => {
+test('attention rolls up, and one key goes to the blocked session before the finished one', async () => {
   await start('finisher', 'done ok <img src=x> shipped');
   await sandbox.untilState('finisher', 'finished');
   await start('asker', 'ask npm test');
@@ -57,7 +57,8 @@ test('attention rolls up, and "Needs you" goes to the blocked session before the
   await ui.row('finisher').getByText('<img src=x> shipped').waitFor();
   expect(await ui.row('team').locator('[data-count]').allTextContents()).toEqual(['1', '1']);
 
-  await ui.page.getByRole('button', { name: 'Needs you 2' }).click();
+  await ui.page.getByRole('button', { name: 'Needs you 2' }).waitFor();
+  await ui.press('ctrl+shift+j');
   await ui.untilFocused(ui.pane('asker'));
   await ui.page.getByRole('tab').locator('[data-count=blocked]').waitFor();
   await ui.press('ctrl+shift+j');

@@ -1,3 +1,4 @@
+import type { ProposedEdit } from '../../shared/edit.ts';
 import type { Failure, Question } from '../../shared/session.ts';
 
 /** How a turn ended. */
@@ -9,6 +10,10 @@ export type Phase = 'idle' | 'busy' | 'waiting';
 export interface AskedQuestion extends Question {
   /** Text that this question's dialog shows, by which the screen tells it from another that is queued. */
   marker?: string;
+  /** What it would change, where it asks to edit files. */
+  edits?: ProposedEdit[];
+  /** Its edits are too large to keep. */
+  isTooLarge?: boolean;
   /** On screen: the option that the cursor is on, from 0. */
   selected?: number;
   /** On screen: which options are ticked, in a question that takes several. */
@@ -52,7 +57,8 @@ export type Signal =
   | { kind: 'ready' }
   /** A prompt was accepted. */
   | { kind: 'prompted'; text?: string }
-  | { kind: 'activity'; text?: string; keepsPhase?: boolean }
+  /** `edits` is for an agent that asks for permission without saying which call it asks about. */
+  | { kind: 'activity'; text?: string; keepsPhase?: boolean; edits?: ProposedEdit[] }
   /** The agent may begin a turn by itself as soon as this one ends, to take in a result. */
   | { kind: 'follow-up' }
   | { kind: 'asked'; question: AskedQuestion }

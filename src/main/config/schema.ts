@@ -68,7 +68,9 @@ const general = z.object({
   skill_enabled: z.boolean().default(true),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   terminal: terminalSection,
-  notifications: z.object({ desktop: z.boolean().default(true) }).prefault({}),
+  notifications: z
+    .object({ desktop: z.boolean().default(true), sound: z.boolean().default(false) })
+    .prefault({}),
   logs: z
     .object({
       max_size_mb: z.number().positive().max(100).default(10),
@@ -136,6 +138,7 @@ export function settingsOf(config: Config, fallbackTool: string): Settings {
     defaultTool: config.default_tool ?? fallbackTool,
     defaultPath: config.default_path,
     desktopNotifications: config.notifications.desktop,
+    notificationSound: config.notifications.sound,
     worktreeByDefault: config.worktree.default_enabled,
     branchPrefix: config.worktree.branch_prefix,
     keys: { window: config.keys, sidebar: config.sidebar_keys },

@@ -84,12 +84,14 @@ test.for([
   ['blocked', { state: 'working' }, false],
   ['blocked', { state: 'stopped' }, false],
   ['finished', { state: 'stopped' }, true],
-  ['finished', { state: 'stopped', archivedAt: 1 }, false],
+  ['blocked', { state: 'blocked', item: { snoozedUntil: 1 } }, false],
+  ['blocked', { state: 'blocked', item: { isMuted: true } }, false],
+  ['failed', { state: 'failed', item: undefined }, false],
   ['finished', { state: 'idle' }, false],
   ['failed', { state: 'starting' }, false],
   ['failed', undefined, false],
 ])('a %s notification, when its session becomes %o, stays open: %s', async ([kind, session, stays]) => {
   await happenAlone('a', kind);
-  announcer.changed('a', session);
+  announcer.changed('a', session && { item: {}, ...session });
   expect(shown[0].open).toBe(stays);
 });

@@ -1,4 +1,4 @@
-import type { Session, SessionEvent } from '../../shared/session.ts';
+import { needsUser, type Session, type SessionEvent } from '../../shared/session.ts';
 import { type Notice, noticeFor } from './notice.ts';
 
 /** The first event of a burst waits this long for others that happen with it. */
@@ -20,7 +20,7 @@ interface Shown {
 }
 
 function stillHolds({ kind }: SessionEvent, session: Session | undefined): boolean {
-  if (!session || session.archivedAt) return false;
+  if (!session || !needsUser(session)) return false;
   // A program may well exit right after it says that it is done.
   return session.state === kind || (kind === 'finished' && session.state === 'stopped');
 }

@@ -1,39 +1,62 @@
-import { needsUser, type Session, statusLine } from '../../shared/session.ts';
+import { type InboxItem, inboxOf, isRequest, isSetAside } from '../../shared/inbox.ts';
+import type { Session } from '../../shared/session.ts';
+import type { Workspace } from '../../shared/workspace.ts';
 import { needYou, oneLine } from './text.ts';
+import { type TrayAnswers, trayAnswers } from './tray-answers.ts';
 
 const MAX_LISTED = 15;
 const TITLE_LENGTH = 32;
 const DETAIL_LENGTH = 56;
 
+export interface TrayItem {
+  sessionId?: string;
+  title: string;
+  label: string;
+  answers?: TrayAnswers;
+}
+
 export interface TrayContent {
   count: number;
+  /** The number on the icon and the dock, which do not disturb takes away. */
+  badge: number;
+  isQuiet: boolean;
   /** The name of a file in resources/icons. */
   icon: string;
   headline: string;
-  /** Those that ask something first, then the longest waiting. */
-  items: { sessionId: string; label: string }[];
+  /** In the inbox's order. */
+  items: TrayItem[];
 }
 
-function mark({ state, completion }: Session): string {
-  if (state === 'blocked') return '◆';
-  if (!completion) return '●';
-  return completion.status === 'ok' ? '✓' : '✗';
+function mark(item: InboxItem, session: Session | undefined): string {
+  if (isRequest(item)) return '◆';
+  if (item.kind === 'failure') return '▲';
+  if (!session?.completion) return '●';
+  return session.completion.status === 'ok' ? '✓' : '✗';
 }
 
-function label(session: Session): string {
-  const detail = oneLine(statusLine(session) ?? '', DETAIL_LENGTH);
-  return `${mark(session)} ${oneLine(session.title, TITLE_LENGTH)}${detail && `: ${detail}`}`;
+function trayItem(item: InboxItem, sessions: Session[]): TrayItem {
+  const session = sessions.find(({ id }) => id === item.sessionId);
+  const [title, detail] = [oneLine(item.title, TITLE_LENGTH), oneLine(item.summary, DETAIL_LENGTH)];
+  return {
+    sessionId: item.sessionId,
+    title,
+    label: `${mark(item, session)} ${title}${detail && `: ${detail}`}`,
+    answers: trayAnswers(session?.question),
+  };
 }
 
-export function trayContent(sessions: Session[]): TrayContent {
-  const isBlocked = (session: Session): number => Number(session.state === 'blocked');
-  const waiting = sessions.filter(needsUser).sort((a, b) => isBlocked(b) - isBlocked(a) || a.since - b.since);
+export function trayContent(workspace: Pick<Workspace, 'sessions' | 'doNotDisturb'>): TrayContent {
+  const waiting = inboxOf(workspace).filter((item) => !isSetAside(item));
   const count = waiting.length;
-  if (count === 0) return { count, icon: 'tray', headline: 'No session needs you', items: [] };
+  const isQuiet = !!workspace.doNotDisturb;
+  const badge = isQuiet ? 0 : count;
+  const colour = waiting.some(({ kind }) => kind !== 'finished') ? 'blocked' : 'finished';
   return {
     count,
-    icon: `tray-${waiting.some(isBlocked) ? 'blocked' : 'finished'}-${count > 9 ? 'many' : count}`,
-    headline: needYou(count),
-    items: waiting.slice(0, MAX_LISTED).map((session) => ({ sessionId: session.id, label: label(session) })),
+    badge,
+    isQuiet,
+    icon: badge === 0 ? 'tray' : `tray-${colour}-${badge > 9 ? 'many' : badge}`,
+    headline: count === 0 ? 'No session needs you' : needYou(count),
+    items: waiting.slice(0, MAX_LISTED).map((item) => trayItem(item, workspace.sessions)),
   };
 }

@@ -1,22 +1,57 @@
 import { isDeepStrictEqual } from 'node:util';
-import { app, Menu, Tray } from 'electron';
-import type { Session } from '../../shared/session.ts';
+import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron';
+import type { Input } from '../../shared/contract.ts';
+import { SETTLE_MS } from '../../shared/inbox.ts';
+import type { Workspace } from '../../shared/workspace.ts';
 import { iconFile } from './icon-file.ts';
 import { escapeMenuLabel } from './text.ts';
-import { type TrayContent, trayContent } from './tray-content.ts';
+import { type TrayContent, trayContent, type TrayItem } from './tray-content.ts';
 
-type Show = (sessionId?: string) => void;
+export interface TrayActions {
+  show(sessionId?: string): void;
+  showInbox(): void;
+  answer(input: Input<'session.answer'>): void;
+  setQuiet(on: boolean): void;
+}
 
 const isMac = process.platform === 'darwin';
 
-function trayMenu({ count, headline, items }: TrayContent, show: Show): Menu {
+function entryOf(
+  { sessionId, title, label, answers }: TrayItem,
+  actions: TrayActions,
+): MenuItemConstructorOptions {
+  const open = (): void => (sessionId ? actions.show(sessionId) : actions.showInbox());
+  if (!sessionId || !answers) return { label: escapeMenuLabel(label), click: open };
+  const { questionId, request, choices } = answers;
+  const madeAt = performance.now();
+  return {
+    label: escapeMenuLabel(label),
+    submenu: [
+      { label: escapeMenuLabel(request), enabled: false },
+      ...choices.map(({ label: choice, answer }) => ({
+        label: escapeMenuLabel(choice),
+        // A panel redraws a menu that is open, so a click this soon was aimed at what stood here before.
+        click: () =>
+          performance.now() - madeAt < SETTLE_MS
+            ? actions.showInbox()
+            : actions.answer({ session: sessionId, questionId, answer }),
+      })),
+      { type: 'separator' },
+      { label: escapeMenuLabel(`Open ${title}`), click: open },
+    ],
+  };
+}
+
+function trayMenu({ count, headline, items, isQuiet }: TrayContent, actions: TrayActions): Menu {
   const unlisted = count - items.length;
   return Menu.buildFromTemplate([
     { label: headline, enabled: false },
-    ...items.map(({ sessionId, label }) => ({ label: escapeMenuLabel(label), click: () => show(sessionId) })),
-    ...(unlisted > 0 ? [{ label: `${unlisted} more…`, click: () => show() }] : []),
+    ...items.map((item) => entryOf(item, actions)),
+    ...(unlisted > 0 ? [{ label: `${unlisted} more…`, click: actions.showInbox }] : []),
     { type: 'separator' },
-    { label: 'Open Muster', click: () => show() },
+    ...(count > 0 ? [{ label: 'Open inbox', click: actions.showInbox }] : []),
+    { label: 'Do not disturb', type: 'checkbox', checked: isQuiet, click: () => actions.setQuiet(!isQuiet) },
+    { label: 'Open Muster', click: () => actions.show() },
     { label: 'Quit Muster', click: () => app.quit() },
   ]);
 }
@@ -27,27 +62,27 @@ function trayIcon({ icon }: TrayContent): string {
   return iconFile(icon.startsWith('tray-blocked') ? 'menubar-blocked' : 'menubarTemplate');
 }
 
-/** Returns the function that keeps the tray and the dock in step with the sessions. */
-export function createTray(show: Show): (sessions: Session[]) => void {
+/** Returns the function that keeps the tray and the dock in step with the inbox. */
+export function createTray(actions: TrayActions): (workspace: Workspace) => void {
   let tray: Tray | undefined;
   let shown: TrayContent | undefined;
 
-  return (sessions) => {
-    const content = trayContent(sessions);
+  return (workspace) => {
+    const content = trayContent(workspace);
     if (isDeepStrictEqual(content, shown)) return;
     if (!tray) {
       tray = new Tray(trayIcon(content));
       // On macOS a click opens the menu.
-      if (!isMac) tray.on('click', () => show());
+      if (!isMac) tray.on('click', () => actions.show());
     } else if (content.icon !== shown?.icon) {
       tray.setImage(trayIcon(content));
     }
     shown = content;
-    tray.setToolTip(`Muster: ${content.headline.toLowerCase()}`);
-    tray.setContextMenu(trayMenu(content, show));
-    app.setBadgeCount(content.count);
+    tray.setToolTip(`Muster: ${content.isQuiet ? 'do not disturb' : content.headline.toLowerCase()}`);
+    tray.setContextMenu(trayMenu(content, actions));
+    app.setBadgeCount(content.badge);
     if (isMac) {
-      tray.setTitle(content.count > 0 ? String(content.count) : '', { fontType: 'monospacedDigit' });
+      tray.setTitle(content.badge > 0 ? String(content.badge) : '', { fontType: 'monospacedDigit' });
     }
   };
 }

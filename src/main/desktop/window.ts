@@ -92,6 +92,7 @@ export class MainWindow extends EventEmitter<{ ready: []; watch: [sessionId: str
     if (this.#held) return void this.#held.push(push);
     // Otherwise the pane that had the focus would count as seen, in the moment before the page switches.
     if (push.type === 'reveal') this.focusSession(push.sessionId);
+    if (push.type === 'inbox') this.focusSession(null);
     this.send(push);
   }
 

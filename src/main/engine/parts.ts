@@ -6,6 +6,8 @@ import { BUILT_IN_TOOLS } from '../agents/tools.ts';
 import { ConfigFile } from '../config/config-file.ts';
 import { knownFolders } from '../history/data-folders.ts';
 import { History } from '../history/history.ts';
+import { Inbox } from '../inbox/inbox.ts';
+import { Quiet } from '../inbox/quiet.ts';
 import { Mailbox } from '../messaging/mailbox.ts';
 import { MessageStore } from '../messaging/message-store.ts';
 import { loadRegistry } from '../registry/load-registry.ts';
@@ -36,7 +38,7 @@ interface Inputs {
 
 /** What all profiles of a home have in common. */
 export type SharedParts = Omit<Inputs, 'baseEnvironment'> &
-  Pick<EngineParts, 'problems' | 'config' | 'environment' | 'history'>;
+  Pick<EngineParts, 'problems' | 'config' | 'environment' | 'history' | 'quiet'>;
 
 export function openSharedParts({ baseEnvironment, ...inputs }: Inputs): SharedParts {
   const problems = new Problems();
@@ -45,6 +47,7 @@ export function openSharedParts({ baseEnvironment, ...inputs }: Inputs): SharedP
     ...inputs,
     history: new History(inputs.paths.root, inputs.log, () => knownFolders(inputs.everyProfile())),
     problems,
+    quiet: new Quiet(inputs.paths.root),
     environment: new UserEnvironment(baseEnvironment, problems),
     config: new ConfigFile(inputs.paths, toolNames, problems),
   };
@@ -85,6 +88,7 @@ export function openParts(
   };
   const lifecycle = new Lifecycle(services);
   const marks = new SessionMarks();
+  const inbox = new Inbox(services, database, shared.quiet);
   const startQueue = new StartQueue(services, lifecycle);
   return {
     ...services,
@@ -93,6 +97,8 @@ export function openParts(
     everyProfile,
     history: shared.history,
     marks,
+    inbox,
+    quiet: shared.quiet,
     reviews: new ReviewStore(
       database,
       registry.data.sessions.map(({ id }) => id),
@@ -112,6 +118,7 @@ export function openParts(
       return {
         ...session,
         ...marks.get(sessionId),
+        ...inbox.of(record),
         profile,
         queuedBy: startQueue.reason(record),
         parentPath: registry.session(record.parentId ?? '')?.path,

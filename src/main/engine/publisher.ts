@@ -33,6 +33,9 @@ export class Publisher {
     };
     statuses.changed.add(touch);
     parts.marks.changed.add(touch);
+    parts.inbox.changed.add(touch);
+    parts.quiet.changed.add(() => this.#schedule({ doNotDisturb: parts.quiet.current }));
+    parts.inbox.reminded.add(() => this.pushed.emit({ type: 'reminder' }));
     parts.startQueue.changed.add(touch);
     parts.messages.changed.add(({ sessionId }) => touch(sessionId));
     statuses.announced.add((event) => {
@@ -51,6 +54,7 @@ export class Publisher {
       layout,
       settings: this.#settings(),
       problems: problems.list(),
+      doNotDisturb: this.#parts.quiet.current,
       profile: this.#parts.profile,
       profiles: this.#profiles.list(),
       userHome: homedir(),

@@ -21,6 +21,7 @@ import { groupHandlers } from './handlers/groups.ts';
 import type { EngineParts } from './handlers/handler.ts';
 import { historyHandlers } from './handlers/history.ts';
 import { mcpHandlers } from './handlers/mcp.ts';
+import { inboxHandlers } from './handlers/inbox.ts';
 import { messageHandlers } from './handlers/messages.ts';
 import { overviewHandlers } from './handlers/overview.ts';
 import { profileHandlers } from './handlers/profiles.ts';
@@ -87,6 +88,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...commentHandlers(parts, radar),
     ...agentHandlers(parts),
     ...mcpHandlers(parts),
+    ...inboxHandlers(parts),
     ...messageHandlers(parts),
     ...waitHandlers(parts),
     ...historyHandlers(parts, controls),

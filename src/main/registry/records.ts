@@ -51,6 +51,8 @@ const sessionSchema = z.object({
   parentId: z.string().optional(),
   /** Its parent is not told of its events. */
   isSilent: z.boolean().optional(),
+  /** It calls for none of the user's attention. */
+  isMuted: z.boolean().optional(),
   notes: z.string().optional(),
   pin: z.enum(['top', 'bottom']).optional(),
   color: z.string().optional(),
@@ -130,6 +132,7 @@ export const registrySchema = z.object({
       collapsed: z.boolean(),
       defaultPath: z.string().optional(),
       maxConcurrent: z.int().optional(),
+      isMuted: z.boolean().optional(),
     }),
   ),
   /** A session is in the worktree that holds its folder. */

@@ -12,7 +12,7 @@ const eventOf = (row: unknown): SessionEvent => ({
 
 /** The latest events, and which of them the user has been told. */
 export class EventLog {
-  readonly #sql: Record<'add' | 'trim' | 'take' | 'dismiss' | 'after' | 'latest', StatementSync>;
+  readonly #sql: Record<'add' | 'trim' | 'take' | 'dismiss' | 'again' | 'after' | 'latest', StatementSync>;
 
   constructor(database: DatabaseSync) {
     database.exec(`
@@ -24,6 +24,9 @@ export class EventLog {
       trim: database.prepare('DELETE FROM events WHERE sequence <= ?'),
       take: database.prepare('UPDATE events SET announced = 1 WHERE announced = 0 RETURNING sequence, event'),
       dismiss: database.prepare('UPDATE events SET announced = 1 WHERE announced = 0 AND session_id = ?'),
+      again: database.prepare(
+        'UPDATE events SET announced = 0 WHERE sequence = (SELECT max(sequence) FROM events WHERE session_id = ?)',
+      ),
       after: database.prepare('SELECT sequence, event FROM events WHERE sequence > ? ORDER BY sequence'),
       latest: database.prepare('SELECT max(sequence) AS sequence FROM events'),
     };
@@ -51,6 +54,11 @@ export class EventLog {
       .all()
       .map(eventOf)
       .sort((a, b) => a.sequence - b.sequence);
+  }
+
+  /** Counts the session's latest event as not yet told. */
+  announceAgain(sessionId: string): void {
+    this.#sql.again.run(sessionId);
   }
 
   dismiss(sessionId: string): void {

@@ -1,9 +1,14 @@
+import { basename } from 'node:path';
+import type { ProposedEdit } from '../../shared/edit.ts';
+import { telltaleLines } from '../agents/edits.ts';
 import type { AskedQuestion } from '../agents/signals.ts';
 import { squash } from '../agents/text.ts';
 import type { Status } from './status.ts';
 
 /** A long command loses its start or its end on screen. This much of the other is enough. */
 const MARKER_LENGTH = 60;
+/** More than a dialog shows of an edit, from either end. */
+const TELLTALE_LINES = 100;
 
 const textOf = (question: AskedQuestion): string => squash(`${question.summary}${question.detail ?? ''}`);
 
@@ -18,11 +23,20 @@ function longestIn(text: string, limit: number, part: (length: number) => string
   return found;
 }
 
+/** From 0 to 1/2, by how much of its edits a dialog shows. It only decides between edits to files of one name. */
+function editFit({ edits = [] }: AskedQuestion, text: string): number {
+  const lines = edits.flatMap(telltaleLines);
+  const sample = [...lines.slice(0, TELLTALE_LINES), ...lines.slice(-TELLTALE_LINES)]
+    .map(squash)
+    .filter(Boolean);
+  return sample.length && sample.filter((line) => text.includes(line)).length / sample.length / 2;
+}
+
 /** How well the dialog on screen fits this question; 0 if it is another. Commands often begin alike. */
 function fit(question: AskedQuestion, onScreen: AskedQuestion): number {
   if (!question.marker) return squash(question.summary) === squash(onScreen.summary) ? 1 : 0;
   const [marker, text] = [squash(question.marker), textOf(onScreen)];
-  if (text.includes(marker)) return marker.length + 1;
+  if (text.includes(marker)) return marker.length + 1 + editFit(question, text);
   const shown = Math.max(
     longestIn(text, marker.length, (length) => marker.slice(0, length)),
     longestIn(text, marker.length, (length) => marker.slice(-length)),
@@ -49,6 +63,20 @@ function best(
 
 export const isSame = (one: AskedQuestion, other: AskedQuestion): boolean =>
   one.summary === other.summary && one.detail === other.detail;
+
+/** Whether only the terminal can show all that is asked. */
+export function isPartial({ question, asked }: Status): boolean {
+  const isTold = asked.some((told) => question && isSame(told, question));
+  return !!question && !!(question.isVague || question.isTooLarge || (question.isCutOff && !isTold));
+}
+
+/** The edits that are asked for: the request's own, or those of the call under way if the dialog names their files. */
+export function editsAskedFor(status: Status | undefined): ProposedEdit[] | undefined {
+  const { question, editsUnderWay } = status ?? {};
+  if (question?.kind !== 'permission') return undefined;
+  const isNamed = editsUnderWay?.every(({ path }) => textOf(question).includes(squash(basename(path))));
+  return question.edits ?? (isNamed ? editsUnderWay : undefined);
+}
 
 /** Makes it the current question. Details of a vague one keep its id; anything else is a new question. */
 export function withQuestion(status: Status, question: AskedQuestion): Status {

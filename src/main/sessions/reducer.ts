@@ -31,10 +31,17 @@ function withPhase(status: Status, phase: Phase, at: number): Status {
     ...next,
     asked: [],
     activity: undefined,
+    editsUnderWay: undefined,
     inTurn: false,
     settledAt: status.inTurn ? at : status.settledAt,
   };
 }
+
+const news = (at: number): Partial<Status> => ({
+  outcomeAt: at,
+  isFailureSeen: false,
+  isMarkedUnread: false,
+});
 
 function withOutcome(status: Status, outcome: Outcome, at: number): Status {
   const next = {
@@ -45,6 +52,7 @@ function withOutcome(status: Status, outcome: Outcome, at: number): Status {
     typed: undefined,
     failure: undefined,
     completion: undefined,
+    ...(outcome.kind !== 'interrupted' && news(at)),
   };
   if (outcome.kind === 'interrupted') return { ...next, isUnseen: false };
   if (outcome.kind === 'error') {
@@ -81,12 +89,13 @@ function exitFailure(
   return { kind: 'exit', message: oneLine(`Exited with code ${code}${lastLine ? `: ${lastLine}` : ''}`) };
 }
 
-function ended(status: Status, failure: Failure | undefined, exitCode?: number): Status {
+function ended(status: Status, at: number, failure?: Failure, exitCode?: number): Status {
   const owed: Announcement | undefined = failure ? { kind: 'failed', text: failure.message } : status.owed;
   // The DONE line of an earlier turn says nothing of one that was cut short.
   const completion = status.inTurn ? undefined : status.completion;
   return {
     ...withPhase(status, 'idle', status.settledAt),
+    ...(failure && news(at)),
     phase: 'ended',
     failure,
     exitCode,
@@ -103,16 +112,18 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
   switch (fact.kind) {
     case 'launched': {
       // A reply that the user has not seen stays so through a restart.
-      const { preview, completion, previousCompletion, isUnseen, trail } = status;
-      const kept = { preview, completion, previousCompletion, isUnseen, trail };
+      const { preview, completion, previousCompletion, isUnseen, outcomeAt, trail } = status;
+      const kept = { preview, completion, previousCompletion, isUnseen, outcomeAt, trail };
       return { ...initialStatus(at), ...kept, terminalId: fact.terminalId, phase: 'starting' };
     }
     case 'start-failed':
-      return ended(status, { kind: 'exit', message: fact.message });
+      return ended(status, at, { kind: 'exit', message: fact.message });
     case 'seen':
-      return { ...status, isUnseen: false };
+      return { ...status, isUnseen: false, isFailureSeen: true, isMarkedUnread: false };
+    case 'marked-unread':
+      return { ...status, isUnseen: !status.failure, isFailureSeen: false, isMarkedUnread: true };
     case 'exited':
-      if (!fact.exit) return { ...ended(status, undefined), isUnseen: false };
+      if (!fact.exit) return { ...ended(status, at), isUnseen: false };
   }
   if (status.phase === 'ended') return status;
 
@@ -126,7 +137,7 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
     case 'reattached':
       return { ...status, reportsPhase: false };
     case 'exited':
-      return ended(status, fact.exit && exitFailure(fact.exit, fact.lastLine), fact.exit?.code);
+      return ended(status, at, fact.exit && exitFailure(fact.exit, fact.lastLine), fact.exit?.code);
     case 'conversation':
     case 'grace-over':
       return status;
@@ -158,6 +169,7 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
       return {
         ...(fact.keepsPhase ? status : inferred('busy')),
         activity: fact.text ? oneLine(fact.text) : status.activity,
+        editsUnderWay: fact.edits,
       };
     case 'asked':
       return withAskedQuestion(inferred('waiting'), fact.question);

@@ -3,14 +3,39 @@ import type { Dialogs } from '../agents/adapter.ts';
 import { BUILT_IN_TOOLS } from '../agents/tools.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import { runningTool } from './guest.ts';
-import type { Status } from './status.ts';
+import { isPartial } from './questions.ts';
+import { hasUnseenFailure, type Status } from './status.ts';
 
 function publicQuestion(
-  { id, kind, summary, tool, detail, options }: NonNullable<Status['question']>,
+  status: Status | undefined,
   dialogs: Dialogs | undefined,
-): PendingQuestion {
-  const index = options?.findIndex((option) => dialogs?.isFreeform?.(option)) ?? -1;
-  return { id, kind, summary, tool, detail, options, freeform: index < 0 ? undefined : index + 1 };
+): PendingQuestion | undefined {
+  const question = status?.question;
+  if (!question) return undefined;
+  const { id, kind, summary, tool, detail, otherInput, options = [], descriptions } = question;
+  const numberOf = (test: (option: string) => boolean | undefined): number | undefined =>
+    options.findIndex(test) + 1 || undefined;
+  return {
+    id,
+    kind,
+    summary,
+    tool,
+    detail,
+    otherInput,
+    options: question.options,
+    descriptions,
+    freeform: numberOf((option) => dialogs?.isFreeform?.(option)),
+    // A custom tool reads a line.
+    takesWords: (kind === 'question' && (!dialogs || !!dialogs.write?.(question, 'words'))) || undefined,
+    always: kind === 'permission' ? numberOf((option) => dialogs?.approves.always?.test(option)) : undefined,
+    isPartial: isPartial(status) || undefined,
+  };
+}
+
+function canMarkUnread(status: Status | undefined): boolean {
+  if (!status || status.isUnseen || hasUnseenFailure(status)) return false;
+  const hasReply = !!(status.preview ?? status.completion);
+  return status.state === 'failed' || (hasReply && (status.state === 'idle' || status.state === 'stopped'));
 }
 
 /** A session as clients see it. Its variables stay out: they may be secrets. */
@@ -57,11 +82,12 @@ export function sessionView(
     since: record.queued?.at ?? status?.since ?? createdAt,
     terminalId: status?.phase === 'ended' ? undefined : status?.terminalId,
     tmuxSession: record.launch?.host === 'tmux' ? record.launch.terminalId : undefined,
-    question: status?.question && publicQuestion(status.question, adapter?.dialogs),
+    question: publicQuestion(status, adapter?.dialogs),
     activity: status?.activity,
     preview: status?.preview,
     completion: status?.completion,
     failure: status?.state === 'failed' ? status.failure : undefined,
     exitCode: status?.exitCode,
+    canMarkUnread: (!archivedAt && canMarkUnread(status)) || undefined,
   };
 }

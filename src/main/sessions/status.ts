@@ -1,3 +1,4 @@
+import type { ProposedEdit } from '../../shared/edit.ts';
 import type {
   Completion,
   Failure,
@@ -26,6 +27,7 @@ export type Fact =
   /** A message was submitted to a tool whose reply is read from its screen. */
   | { kind: 'typed'; text: string }
   | { kind: 'seen' }
+  | { kind: 'marked-unread' }
   /** The wait for a vague question's details is over. */
   | { kind: 'grace-over' };
 
@@ -60,6 +62,8 @@ export interface Status {
   asked: AskedQuestion[];
   questionCount: number;
   activity?: string;
+  /** Those of the tool call under way, for an agent whose dialogs do not say what they are about. */
+  editsUnderWay?: ProposedEdit[];
   /** The message of this turn, by which a later engine still tells its echo from the reply. */
   typed?: string;
 
@@ -70,10 +74,19 @@ export interface Status {
   failure?: Failure;
   exitCode?: number;
   isUnseen: boolean;
+  isFailureSeen?: boolean;
+  /** It stays unread even while its pane has the focus. */
+  isMarkedUnread?: boolean;
+  /** When the last reply or failure came. It is kept through a restart, as they are. */
+  outcomeAt?: number;
   /** A turn's outcome, held until the agent is really idle. */
   owed?: Announcement;
 
   trail: SignalStep[];
+}
+
+export function hasUnseenFailure({ state, isFailureSeen }: Status): boolean {
+  return state === 'failed' && !isFailureSeen;
 }
 
 export function initialStatus(at: number): Status {

@@ -6,13 +6,23 @@ import type { Log } from '../system/log.ts';
 import { transaction } from '../system/sqlite.ts';
 import { EventLog } from './event-log.ts';
 import { reduce } from './reducer.ts';
-import { type Announcement, type Fact, initialStatus, type Observation, type Status } from './status.ts';
+import {
+  type Announcement,
+  type Fact,
+  hasUnseenFailure,
+  initialStatus,
+  type Observation,
+  type Status,
+} from './status.ts';
 
 interface Stored {
   status: Status;
   /** The spool file applied last. If the engine died before deleting it, it is not applied again. */
   spoolFile?: string;
 }
+
+const isUnread = (status: Status | undefined): boolean =>
+  !!status && (status.isUnseen || hasUnseenFailure(status));
 
 export const now = (source: SignalSource, ...facts: Fact[]): Observation[] =>
   facts.map((fact) => ({ fact, source, at: Date.now() }));
@@ -87,7 +97,7 @@ export class Statuses {
       status = next.status;
       told.push(...next.announcements.map((announcement) => ({ ...announcement, at: observation.at })));
     }
-    if (isWatched && status.isUnseen)
+    if (isWatched && isUnread(status) && !status.isMarkedUnread)
       status = reduce(status, { fact: { kind: 'seen' }, source: 'user', at: Date.now() }).status;
     this.#stored.set(sessionId, { status, spoolFile });
 
@@ -119,20 +129,25 @@ export class Statuses {
 
   watch(sessionId: string | null): void {
     this.#watchedId = sessionId;
-    if (sessionId) this.#see(sessionId);
+    if (sessionId) this.see(sessionId);
   }
 
   /** Counts a session as watched, whatever the window shows, until the result is called. */
   watchToo(sessionId: string): () => void {
     const attached = { sessionId };
     this.#attached.add(attached);
-    this.#see(sessionId);
+    this.see(sessionId);
     return () => void this.#attached.delete(attached);
   }
 
-  #see(sessionId: string): void {
+  /** The user has taken note of what the session said. */
+  see(sessionId: string): void {
     this.#store(() => this.events.dismiss(sessionId));
-    if (this.get(sessionId)?.isUnseen) this.apply(sessionId, now('user', { kind: 'seen' }));
+    if (isUnread(this.get(sessionId))) this.apply(sessionId, now('user', { kind: 'seen' }));
+  }
+
+  markUnread(sessionId: string): void {
+    this.apply(sessionId, now('user', { kind: 'marked-unread' }));
   }
 
   /** Of the events that nobody was told, each DONE, and each other one that still describes its session. */

@@ -5,13 +5,23 @@ export interface Tray {
   tooltip(): Promise<string>;
   /** The labels as a panel draws them, without separators. */
   menu(): Promise<string[]>;
-  /** Waits for a menu item whose label has this text, and clicks it. */
+  /** Those in the submenu of the first item whose label has this text. */
+  submenu(text: string): Promise<string[]>;
+  /** Waits for an item, in the menu or a submenu, whose label has this text, and clicks it. */
   choose(text: string): Promise<void>;
   /** The icon's pixels, as ARGB. */
   icon(): Promise<Buffer>;
 }
 
 type MenuNode = [id: number, properties: { label?: string; type?: string }, children: MenuNode[]];
+
+type MenuEntry = { id: number; label: string; below: MenuEntry[] };
+
+/** One underscore marks a mnemonic, and two are an underscore. */
+const entriesOf = (nodes: MenuNode[]): MenuEntry[] =>
+  nodes.flatMap(([id, { label }, children]) =>
+    label ? { id, label: label.replaceAll(/_(.)/g, '$1'), below: entriesOf(children) } : [],
+  );
 
 const WATCHER = 'org.kde.StatusNotifierWatcher';
 
@@ -50,20 +60,21 @@ export async function startStatusNotifierHost(bus: MessageBus): Promise<Tray> {
     return bus.invoke({ ...item, path, interface: 'com.canonical.dbusmenu', member, signature, body });
   }
 
-  async function entries(): Promise<{ id: number; label: string }[]> {
+  async function entries(): Promise<MenuEntry[]> {
     const [, [, , children]] = await callMenu<[number, MenuNode]>('GetLayout', 'iias', [0, -1, []]);
-    // One underscore marks a mnemonic, and two are an underscore.
-    return children.flatMap(([id, { label }]) =>
-      label ? { id, label: label.replaceAll(/_(.)/g, '$1') } : [],
-    );
+    return entriesOf(children);
   }
 
   return {
     tooltip: async () => (await property<string[]>('ToolTip'))[2]!,
     menu: async () => (await entries()).map(({ label }) => label),
+    submenu: async (text) =>
+      (await entries()).find(({ label }) => label.includes(text))?.below.map(({ label }) => label) ?? [],
     async choose(text) {
       const { id } = await until(`"${text}" in the tray's menu`, async () =>
-        (await entries()).find(({ label }) => label.includes(text)),
+        (await entries())
+          .flatMap((entry) => (entry.below.length > 0 ? entry.below : entry))
+          .find(({ label }) => label.includes(text)),
       );
       await callMenu('Event', 'isvu', [id, 'clicked', new dbus.Variant('i', 0), 0]);
     },

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { failureOf } from '../failures.ts';
 import type { AskedQuestion, Signal } from '../signals.ts';
-import { oneLine } from '../text.ts';
-import { describeToolCall, permissionQuestion } from '../tool-summary.ts';
+import { choiceQuestion, choiceSchema, describeToolCall, permissionQuestion } from '../tool-summary.ts';
+import { editsOf } from './edits.ts';
 
 export const HOOK_EVENTS = [
   'SessionStart',
@@ -28,20 +28,13 @@ const payloadSchema = z.object({
   error: z.string().optional(),
 });
 
-const askUserInput = z.object({
-  questions: z.array(z.object({ question: z.string(), options: z.array(z.object({ label: z.string() })) })),
-});
+const askUserInput = z.object({ questions: z.array(choiceSchema) });
 
 function questionOf(tool: string, input: unknown): AskedQuestion {
   const [first] = askUserInput.safeParse(input).data?.questions ?? [];
-  if (tool !== 'AskUserQuestion' || !first) return permissionQuestion(tool, input);
-  return {
-    kind: 'question',
-    summary: oneLine(first.question),
-    detail: first.question,
-    marker: first.question,
-    options: first.options.map(({ label }) => label),
-  };
+  return tool === 'AskUserQuestion' && first
+    ? choiceQuestion(first)
+    : permissionQuestion(tool, input, editsOf(tool, input));
 }
 
 export function readHook(payload: unknown): Signal[] {

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { withEdits } from '../edits.ts';
 import type { AskedQuestion, Signal } from '../signals.ts';
 import { oneLine } from '../text.ts';
-import { describeToolCall, permissionQuestion } from '../tool-summary.ts';
+import { choiceQuestion, choiceSchema, describeToolCall, permissionQuestion } from '../tool-summary.ts';
+import { editsOf } from './edits.ts';
 
 export const HOOK_EVENTS = [
   'UserPromptSubmit',
@@ -25,23 +27,11 @@ const payloadSchema = z.object({
   last_assistant_message: z.string().nullish(),
 });
 
-const userInput = z.object({
-  questions: z.array(
-    z.object({ question: z.string(), options: z.array(z.object({ label: z.string() })).nullish() }),
-  ),
-});
+const userInput = z.object({ questions: z.array(choiceSchema) });
 
 function questionIn(tool: string, input: unknown): AskedQuestion | undefined {
   const first = tool === 'request_user_input' ? userInput.safeParse(input).data?.questions[0] : undefined;
-  return (
-    first && {
-      kind: 'question',
-      summary: oneLine(first.question),
-      detail: first.question,
-      marker: first.question,
-      options: first.options?.map(({ label }) => label),
-    }
-  );
+  return first && choiceQuestion(first);
 }
 
 /** An edit comes as a `command` that holds the whole patch, and is told by its files. */
@@ -59,7 +49,7 @@ export function readHook(payload: unknown): Signal[] {
   const patch = patchIn(tool, input);
   if (event === 'PermissionRequest') {
     const question = patch
-      ? { kind: 'permission' as const, tool, ...patch }
+      ? { kind: 'permission' as const, tool, ...patch, ...withEdits(editsOf(patch.detail)) }
       : permissionQuestion(tool, input);
     return [{ kind: 'asked', question }];
   }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { editOfDiff } from '../edits.ts';
 import type { AskedQuestion, Signal } from '../signals.ts';
 import { oneLine } from '../text.ts';
-import { describeToolCall, permissionQuestion } from '../tool-summary.ts';
+import { choiceQuestion, choiceSchema, describeToolCall, permissionQuestion } from '../tool-summary.ts';
 
 export const HOOK_EVENTS = [
   'SessionStart',
@@ -17,6 +18,7 @@ const detailsSchema = z.object({
   type: z.string(),
   command: z.string().optional(),
   filePath: z.string().optional(),
+  fileDiff: z.string().optional(),
   toolName: z.string().optional(),
   toolDisplayName: z.string().optional(),
 });
@@ -32,29 +34,25 @@ const payloadSchema = z.object({
   details: detailsSchema.optional(),
 });
 
-const askUserInput = z.object({
-  questions: z.array(
-    z.object({ question: z.string(), options: z.array(z.object({ label: z.string() })).optional() }),
-  ),
-});
+const askUserInput = z.object({ questions: z.array(choiceSchema) });
 
 function beforeTool(tool: string, input: unknown): Signal {
   const [first] = askUserInput.safeParse(input).data?.questions ?? [];
   // Tools run side by side, so one may begin while another's dialog is up.
   if (tool !== 'ask_user' || !first)
     return { kind: 'activity', text: describeToolCall(tool, input), keepsPhase: true };
-  const { question: text, options } = first;
-  const labels = options?.map(({ label }) => label);
-  return {
-    kind: 'asked',
-    question: { kind: 'question', summary: oneLine(text), detail: text, marker: text, options: labels },
-  };
+  return { kind: 'asked', question: choiceQuestion(first) };
 }
 
 function permissionOf(details: z.infer<typeof detailsSchema>): AskedQuestion {
   const { command, filePath, toolName, toolDisplayName = toolName } = details;
   if (command) return permissionQuestion('Shell', { command });
-  if (filePath) return permissionQuestion('Edit', { filePath });
+  if (filePath)
+    return permissionQuestion(
+      'Edit',
+      { filePath },
+      details.fileDiff ? [editOfDiff(filePath, details.fileDiff)] : undefined,
+    );
   return toolName
     ? { kind: 'permission', summary: oneLine(`Use ${toolDisplayName}`), tool: toolName, marker: toolName }
     : { kind: 'permission', summary: 'Needs your permission', isVague: true };

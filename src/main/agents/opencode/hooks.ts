@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { failureOf } from '../failures.ts';
 import type { AskedQuestion, Outcome, Signal } from '../signals.ts';
 import { oneLine } from '../text.ts';
-import { describeToolCall, permissionQuestion } from '../tool-summary.ts';
+import { choiceQuestion, choiceSchema, describeToolCall, permissionQuestion } from '../tool-summary.ts';
+import { editsOf } from './edits.ts';
 import { errorSchema, isAbort, textOfError } from './errors.ts';
 
 /** OpenCode waits as long as the provider asks, which for a used-up quota is hours. */
@@ -14,8 +15,6 @@ const permissionRequest = z.object({
   metadata: z.record(z.string(), z.unknown()).default({}),
 });
 
-const question = z.object({ question: z.string(), options: z.array(z.object({ label: z.string() })) });
-
 /** What the plugins in resources/opencode report. */
 const payloadSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('shown'), session: z.string().optional() }),
@@ -26,7 +25,7 @@ const payloadSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('permission.asked'), request: permissionRequest }),
   z.object({
     event: z.literal('question.asked'),
-    request: z.object({ questions: z.tuple([question], question) }),
+    request: z.object({ questions: z.tuple([choiceSchema], choiceSchema) }),
   }),
   z.object({
     event: z.literal('ended'),
@@ -40,7 +39,7 @@ function permissionOf({ permission, patterns, metadata }: z.infer<typeof permiss
   if (permission === 'bash')
     return permissionQuestion(permission, { command: patterns.join('\n'), ...metadata });
   if (permission === 'edit')
-    return permissionQuestion(permission, { filePath: metadata.filepath ?? patterns[0] });
+    return permissionQuestion(permission, { filePath: metadata.filepath ?? patterns[0] }, editsOf(metadata));
   const subject = patterns.filter((pattern) => pattern !== '*').join(' ');
   return {
     kind: 'permission',
@@ -78,16 +77,8 @@ export function readHook(payload: unknown): Signal[] {
         : [{ kind: 'activity', text: `Retrying: ${hook.message}` }];
     case 'permission.asked':
       return [{ kind: 'asked', question: permissionOf(hook.request) }, WAITING];
-    case 'question.asked': {
-      const [{ question: text, options }] = hook.request.questions;
-      const asked = {
-        summary: oneLine(text),
-        detail: text,
-        marker: text,
-        options: options.map(({ label }) => label),
-      };
-      return [{ kind: 'asked', question: { kind: 'question', ...asked } }, WAITING];
-    }
+    case 'question.asked':
+      return [{ kind: 'asked', question: choiceQuestion(hook.request.questions[0]) }, WAITING];
     case 'ended':
       return [
         { kind: 'ended', outcome: outcomeOf(hook.reply, hook.error), backgroundWork: hook.goesOn },

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { withEdits } from '../edits.ts';
 import { SPOOL_VARIABLE, TERMINAL_VARIABLE } from '../hook-script.ts';
 import type { Signal } from '../signals.ts';
 import { describeToolCall } from '../tool-summary.ts';
+import { editsOf } from './edits.ts';
 import { outcomeOf } from './messages.ts';
 
 /**
@@ -58,8 +60,11 @@ export function readHook(payload: unknown): Signal[] {
       return hook.id ? [{ kind: 'conversation', id: hook.id }, { kind: 'ready' }] : [{ kind: 'ready' }];
     case 'before_agent_start':
       return [{ kind: 'prompted', text: hook.prompt }];
-    case 'tool_execution_start':
-      return [{ kind: 'activity', text: describeToolCall(hook.toolName, hook.args) }];
+    case 'tool_execution_start': {
+      // It comes before any extension's dialog about the call.
+      const { edits } = withEdits(editsOf(hook.toolName, hook.args));
+      return [{ kind: 'activity', text: describeToolCall(hook.toolName, hook.args), edits }];
+    }
     case 'agent_settled':
       return [{ kind: 'ended', outcome: hook.aborted ? { kind: 'interrupted' } : outcomeOf(hook.message) }];
     case undefined:

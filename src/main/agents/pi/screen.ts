@@ -80,7 +80,7 @@ export function readScreen({ lines }: Screen): Reading | undefined {
   if (bottom < 0) return undefined;
   const box = lines.slice(top + 1, bottom);
   const question = readDialog(withoutBlanks(box));
-  if (question) return { phase: 'waiting', question };
+  if (question) return { phase: 'waiting', question: top < 0 ? { ...question, isCutOff: true } : question };
   if (top < 0) return undefined;
   if (isPicker(box)) {
     return {

@@ -86,6 +86,6 @@ export function engineHandlers(
     'hooks.remove': () => removeHookFolders(parts),
 
     'event.list': ({ after }) => statuses.events.after(after),
-    'event.takeUnannounced': () => statuses.takeUnannounced(),
+    'event.takeUnannounced': () => parts.inbox.takeUnannounced(),
   };
 }

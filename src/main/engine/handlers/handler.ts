@@ -3,6 +3,8 @@ import type { OperationName, ParsedInput, Result } from '../../../shared/contrac
 import type { Session } from '../../../shared/session.ts';
 import type { Caller } from '../../../shared/wire.ts';
 import type { History } from '../../history/history.ts';
+import type { Inbox } from '../../inbox/inbox.ts';
+import type { Quiet } from '../../inbox/quiet.ts';
 import type { Mailbox } from '../../messaging/mailbox.ts';
 import type { Lifecycle } from '../../sessions/lifecycle.ts';
 import type { Services } from '../../sessions/services.ts';
@@ -29,6 +31,8 @@ export interface EngineParts extends Services {
   lifecycle: Lifecycle;
   startQueue: StartQueue;
   mailbox: Mailbox;
+  inbox: Inbox;
+  quiet: Quiet;
   /** This one and the others. Only for telling who calls, and for what is about the whole home. */
   everyProfile(): EngineParts[];
   reviews: ReviewStore;

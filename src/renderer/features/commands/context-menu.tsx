@@ -9,6 +9,7 @@ import { commandById, type CommandId } from './table.ts';
 
 const SESSION_SECTIONS: CommandId[][] = [
   ['message.send', 'message.queue'],
+  ['inbox.markRead', 'inbox.markUnread', 'inbox.snooze', 'inbox.wake', 'inbox.mute', 'inbox.unmute'],
   ['session.start', 'session.restart', 'session.stop', 'session.fork', 'worktree.fork'],
   [
     'session.rename',
@@ -41,7 +42,7 @@ const MENUS: Record<MenuName, CommandId[][]> = {
   terminal: [['terminal.copy', 'terminal.paste', 'terminal.selectAll'], ['terminal.find']],
   group: [
     ['session.new', 'group.newInside', 'message.broadcast'],
-    ['group.rename', 'group.move', 'group.cap'],
+    ['group.rename', 'group.move', 'group.cap', 'inbox.muteGroup', 'inbox.unmuteGroup'],
     ['group.delete'],
   ],
   agent: [['agent.adopt', 'agent.end']],

@@ -1,5 +1,6 @@
 import { isMac } from '../../bridge.ts';
 import { PANEL_KEYS } from '../changes/key-help.ts';
+import { INBOX_KEYS } from '../inbox/key-help.ts';
 import type { Page } from '../pages/store.ts';
 
 export interface KeyHelp {
@@ -13,7 +14,7 @@ const modifier = isMac ? '⌘' : 'Ctrl+Shift+';
 
 /** Keys that belong to one part of the window and are no commands. The help sheet lists them. */
 export const FIXED_KEYS: KeyHelp[] = [
-  // inbox
+  { heading: 'In the inbox', page: 'inbox', lines: INBOX_KEYS },
 
   {
     heading: 'In the overview',

@@ -4,6 +4,7 @@ import { agentDeckCommands } from '../agent-deck/commands.ts';
 import { changeCommands } from '../changes/commands.ts';
 import { arrangeCommands } from '../layout/arrange-commands.tsx';
 import { historyCommands } from '../history/commands.ts';
+import { inboxCommands } from '../inbox/commands.ts';
 import { layoutCommands } from '../layout/commands.ts';
 import { mcpCommands } from '../mcp/commands.ts';
 import { messageCommands } from '../messages/commands.ts';
@@ -67,6 +68,7 @@ const table = [
   ...worktreeCommands,
   ...sharingCommands,
   ...agentDeckCommands,
+  ...inboxCommands,
   ...messageCommands,
   ...mcpCommands,
   ...teamCommands,

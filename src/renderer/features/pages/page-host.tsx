@@ -4,7 +4,7 @@ import type { Page, PageProps } from './store.ts';
 
 /** Each page is a bundle of its own, which keeps it out of the launch. */
 const PAGES: { [Name in Page['name']]?: () => Promise<ComponentType<PageProps<Name>>> } = {
-  // inbox
+  inbox: async () => (await import('../inbox/inbox-page.tsx')).InboxPage,
 
   overview: async () => (await import('../overview/overview-page.tsx')).OverviewPage,
 

@@ -2,32 +2,27 @@ import { type ReactNode, useState } from 'react';
 import type { Answer } from '../../../shared/contract.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
+import { RequestView } from '../inbox/request-view.tsx';
+import { useDetail } from '../inbox/use-detail.ts';
 import { closeOverlay } from '../overlays/store.ts';
 import { useSession } from '../workspace/store.ts';
 import { answer, type Asked, choicesOf } from './commands.ts';
-
-/** Characters that draw nothing, or that reorder a line, could make a command look like another. */
-function withHiddenShown(text: string): string {
-  return text.replace(
-    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
-    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
-  );
-}
 
 /** The whole of what a session asks. It never goes on to the next question by itself. */
 export function QuestionDialog(asked: Asked): ReactNode {
   const session = useSession(asked.sessionId);
   const current = session?.question?.id === asked.question.id ? session.question : undefined;
   const question = current ?? asked.question;
-  const { kind, summary, tool, detail, freeform } = question;
+  const [item] = useState(current && session?.item);
+  const whole = useDetail(item).detail;
+  const { kind, takesWords } = question;
   const options = choicesOf(question);
-  const takesWords = kind === 'question' && (freeform !== undefined || options.length === 0);
   const [words, setWords] = useState('');
   const isPermission = kind === 'permission';
 
   function choice(given: Answer): { disabled: boolean; onClick(): void } {
     return {
-      disabled: !current,
+      disabled: !current || (given.kind === 'approve' && (!whole || !!question.isPartial)),
       onClick() {
         closeOverlay();
         answer(asked, given);
@@ -46,12 +41,7 @@ export function QuestionDialog(asked: Asked): ReactNode {
       <div className="flex flex-col gap-2 overflow-y-auto px-5 pb-5">
         {/* The text takes the focus, so that a stray Enter answers nothing. */}
         <div tabIndex={0} className="flex flex-col gap-2 outline-none">
-          <p className="wrap-anywhere text-muted">{isPermission && tool && detail ? tool : summary}</p>
-          {detail && detail !== summary && (
-            <pre className="rounded-md border bg-terminal px-3 py-2 font-mono text-sm/5 wrap-anywhere whitespace-pre-wrap select-text">
-              {withHiddenShown(detail)}
-            </pre>
-          )}
+          <RequestView question={question} diffs={whole?.diffs} />
         </div>
         {!isPermission &&
           options.map(({ label, number }) => (

@@ -1,3 +1,4 @@
+import { byUrgency } from '../../../shared/inbox.ts';
 import { needsUser, type Session, type SessionState } from '../../../shared/session.ts';
 
 export const STATE_LABELS: Record<SessionState, string> = {
@@ -22,10 +23,9 @@ export function stateLabel(session: Session): string {
   return session.hasStarted || session.state !== 'idle' ? STATE_LABELS[session.state] : 'Not started';
 }
 
-/** Those that need the user: the blocked before the finished, and the longest wait first. */
+/** Those that need the user, in the inbox's order. */
 export function attentionQueue(sessions: Session[]): Session[] {
-  const rank = (session: Session): number => (session.state === 'blocked' ? 0 : 1);
-  return sessions.filter(needsUser).sort((a, b) => rank(a) - rank(b) || a.since - b.since);
+  return sessions.filter(needsUser).sort((a, b) => (a.item && b.item ? byUrgency(a.item, b.item) : 0));
 }
 
 export function formatAge(milliseconds: number): string {

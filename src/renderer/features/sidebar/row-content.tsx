@@ -9,6 +9,7 @@ import { InlineInput } from '../../ui/inline-input.tsx';
 import { ReviewMarks } from '../changes/marks.tsx';
 import { CommandButton } from '../commands/command-button.tsx';
 import { openMenu } from '../commands/run.ts';
+import { AsideMark } from '../inbox/aside-mark.tsx';
 import { QueueBadge } from '../messages/queue-badge.tsx';
 import { setEdit } from '../overlays/keyboard.ts';
 import { attempt } from '../overlays/toast-store.ts';
@@ -77,6 +78,7 @@ export function SessionContent({
         >
           {line}
         </span>
+        <AsideMark isMuted={!!session.muted} snoozedUntil={session.item?.snoozedUntil} />
         <QueueBadge session={session} tabIndex={-1} />
         {row.hidden && <FoldedCounts ids={row.hidden} />}
         <ReviewMarks session={session} />
@@ -114,6 +116,7 @@ export function GroupContent({
 }): ReactNode {
   const counts = useCounts((session) => isWithinGroup(session.group, path));
   const cap = useWorkspace(({ groups }) => groups.find((group) => group.path === path)?.maxConcurrent);
+  const isMuted = useWorkspace(({ groups }) => groups.some((group) => group.path === path && group.isMuted));
   const target = { group: path };
   return (
     <>
@@ -126,6 +129,7 @@ export function GroupContent({
       ) : (
         <>
           <span className="truncate">{groupLabel(path)}</span>
+          <AsideMark isMuted={isMuted} />
           {(!open || counts.total === 0) && (
             <span className="text-xs font-normal text-faint tabular-nums">{counts.total || 'empty'}</span>
           )}

@@ -1,47 +1,19 @@
 import { clsx } from 'clsx';
-import { Inbox, Plus, Search } from 'lucide-react';
+import { Plus, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { needsUser } from '../../../shared/session.ts';
 import { isMac } from '../../bridge.ts';
 import { Divider } from '../../ui/divider.tsx';
 import { useKeymap } from '../commands/bindings.ts';
 import { CommandButton, commandHint, Shortcut } from '../commands/command-button.tsx';
 import { runCommand } from '../commands/run.ts';
+import { NeedsYou } from '../inbox/needs-you.tsx';
 import { changeSidebar, SIDEBAR_WIDTH } from '../layout/operations.ts';
 import { changeLayout, previewLayout, saveLayout, useLayout } from '../layout/store.ts';
 import { OutsideSection } from '../outside/outside-section.tsx';
 import { PageLinks } from '../pages/page-links.tsx';
-import { useCounts } from '../sessions/state-counts.tsx';
 import { FilterBar } from './filter-bar.tsx';
 import { SelectionBar } from './selection-bar.tsx';
 import { SessionTree } from './session-tree.tsx';
-
-function NeedsYou(): ReactNode {
-  const { total, blocked } = useCounts(needsUser);
-  return (
-    <button
-      type="button"
-      data-needs-you={total}
-      disabled={total === 0}
-      title={commandHint('session.next')}
-      className="flex h-8 min-w-0 flex-1 items-center gap-2 rounded-md px-2 whitespace-nowrap font-medium enabled:hover:bg-hover disabled:font-normal disabled:text-faint"
-      onClick={() => runCommand('session.next')}
-    >
-      <Inbox />
-      {total ? 'Needs you' : 'Nothing needs you'}
-      {total > 0 && (
-        <span
-          className={clsx(
-            'ml-auto min-w-5 rounded-full px-1.5 py-px text-xs font-semibold tabular-nums',
-            blocked ? 'bg-blocked/20 text-blocked-ink' : 'bg-finished/15 text-finished',
-          )}
-        >
-          {total}
-        </span>
-      )}
-    </button>
-  );
-}
 
 export function Sidebar(): ReactNode {
   const { width, visible } = useLayout((layout) => layout.sidebar);

@@ -1,0 +1,10 @@
+import type { Family } from '../../verb.ts';
+import { doNotDisturb, markRead, markUnread, mute, retry, snooze, sound, unmute, wake } from './change.ts';
+import { listInbox, showItem } from './read.ts';
+
+export const inbox: Family = {
+  name: 'inbox',
+  summary: 'See what needs you, and snooze or mute it',
+  byDefault: listInbox.name,
+  verbs: [listInbox, showItem, markRead, markUnread, snooze, wake, retry, mute, unmute, doNotDisturb, sound],
+};
