@@ -16,6 +16,7 @@ import { search } from './workloads/search.ts';
 import { manyIdle, state } from './workloads/state.ts';
 import { switching } from './workloads/switch.ts';
 import { windowLists } from './workloads/window.ts';
+import { usageReport } from './workloads/usage-report.ts';
 import { worktree } from './workloads/worktree.ts';
 
 const WORKLOADS: Record<string, Workload> = {
@@ -28,6 +29,7 @@ const WORKLOADS: Record<string, Workload> = {
   state,
   'many-idle': manyIdle,
   overview,
+  usage: usageReport,
   worktree,
   messaging,
   cli,

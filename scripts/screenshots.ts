@@ -6,6 +6,7 @@ import { createSandbox } from '../test/rig/sandbox.ts';
 import { seedConversations } from './demo/conversations.ts';
 import { withRealEdit } from './demo/real-edit.ts';
 import { seedDemo } from './demo/seed.ts';
+import { seedUsage } from './demo/usage.ts';
 
 const IMAGES = join(import.meta.dirname, '..', 'docs', 'images');
 const [WIDTH, HEIGHT, SCALE] = [1340, 740, 2];
@@ -40,6 +41,10 @@ async function capture({ page }: App): Promise<void> {
   await page.keyboard.press('Control+Alt+O');
   await page.locator('[data-lines]', { hasText: 'CREATE INDEX' }).waitFor();
   await save('overview');
+  await page.keyboard.press('Control+Alt+U');
+  await page.locator('[data-bar]').first().waitFor({ state: 'attached' });
+  await page.getByText('Still reading').waitFor({ state: 'detached' });
+  await save('usage');
   await page.keyboard.press('Escape');
   await page.keyboard.press('Control+Shift+H');
   await page.getByLabel('Search all conversations').fill('refresh token');
@@ -69,6 +74,7 @@ const desktop = await startDesktop({ width: (WIDTH + 100) * SCALE, height: (HEIG
 try {
   await seedDemo(sandbox);
   seedConversations(sandbox.home);
+  seedUsage(sandbox.home);
   const app = await launchApp(sandbox, desktop, { args: [`--force-device-scale-factor=${SCALE}`] });
   await app
     .resize(WIDTH, HEIGHT)

@@ -3,7 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const { MUSTER_OPENCODE_VARIABLES: variables, MUSTER_SPOOL, MUSTER_TERMINAL_ID } = process.env;
+const {
+  MUSTER_OPENCODE_VARIABLES: variables,
+  MUSTER_SPOOL,
+  MUSTER_TERMINAL_ID,
+  MUSTER_GAUGE_FILE,
+} = process.env;
 
 export const isWatched = Boolean(variables && MUSTER_SPOOL && MUSTER_TERMINAL_ID);
 
@@ -22,5 +27,14 @@ export function report(payload) {
     renameSync(path, `${path}.json`);
   } catch {
     // The agent must go on when Muster's home is gone or the disk is full.
+  }
+}
+
+export function reportGauges(reading) {
+  try {
+    writeFileSync(`${MUSTER_GAUGE_FILE}.new`, JSON.stringify(reading), { mode: 0o600 });
+    renameSync(`${MUSTER_GAUGE_FILE}.new`, MUSTER_GAUGE_FILE);
+  } catch {
+    // As above.
   }
 }

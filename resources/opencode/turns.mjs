@@ -1,5 +1,5 @@
 // Boils OpenCode's stream of events down to the few that change what Muster shows.
-import { isWatched, report } from './spool.mjs';
+import { isWatched, report, reportGauges } from './spool.mjs';
 
 /** One answer can settle several requests, each with an event of its own. */
 const NEXT_REQUEST_MS = 50;
@@ -114,6 +114,12 @@ export function followTurns(send) {
       }
       send({ event: 'prompted', session });
       if (!shownRequest) send({ event: 'busy' });
+    },
+
+    async 'chat.params'({ sessionID: session, agent, model }) {
+      // Titles and summaries may be another model's work.
+      if (session !== turn?.session || agent === 'title' || agent === 'compaction') return;
+      reportGauges({ conversationId: session, contextSize: model?.limit?.context });
     },
 
     async 'tool.execute.before'({ tool, sessionID: session }, { args }) {

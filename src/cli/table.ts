@@ -40,6 +40,7 @@ import { exportSession, importSession } from './verbs/session/share.ts';
 import { show } from './verbs/session/show.ts';
 import { shutdown } from './verbs/shutdown.ts';
 import { status } from './verbs/status.ts';
+import { usage } from './verbs/usage.ts';
 import { wait } from './verbs/wait.ts';
 import { worktreeConflicts } from './verbs/worktree/conflicts.ts';
 import { cleanUpWorktrees, finishWorktree, removeWorktree } from './verbs/worktree/end.ts';
@@ -63,6 +64,7 @@ export const commandTable: (Verb | Family)[] = [
   broadcast,
   wait,
   events,
+  usage,
   { name: 'queue', summary: 'See and cancel the messages that wait', verbs: [listQueue, cancelQueued] },
   {
     name: 'session',

@@ -10,6 +10,8 @@ interface ProfilePaths {
   output: string;
   /** Where agents' hooks drop their payloads. */
   spool: string;
+  /** Where each session's agent keeps its latest word on its context and rate limits. */
+  gauges: string;
   /** Files that running programs use and that must outlive this copy of the app. */
   runtime: string;
   /** Holds the sockets. Owner-only, like the root. */
@@ -49,6 +51,7 @@ function storedIn(folder: string): ProfilePaths {
     database: join(folder, 'state.db'),
     output: join(folder, 'output'),
     spool: join(folder, 'spool'),
+    gauges: join(folder, 'gauges'),
     runtime: join(folder, 'runtime'),
     sockets,
     tmuxSocket: join(sockets, 'tmux.sock'),

@@ -28,6 +28,7 @@ import { overviewOperations } from './contract/overview.ts';
 import { profileOperations } from './contract/profiles.ts';
 import { sharingOperations } from './contract/sharing.ts';
 import { terminalFileOperations } from './contract/terminal-files.ts';
+import { usageOperations } from './contract/usage.ts';
 import { viewerOperations } from './contract/viewers.ts';
 import { waitOperations } from './contract/waits.ts';
 import { worktreeOperations, worktreeRequest } from './contract/worktrees.ts';
@@ -249,6 +250,7 @@ export const contract = {
   ...viewerOperations,
   ...overviewOperations,
   ...terminalFileOperations,
+  ...usageOperations,
   ...changeOperations,
   ...worktreeOperations,
 

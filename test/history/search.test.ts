@@ -86,7 +86,7 @@ test.each(TOOLS)('follows a conversation of %s as it grows, with its usage', asy
     'getUserById: 数据库连接失败',
   ]);
   const sql = `SELECT count(*) AS responses, sum(input) AS input, sum(output) AS output FROM usage
-    JOIN conversations ON number = conversation WHERE conversations.id = ?`;
+    WHERE conversation = ?`;
   expect(inIndex(sql, talk.id)).toEqual([{ responses: 2, input: 200, output: 24 }]);
 });
 
@@ -97,7 +97,7 @@ test('a sub-agent counts for usage, and is no conversation of its own', async ()
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'agent-1.jsonl'), readFileSync(child.path));
   expect(await found('delegate')).toEqual([parent.id]);
-  const sql = 'SELECT output FROM usage JOIN conversations ON number = conversation WHERE parent_id = ?';
+  const sql = 'SELECT output FROM usage WHERE conversation = ?';
   expect(inIndex(sql, parent.id)).toEqual([{ output: 12 }]);
 });
 

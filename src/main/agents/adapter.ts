@@ -2,6 +2,7 @@ import type { Environment } from '../system/environment.ts';
 import type { Screen } from '../terminals/terminal-host.ts';
 import type { AgentDeckRules } from './agent-deck-rules.ts';
 import type { LaunchServer, McpWiring } from './mcp.ts';
+import type { Gauges } from './gauges.ts';
 import type { ProgramStatus } from './program-status.ts';
 import type { AskedQuestion, Phase, Reading, Signal } from './signals.ts';
 import type { Sharing } from './transcript/sharing.ts';
@@ -126,6 +127,8 @@ export interface Adapter {
   hasTakenPaste?(screen: Screen, text: string): boolean;
   /** Translates one payload from the spool. It is unvalidated JSON. */
   readHook?(payload: unknown): Signal[];
+  /** Translates what the agent last wrote to its gauge file. It is unvalidated JSON. */
+  readGauges?(payload: unknown): Gauges;
   /** Follows a status file or the like. Returns a function that stops it. */
   watchStatus?(agent: RunningAgent, report: (signals: Signal[]) => void): () => void;
   /** What a running agent's own files say that it is doing now. `pid` is its own process. */

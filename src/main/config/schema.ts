@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { messageOf } from '../../shared/errors.ts';
 import type { Settings } from '../../shared/workspace.ts';
+import { costs } from './sections/costs.ts';
 import { mcpKeys } from './sections/mcps.ts';
 import { keyTable } from './sections/keys.ts';
 import { terminalSection, terminalSettingsOf } from './sections/terminal.ts';
@@ -89,6 +90,7 @@ const general = z.object({
       port_count: z.int().min(0).max(100).default(10),
     })
     .prefault({}),
+  costs,
   keys: keyTable,
   sidebar_keys: keyTable,
   tools: z.record(z.string(), customTool).default({}),

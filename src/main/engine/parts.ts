@@ -61,7 +61,8 @@ export function openParts(
 ): EngineParts & { database: DatabaseSync } {
   const { log, openStore, environment, config, everyProfile } = shared;
   const paths = profilePaths(shared.paths, profile);
-  for (const folder of [paths.spool, paths.output, paths.runtime, paths.sockets]) ensurePrivateFolder(folder);
+  for (const folder of [paths.spool, paths.gauges, paths.output, paths.runtime, paths.sockets])
+    ensurePrivateFolder(folder);
   const problems = new Problems(shared.problems);
   const loaded = loadRegistry(paths.registry);
   if (loaded.problem) problems.report(loaded.problem);

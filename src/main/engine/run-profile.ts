@@ -31,6 +31,7 @@ import { sessionQueries } from './handlers/session-queries.ts';
 import { sessionSettings } from './handlers/session-settings.ts';
 import { sharingHandlers } from './handlers/sharing.ts';
 import { terminalFileHandlers } from './handlers/terminal-files.ts';
+import { usageHandlers } from './handlers/usage.ts';
 import { viewerHandlers } from './handlers/viewers.ts';
 import { waitHandlers } from './handlers/waits.ts';
 import { worktreeHandlers } from './handlers/worktrees.ts';
@@ -95,6 +96,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...viewerHandlers(parts),
     ...overviewHandlers(parts),
     ...terminalFileHandlers(parts),
+    ...usageHandlers(parts, (push) => publisher.pushed.emit(push)),
     ...worktreeHandlers(parts),
   });
   let closing: Promise<void> | undefined;

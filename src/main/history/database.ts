@@ -30,20 +30,23 @@ const SCHEMA = `
   CREATE VIRTUAL TABLE words USING fts5(
     text, content = '', contentless_delete = 1, detail = none, prefix = '1 2', tokenize = "ascii tokenchars '_'"
   );
-  -- A fork repeats the responses of its parent, under the same ids.
+  -- Each response once. It stays when its transcript goes, as agents delete old ones.
   CREATE TABLE usage (
-    conversation INTEGER NOT NULL,
+    tool TEXT NOT NULL,
     id TEXT NOT NULL,
+    conversation TEXT NOT NULL, -- the id of the one that it was made in, or of a sub-agent's parent
+    is_copy INTEGER NOT NULL,   -- with started_at, tells that conversation from the forks that repeat it
+    started_at INTEGER NOT NULL,
     at INTEGER NOT NULL,
-    model TEXT,
+    model TEXT NOT NULL,
     input INTEGER NOT NULL,
     output INTEGER NOT NULL,
     cache_read INTEGER NOT NULL,
     cache_write INTEGER NOT NULL,
     cost REAL,
-    is_aside INTEGER NOT NULL,
-    PRIMARY KEY (conversation, id)
-  ) WITHOUT ROWID;
+    UNIQUE (tool, id)
+  );
+  CREATE INDEX by_time ON usage (at);
   PRAGMA user_version = ${VERSION};`;
 
 /** The index cannot be used, and must be built anew. */

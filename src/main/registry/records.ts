@@ -59,6 +59,8 @@ const sessionSchema = z.object({
   /** It is to be started as soon as there is room. */
   queued: z.object({ at: z.number(), isCapped: z.boolean(), requestId: z.string().optional() }).optional(),
   conversation: conversationSchema.optional(),
+  /** The ids of those that it has left, as by /clear. Their tokens stay its own. */
+  pastConversations: z.array(z.string()).optional(),
   /** `conversation` is what the fork starts from until it has a transcript of its own. */
   forkedFrom: z
     .object({ sessionId: z.string().optional(), conversation: conversationSchema.optional() })

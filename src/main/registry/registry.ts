@@ -7,6 +7,13 @@ import type { RegistryData, SessionRecord } from './records.ts';
 
 export type OpenStore = (location: { cwd: string; name: string }) => Conf | Promise<Conf>;
 
+function withChanges(session: SessionRecord, changes: Partial<SessionRecord>): SessionRecord {
+  const changed = { ...session, ...changes };
+  const left = session.conversation?.id;
+  if (left === undefined || left === changed.conversation?.id) return changed;
+  return { ...changed, pastConversations: [...new Set([...(session.pastConversations ?? []), left])] };
+}
+
 /**
  * What exists: sessions, groups and the layout. It lives in memory as immutable data,
  * and the changes of one turn of the event loop share one write.
@@ -47,7 +54,7 @@ export class Registry {
   changeSession(id: string, changes: Partial<SessionRecord>): void {
     this.change({
       sessions: this.#data.sessions.map((session) =>
-        session.id === id ? { ...session, ...changes } : session,
+        session.id === id ? withChanges(session, changes) : session,
       ),
     });
   }

@@ -1,4 +1,5 @@
 import { deleteLaunchers } from '../extensions/mcp/folders.ts';
+import { deleteGauges } from './gauge-file.ts';
 import { deleteKeptOutput } from './kept-output.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import type { Services } from './services.ts';
@@ -19,6 +20,7 @@ export function forgetSession(parts: Parts, sessionId: string): Promise<void> {
   parts.lifecycle.forget(sessionId);
   parts.statuses.forget(sessionId);
   deleteLaunchers(parts, sessionId);
+  deleteGauges(parts, sessionId);
   return deleteKeptOutput(parts, sessionId);
 }
 

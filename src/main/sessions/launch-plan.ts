@@ -7,6 +7,7 @@ import { MusterError } from '../../shared/errors.ts';
 import { worktreeAt } from '../../shared/worktree.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import { inspectCommand, omitArguments, shellArgv, wrapCommand } from '../agents/command-line.ts';
+import { GAUGE_VARIABLE } from '../agents/gauges.ts';
 import { HOOK_SCRIPT, hookCommand, SPOOL_VARIABLE, TERMINAL_VARIABLE } from '../agents/hook-script.ts';
 import { requireTool } from '../agents/tools.ts';
 import { requireAccount } from '../config/accounts.ts';
@@ -16,6 +17,7 @@ import { expandHome, installFile } from '../system/files.ts';
 import type { TerminalSpec } from '../terminals/terminal-host.ts';
 import { setupStep, worktreeVariables } from '../worktrees/launch.ts';
 import { conversationStart, refuseIfOpen } from './conversation-start.ts';
+import { gaugeFile } from './gauge-file.ts';
 import { installHookFolder } from './hook-folders.ts';
 import { optionLayers, optionOf, withConfiguredVariables } from './launch-options.ts';
 import { installLauncher, launcherVariables } from './own-command.ts';
@@ -86,6 +88,7 @@ function terminalVariables(
     AGENTDECK_INSTANCE_ID: sessionId,
     [TERMINAL_VARIABLE]: terminalId,
     [SPOOL_VARIABLE]: services.paths.spool,
+    [GAUGE_VARIABLE]: gaugeFile(services, sessionId),
   };
 }
 

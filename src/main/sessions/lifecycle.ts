@@ -7,6 +7,7 @@ import type { Environment } from '../system/environment.ts';
 import { Listeners } from '../system/listeners.ts';
 import { Serial } from '../system/serial.ts';
 import type { TerminalExit } from '../terminals/terminal-host.ts';
+import { deleteGauges } from './gauge-file.ts';
 import { runningTool } from './guest.ts';
 import { keepOutput } from './kept-output.ts';
 import { optionLayers, optionOf } from './launch-options.ts';
@@ -106,6 +107,7 @@ export class Lifecycle {
           submission: { terminalId: spec.id, at: Date.now(), isArgument: true },
         });
       }
+      deleteGauges(this.#services, session.id);
       const monitor = await this.attach(session, launch);
       this.follow(session, (await monitor.host.spawn(spec)).pid);
       log.info({ session: session.id, tool: session.tool, host: launch.host }, 'started');

@@ -7,6 +7,7 @@ import { launch } from './launch.ts';
 import { mcp } from './mcp.ts';
 import { outputRows, readScreen } from './screen.ts';
 import { phaseOf, watchStatus } from './status-file.ts';
+import { readGauges } from './status-line.ts';
 import { conversations } from './transcript.ts';
 
 const UTILITIES =
@@ -32,6 +33,7 @@ export const claude: Adapter = {
   startupSettleMs: 1000,
   launch,
   readHook,
+  readGauges,
   watchStatus,
   phaseOf,
   readScreen,

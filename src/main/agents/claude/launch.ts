@@ -9,6 +9,7 @@ import { installByContent } from '../mcp.ts';
 import { installSkill } from '../skill.ts';
 import { HOOK_EVENTS } from './hooks.ts';
 import { mcpArgs } from './mcp.ts';
+import { gaugeSettings } from './status-line.ts';
 
 const settingsSchema = z.looseObject({
   hooks: z.record(z.string(), z.array(z.unknown())).default({}),
@@ -34,6 +35,11 @@ function settingsArgs(request: LaunchRequest): string[] {
   const ours = { hooks: [{ type: 'command', command: hookCommand }] };
   for (const event of hookCommand ? HOOK_EVENTS : [])
     settings.hooks[event] = [...(settings.hooks[event] ?? []), ours];
+  if (hookCommand) {
+    const gauges = gaugeSettings(request, settings.statusLine);
+    settings.statusLine = gauges.statusLine;
+    settings.hooks.Stop?.push(...gauges.onStop);
+  }
   // Otherwise Claude Code asks about the project's entry of that name. To approve it would trust whatever it becomes.
   for (const { name } of mcpServers) (settings.disabledMcpjsonServers ??= []).push(name);
   return [

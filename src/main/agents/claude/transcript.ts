@@ -4,7 +4,6 @@ import { basename, dirname, join, relative } from 'node:path';
 import { z } from 'zod';
 import type { Entry } from '../../../shared/transcript.ts';
 import { jsonLinesTranscript } from '../transcript/json-lines.ts';
-import { listSubAgentFiles } from '../transcript/list-sub-agents.ts';
 import { listTranscripts } from '../transcript/list-transcripts.ts';
 import { storedFiles } from '../transcript/stored.ts';
 import type { Conversations } from '../transcript/transcript.ts';
@@ -148,11 +147,6 @@ export const conversations: Conversations = {
         }
       );
     }),
-  listSubAgents: (folder, since) =>
-    listSubAgentFiles(join(folder, 'projects'), '*/*/subagents/**/agent-*.jsonl', since, (path, name) => ({
-      conversationId: name.split('/')[1] ?? '',
-      transcript: jsonLinesTranscript(path, entriesOf),
-    })),
   stored: (folder) =>
     storedFiles(join(folder, 'projects'), TRANSCRIPTS, (record, path) => {
       const opening = openingSchema.safeParse(record).data;

@@ -3,10 +3,10 @@ import { basename, join, relative } from 'node:path';
 import { z } from 'zod';
 import { processes } from '../../system/processes.ts';
 import { jsonLinesTranscript, readRecords } from '../transcript/json-lines.ts';
-import { listSubAgentFiles } from '../transcript/list-sub-agents.ts';
 import { listTranscripts } from '../transcript/list-transcripts.ts';
 import { storedFiles } from '../transcript/stored.ts';
 import type { Conversations, Transcript } from '../transcript/transcript.ts';
+import { gaugesIn } from './gauges.ts';
 import { entriesOf } from './rollout.ts';
 import { readWithRunningTotals } from './running-totals.ts';
 
@@ -147,12 +147,6 @@ export const conversations: Conversations = {
         ? { id: meta.id, cwd: meta.cwd, startedAt: Date.parse(meta.timestamp) }
         : undefined;
     }),
-  listSubAgents: (folder, since) =>
-    listSubAgentFiles(join(folder, 'sessions'), '*/*/*/rollout-*.jsonl', since, async (path) => {
-      const meta = await readMeta(path);
-      if (!meta || !isSubAgent(meta)) return undefined;
-      return { conversationId: servedBy(meta), transcript: rolloutAt(folder, path, meta) };
-    }),
   stored: (folder) =>
     storedFiles(folder, ROLLOUTS, async (record, path) => {
       const meta = metaOf(record);
@@ -162,5 +156,6 @@ export const conversations: Conversations = {
       const transcript = fork?.transcript ?? rolloutAt(folder, path, meta);
       return { id: meta.id, parentId, cwd: meta.cwd, startedAt: Date.parse(meta.timestamp), transcript };
     }),
+  gaugesIn,
   ofProcess: ({ pid }) => openConversation(pid),
 };

@@ -1,13 +1,12 @@
 import { glob } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { readTextFile } from '../../system/files.ts';
 import { readRecords } from '../transcript/json-lines.ts';
-import { listSubAgentFiles } from '../transcript/list-sub-agents.ts';
 import { listTranscripts } from '../transcript/list-transcripts.ts';
 import { storedFiles } from '../transcript/stored.ts';
 import type { Conversations, Transcript } from '../transcript/transcript.ts';
-import { transcriptAt } from './transcript.ts';
+import { gaugesIn, transcriptAt } from './transcript.ts';
 
 /** Sub-agents' transcripts are one folder deeper. */
 const SESSIONS = 'tmp/*/chats/session-*';
@@ -42,6 +41,7 @@ export const conversations: Conversations = {
         transcript: transcriptAt(path),
       };
     }),
+  gaugesIn,
   list: (folder, since) =>
     listTranscripts(folder, `${SESSIONS}.jsonl`, since, (record, path) => {
       const header = headerSchema.safeParse(record).data;
@@ -50,9 +50,4 @@ export const conversations: Conversations = {
         ? { id: header.sessionId, cwd, startedAt: Date.parse(header.startTime) }
         : undefined;
     }),
-  listSubAgents: (folder, since) =>
-    listSubAgentFiles(folder, 'tmp/*/chats/*/*.jsonl', since, (path) => ({
-      conversationId: basename(dirname(path)),
-      transcript: transcriptAt(path),
-    })),
 };

@@ -1,4 +1,5 @@
 import type { Entry } from '../../../shared/transcript.ts';
+import type { Gauges } from '../gauges.ts';
 import { endOfRecords, readRecords, recordsFromEnd } from '../transcript/json-lines.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { entriesOf, type Message, messageSchema } from './messages.ts';
@@ -38,6 +39,12 @@ async function read(path: string, cursor: number): Promise<{ entries: Entry[]; c
     entriesOf(message).filter((entry) => message.id !== earlier?.id || !given.has(JSON.stringify(entry))),
   );
   return { entries: [...usageOfDropped(records, messages), ...entries], cursor: offset };
+}
+
+/** After a compression, which writes copies without a model, the last reply no longer tells the size of the context. */
+export async function gaugesIn(path: string): Promise<Gauges> {
+  const reply = await replyBefore(path, Infinity);
+  return reply && !reply.model ? { contextTokens: 0 } : {};
 }
 
 export function transcriptAt(path: string): Transcript {

@@ -1,6 +1,7 @@
 import type { Adapter } from '../adapter.ts';
 import { runsProgram } from '../flags.ts';
 import { agentDeck } from './agent-deck.ts';
+import { readOwnGauges } from '../gauges.ts';
 import { dialogs } from './dialogs.ts';
 import { readHook } from './hooks.ts';
 import { adjustMessage, asPrompt, launch, STARTUP_VARIABLES } from './launch.ts';
@@ -32,6 +33,7 @@ export const opencode: Adapter = {
   adjustMessage,
   hasTakenPaste,
   readHook,
+  readGauges: readOwnGauges,
   readScreen,
   outputRows,
 };

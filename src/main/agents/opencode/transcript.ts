@@ -110,19 +110,6 @@ export const conversations: Conversations = {
       !parent && updatedAt >= since ? { id, cwd, startedAt, updatedAt } : [],
     ),
 
-  async listSubAgents(folder, since) {
-    const roots = new Map<string, string>();
-    // A session's row comes after its parent's.
-    return (await allSessions(folder)).flatMap(({ id, parent, updatedAt }) => {
-      if (!parent) return [];
-      const conversationId = roots.get(parent) ?? parent;
-      roots.set(id, conversationId);
-      return updatedAt >= since
-        ? { id, conversationId, updatedAt, transcript: transcriptOf(folder, id) }
-        : [];
-    });
-  },
-
   stored: (folder) => storedSessions(folder, (id) => transcriptOf(folder, id)),
 
   ofProcess: async ({ argv }) =>

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { withEdits } from '../edits.ts';
+import { GAUGE_VARIABLE } from '../gauges.ts';
 import { SPOOL_VARIABLE, TERMINAL_VARIABLE } from '../hook-script.ts';
 import type { Signal } from '../signals.ts';
 import { describeToolCall } from '../tool-summary.ts';
@@ -12,7 +13,7 @@ import { outcomeOf } from './messages.ts';
  */
 export const EXTENSION = `import { renameSync, writeFileSync } from 'node:fs';
 
-const { ${SPOOL_VARIABLE}: spool, ${TERMINAL_VARIABLE}: terminal } = process.env;
+const { ${SPOOL_VARIABLE}: spool, ${TERMINAL_VARIABLE}: terminal, ${GAUGE_VARIABLE}: gauges } = process.env;
 
 export default (pi) => {
   if (!spool || !terminal || !process.stdout.isTTY) return;
@@ -39,6 +40,16 @@ export default (pi) => {
     message = messages.findLast(({ role }) => role === 'assistant');
   });
   on('agent_settled', ({ aborted }) => ({ aborted, message }));
+
+  for (const event of ['session_start', 'turn_end', 'agent_settled', 'session_compact', 'session_tree', 'model_select']) {
+    on(event, (_, context) => {
+      const { tokens, contextWindow } = context.getContextUsage();
+      const conversationId = context.sessionManager.getSessionId();
+      const reading = { conversationId, contextTokens: tokens ?? 0, contextSize: contextWindow };
+      writeFileSync(\`\${gauges}.new\`, JSON.stringify(reading), { mode: 0o600 });
+      renameSync(\`\${gauges}.new\`, gauges);
+    });
+  }
 };
 `;
 

@@ -1,6 +1,7 @@
 import type { Adapter } from '../adapter.ts';
 import { runsProgram } from '../flags.ts';
 import { agentDeck } from './agent-deck.ts';
+import { readOwnGauges } from '../gauges.ts';
 import { conversations } from './conversations.ts';
 import { dialogs } from './dialogs.ts';
 import { readHook } from './extension.ts';
@@ -32,6 +33,7 @@ export const pi: Adapter = {
   startupSettleMs: 3000,
   launch,
   readHook,
+  readGauges: readOwnGauges,
   readProgramStatus,
   readScreen,
   outputRows,

@@ -1,5 +1,6 @@
 import type { Entry } from '../../../shared/transcript.ts';
 import type { Environment } from '../../system/environment.ts';
+import type { Gauges } from '../gauges.ts';
 import type { Stored } from './stored.ts';
 
 export interface Transcript {
@@ -22,14 +23,6 @@ export interface ConversationSummary {
   cwd: string;
   startedAt: number;
   updatedAt: number;
-}
-
-export interface SubAgent {
-  id: string;
-  /** The user's conversation that it worked for, however deeply it was nested. */
-  conversationId: string;
-  updatedAt: number;
-  transcript: Transcript;
 }
 
 export interface AgentProcess {
@@ -55,8 +48,8 @@ export interface Conversations {
   files?(conversation: { id: string; folder: string }): Promise<{ own: string[]; inherited: string[] }>;
   /** The conversations that changed at or after `since`, without those of sub-agents. */
   list(folder: string, since: number): Promise<ConversationSummary[]>;
-  /** The sub-agents' transcripts that changed at or after `since`. Their tokens are in no other. */
-  listSubAgents?(folder: string, since: number): Promise<SubAgent[]>;
+  /** What a transcript's last records say of the context and the rate limits, beyond the usage of its last response. */
+  gaugesIn?(path: string): Promise<Gauges>;
   /** Every transcript in the folder, sub-agents' included, for the search index. */
   stored(folder: string): Stored[] | Promise<Stored[]>;
   /** The conversation that a running agent is in, where its files or arguments say so for certain. */

@@ -11,6 +11,15 @@ import { messagesOf } from './messages.ts';
 
 const TITLE_LENGTH = 160;
 
+/** A response belongs to the first conversation that holds it, and there its last record counts. */
+const SAVE_USAGE = `
+  INSERT INTO usage (id, is_copy, at, model, input, output, cache_read, cache_write, cost, tool, conversation, started_at)
+    SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, tool, ifnull(nullif(parent_id, ''), id), started_at FROM conversations WHERE number = ?
+  ON CONFLICT DO UPDATE SET (conversation, is_copy, started_at, at, model, input, output, cache_read, cache_write, cost) =
+    (excluded.conversation, excluded.is_copy, excluded.started_at, excluded.at, excluded.model, excluded.input,
+      excluded.output, excluded.cache_read, excluded.cache_write, excluded.cost)
+  WHERE excluded.conversation = conversation OR (excluded.is_copy, excluded.started_at) < (is_copy, started_at)`;
+
 /** How far a transcript has been read. */
 export interface Bookmark {
   number: number;
@@ -90,9 +99,9 @@ export class Store {
   #addUsage(number: number, entries: Entry[], fallbackAt: number): void {
     for (const entry of entries) {
       if (entry.kind !== 'usage') continue;
-      const { id, at = fallbackAt, model = null, input, output, cacheRead, cacheWrite, cost = null } = entry;
-      const row = [number, id, at, model, input, output, cacheRead, cacheWrite, cost, entry.isAside ? 1 : 0];
-      this.#all('REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...row);
+      const { id, at = fallbackAt, model = '', input, output, cacheRead, cacheWrite, cost = null } = entry;
+      const row = [id, entry.isCopy ? 1 : 0, at, model, input, output, cacheRead, cacheWrite, cost];
+      this.#all(SAVE_USAGE, ...row, number);
     }
   }
 
@@ -152,7 +161,6 @@ export class Store {
       ...keysOf(number),
     );
     for (const { key } of pages) this.#deletePage(key);
-    this.#all('DELETE FROM usage WHERE conversation = ?', number);
     this.#all('DELETE FROM conversations WHERE number = ?', number);
   }
 

@@ -1,5 +1,6 @@
 import { findConversation, projects, readMessages, readPassages } from './conversations.ts';
 import { search } from './search.ts';
+import { spent } from './spent.ts';
 
 /** What the engine can ask of the index, with `History.ask`. Each takes the database and an input, in the reader's process. */
 export const QUERIES = {
@@ -9,4 +10,5 @@ export const QUERIES = {
   findConversation,
   readPassages,
   readMessages,
+  spent,
 };

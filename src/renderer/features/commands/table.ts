@@ -25,6 +25,7 @@ import { firstOf, listCommands } from '../sidebar/list-commands.ts';
 import { teamCommands } from '../sidebar/team-commands.tsx';
 import { terminalCommands } from '../terminal/commands.ts';
 import { undoCommands } from '../undo/store.ts';
+import { usageCommands } from '../usage/commands.ts';
 import { worktreeCommands } from '../worktrees/commands.ts';
 import { type Command, shortcut } from './command.ts';
 
@@ -76,6 +77,7 @@ const table = [
   ...undoCommands,
   ...outsideCommands,
   ...overviewCommands,
+  ...usageCommands,
   ...layoutCommands,
   ...arrangeCommands,
   ...sidebarCommands,

@@ -10,7 +10,7 @@ const PAGES: { [Name in Page['name']]?: () => Promise<ComponentType<PageProps<Na
 
   history: async () => (await import('../history/history-page.tsx')).HistoryPage,
 
-  // usage
+  usage: async () => (await import('../usage/usage-page.tsx')).UsagePage,
 
   settings: async () => (await import('../settings/settings-page.tsx')).SettingsPage,
 };

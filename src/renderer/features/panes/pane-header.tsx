@@ -14,6 +14,7 @@ import { ForkLink } from '../sessions/fork-link.tsx';
 import { StateIcon } from '../sessions/state-icon.tsx';
 import { TitleInput } from '../sessions/title-input.tsx';
 import { ToolName } from '../sessions/tool-name.tsx';
+import { ContextMeter } from '../usage/context-meter.tsx';
 import { shortPath } from '../workspace/store.ts';
 import { BranchName } from '../worktrees/branch-name.tsx';
 import type { PaneProps } from './pane-view.tsx';
@@ -66,6 +67,7 @@ export function PaneHeader({
           </>
         )}
       </div>
+      {session?.conversationId && <ContextMeter session={session} />}
       <div className={clsx('items-center', focused ? 'flex' : 'hidden group-hover/pane:flex')}>
         <CommandButton id="pane.splitRight" target={target} className="@max-md:hidden" />
         <CommandButton id="pane.splitDown" target={target} className="@max-md:hidden" />

@@ -3,7 +3,7 @@ import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, use
 
 type DraftInputProps = Pick<
   ComponentProps<'input'>,
-  'id' | 'placeholder' | 'className' | 'inputMode' | 'list'
+  'id' | 'placeholder' | 'className' | 'inputMode' | 'list' | 'aria-label'
 > & {
   value: string;
   multiline?: boolean;

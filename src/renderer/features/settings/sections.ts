@@ -12,7 +12,7 @@ import { KeysSection } from './sections/keys.tsx';
 
 // notifications
 
-// usage prices
+import { PricesSection } from '../usage/prices-section.tsx';
 
 import { McpSection } from '../mcp/settings-section.tsx';
 
@@ -41,7 +41,7 @@ export const SECTIONS: [Section, ...Section[]] = [
 
   // notifications
 
-  // usage prices
+  { id: 'prices', label: 'Prices', icon: icons.CircleDollarSign, View: PricesSection },
 
   { id: 'mcp', label: 'MCP servers', icon: icons.Plug, View: McpSection },
 

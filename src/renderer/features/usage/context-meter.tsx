@@ -1,0 +1,79 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { Paced } from '../../../shared/paced.ts';
+import type { Session } from '../../../shared/session.ts';
+import {
+  type ContextFill,
+  formatCount,
+  formatDollars,
+  formatTokens,
+  resetText,
+  windowName,
+} from '../../../shared/usage.ts';
+import { call } from '../../bridge.ts';
+import { runCommand } from '../commands/run.ts';
+import { Meter } from './meter.tsx';
+
+/** A transcript trails what its agent reports. */
+const AFTER_CHANGE_MS = 1000;
+
+function useContextFill({ id, conversationId }: Session): ContextFill | null {
+  const key = `${id} ${conversationId}`;
+  const [known, setKnown] = useState<{ key: string; fill: ContextFill | null }>();
+  useEffect(() => {
+    let isCurrent = true;
+    async function read(): Promise<void> {
+      const fill = await call('usage.context', { session: id }).catch(() => null);
+      if (isCurrent) setKnown({ key, fill });
+    }
+    const later = new Paced(read, AFTER_CHANGE_MS);
+    void read();
+    const unsubscribe = window.muster.subscribe((push) => {
+      const hasChanged = push.type === 'patch' && push.patch.sessions?.some((session) => session.id === id);
+      if (hasChanged || (push.type === 'context' && push.sessionId === id)) later.request();
+    });
+    return () => {
+      isCurrent = false;
+      later.cancel();
+      unsubscribe();
+    };
+  }, [id, key]);
+  return known?.key === key ? known.fill : null;
+}
+
+function describe({ tokens, size, cost, limits }: ContextFill): string {
+  const lines = [
+    size
+      ? `Context: ${formatCount(tokens)} of ${formatCount(size)} tokens`
+      : `Context: ${formatCount(tokens)} tokens. The agent does not report how many fit`,
+    ...limits.map(
+      (window) => `${windowName(window)}: ${Math.round(window.usedPercent)}%, ${resetText(window)}`,
+    ),
+    ...(cost ? [`The agent's own estimate for this session: ${formatDollars(cost)}`] : []),
+  ];
+  return lines.join('\n');
+}
+
+/** How full a session's context is: in percent where the agent reports its size, and otherwise in tokens. */
+export function ContextMeter({ session }: { session: Session }): ReactNode {
+  const fill = useContextFill(session);
+  if (!fill) return null;
+  const percent = fill.size && (100 * fill.tokens) / fill.size;
+  return (
+    <button
+      type="button"
+      data-context
+      title={describe(fill)}
+      aria-label={describe(fill)}
+      className="flex h-6 shrink-0 items-center gap-1.5 rounded-sm px-1.5 text-xs text-faint tabular-nums hover:bg-selected hover:text-ink @max-2xs:hidden"
+      onClick={(event) => {
+        event.stopPropagation();
+        runCommand('page.usage');
+      }}
+    >
+      {percent !== undefined && (
+        <Meter label="Context" percent={percent} className="h-1 w-7 @max-sm:hidden" />
+      )}
+      {percent === undefined ? `${formatTokens(fill.tokens)} tokens` : `${Math.round(percent)}%`}
+    </button>
+  );
+}
