@@ -7,6 +7,7 @@ import { seedConversations } from './demo/conversations.ts';
 import { withRealEdit } from './demo/real-edit.ts';
 import { seedDemo } from './demo/seed.ts';
 import { seedUsage } from './demo/usage.ts';
+import { captureSetup } from './demo/setup-pictures.ts';
 
 const IMAGES = join(import.meta.dirname, '..', 'docs', 'images');
 const [WIDTH, HEIGHT, SCALE] = [1340, 740, 2];
@@ -24,14 +25,16 @@ async function showReview(page: App['page']): Promise<void> {
   await page.mouse.move(0, 0);
 }
 
+async function savePicture(page: App['page'], name: string, selector = 'body'): Promise<void> {
+  const path = join(IMAGES, `${name}.png`);
+  await page.locator(selector).screenshot({ path });
+  // A palette makes the file a third of the size.
+  execFileSync('mogrify', ['-strip', '+dither', '-colors', '255', '-format', 'png', path]);
+  console.log(path);
+}
+
 async function capture({ page }: App): Promise<void> {
-  async function save(name: string, selector = 'body'): Promise<void> {
-    const path = join(IMAGES, `${name}.png`);
-    await page.locator(selector).screenshot({ path });
-    // A palette makes the file a third of the size.
-    execFileSync('mogrify', ['-strip', '+dither', '-colors', '255', '-format', 'png', path]);
-    console.log(path);
-  }
+  const save = (name: string, selector?: string): Promise<void> => savePicture(page, name, selector);
 
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme });
@@ -72,6 +75,7 @@ async function capture({ page }: App): Promise<void> {
 const sandbox = createSandbox();
 const desktop = await startDesktop({ width: (WIDTH + 100) * SCALE, height: (HEIGHT + 100) * SCALE });
 try {
+  await captureSetup(desktop, SCALE, savePicture);
   await seedDemo(sandbox);
   seedConversations(sandbox.home);
   seedUsage(sandbox.home);

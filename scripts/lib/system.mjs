@@ -22,6 +22,7 @@ const TEST_PROGRAMS = {
   trayer: 'trayer',
   xdotool: 'xdotool',
   rg: 'ripgrep',
+  gio: 'libglib2.0-bin',
   import: 'imagemagick',
   'fc-list': 'fontconfig',
 };

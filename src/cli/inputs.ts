@@ -1,6 +1,7 @@
 import { isAbsolute, resolve } from 'node:path';
-import type { Input } from '../shared/contract.ts';
+import type { Call, Input } from '../shared/contract.ts';
 import { MusterError } from '../shared/errors.ts';
+import { afterPrompt, promptFlag } from './saved.ts';
 import type { ArgumentSpec, Flags, FlagValues } from './verb.ts';
 
 // Arguments and flags that several verbs take.
@@ -52,23 +53,23 @@ export const callerEnv = process.env as Record<string, string>;
 export const taskFlags = {
   message: { short: 'm', value: 'text', help: 'a first task for the agent' },
   messageFile: { value: 'file', help: 'read the task from a file, or from stdin with -' },
+  ...promptFlag,
   assertDone: {
     help: 'ask the agent to end its task with the DONE line (the default for real agents)',
     negated: 'pass the task on as it is',
   },
 } satisfies Flags;
 
-export async function firstTask({
-  message,
-  messageFile,
-  assertDone,
-}: FlagValues<typeof taskFlags>): Promise<{ task?: string; assertDone?: boolean }> {
-  if (messageFile === undefined) return { task: message, assertDone };
-  if (message !== undefined) {
+export async function firstTask(
+  { message, messageFile, prompt, assertDone }: FlagValues<typeof taskFlags>,
+  call: Call,
+): Promise<{ task?: string; assertDone?: boolean }> {
+  if (message !== undefined && messageFile !== undefined) {
     throw new MusterError('INVALID_INPUT', 'Give the task with --message or with --message-file, not both.');
   }
-  const { readMessage } = await import('./message-file.ts');
-  return { task: await readMessage(messageFile), assertDone };
+  const text =
+    messageFile === undefined ? message : await (await import('./message-file.ts')).readMessage(messageFile);
+  return { task: await afterPrompt(call, prompt, text), assertDone };
 }
 
 export const launchFlags = {

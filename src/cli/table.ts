@@ -7,6 +7,8 @@ import { killAgent } from './verbs/agent/kill.ts';
 import { notifyAgent } from './verbs/agent/notify.ts';
 import { watchAgent } from './verbs/agent/watch.ts';
 import { completion } from './verbs/completion.ts';
+import { configFamily } from './verbs/config/config.ts';
+import { presetFamily, promptFamily } from './verbs/config/saved.ts';
 import { doctor } from './verbs/doctor.ts';
 import { events } from './verbs/events.ts';
 import { changeGroup, moveSession, reorderGroup } from './verbs/group/arrange.ts';
@@ -144,6 +146,9 @@ export const commandTable: (Verb | Family)[] = [
   },
   { name: 'import', summary: 'Move over from another session manager', verbs: [importAgentDeck] },
   mcp,
+  configFamily,
+  promptFamily,
+  presetFamily,
   mcpServer,
   serve,
   shutdown,

@@ -5,7 +5,7 @@ import type { Call } from '../shared/contract.ts';
 /** What the shell completes a value from. A flag whose value is called session, group or profile need not say. */
 interface Completable {
   choices?: readonly string[];
-  names?: 'session' | 'group' | 'profile' | 'mcp';
+  names?: 'session' | 'group' | 'profile' | 'mcp' | 'prompt' | 'preset';
 }
 
 export interface ArgumentSpec extends Completable {

@@ -29,6 +29,7 @@ import { profileOperations } from './contract/profiles.ts';
 import { sharingOperations } from './contract/sharing.ts';
 import { terminalFileOperations } from './contract/terminal-files.ts';
 import { usageOperations } from './contract/usage.ts';
+import { setupOperations } from './contract/setup.ts';
 import { viewerOperations } from './contract/viewers.ts';
 import { waitOperations } from './contract/waits.ts';
 import { worktreeOperations, worktreeRequest } from './contract/worktrees.ts';
@@ -245,6 +246,7 @@ export const contract = {
   ...configOperations,
   ...sharingOperations,
   ...agentDeckOperations,
+  ...setupOperations,
   ...waitOperations,
   ...historyOperations,
   ...viewerOperations,

@@ -164,7 +164,7 @@ test('no path reaches outside the repository, and the editor gets the file and l
   expect(outside.read('file')).toBe('mine\n');
 
   const open = () => call('changes.edit', { session: 'paths', path: '$(x) y', line: 7 });
-  await expect(open()).rejects.toThrow('Set VISUAL or EDITOR');
+  await expect(open()).rejects.toThrow('Choose one in Settings');
   sandbox.script(
     'code',
     `printf '%s\\n' "$@" > '${outside.path}/new'; mv '${outside.path}/new' '${outside.path}/args'`,

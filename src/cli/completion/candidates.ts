@@ -1,4 +1,5 @@
 import type { Call } from '../../shared/contract.ts';
+import { savedIn } from '../../shared/saved.ts';
 import { kebab, outputFlags } from '../syntax.ts';
 import type { ArgumentSpec, Family, FlagSpec, Verb } from '../verb.ts';
 import type { Candidate } from './scripts.ts';
@@ -6,13 +7,15 @@ import type { Candidate } from './scripts.ts';
 type Entry = Verb | Family;
 type Value = Pick<FlagSpec, 'choices' | 'names'>;
 
-const NAMED_BY_VALUE = ['session', 'group', 'profile'] as const;
+const NAMED_BY_VALUE = ['prompt', 'preset', 'session', 'group', 'profile'] as const;
 const PROFILE_FLAG = /^--?(p|profile)$/;
 
 async function values({ choices = [], names }: Value, call: Call): Promise<Candidate[]> {
   if (names === 'group') return (await call('group.list', {})).map(({ path }) => ({ word: path }));
   if (names === 'profile') return (await call('profile.list', {})).map(({ name }) => ({ word: name }));
   if (names === 'mcp') return (await call('mcp.list', {})).map(({ name }) => ({ word: name }));
+  if (names === 'prompt' || names === 'preset')
+    return [...savedIn(await call('config.get', {}), `${names}s`).keys()].map((word) => ({ word }));
   if (names !== 'session') return choices.map((word) => ({ word }));
   const sessions = await call('session.list', { archived: true });
   return sessions.map(({ title, tool, state }) => ({ word: title, help: `${tool}, ${state}` }));

@@ -11,6 +11,7 @@ import {
 } from '../inputs.ts';
 import { sessionJson } from '../output/session-json.ts';
 import { done, shortPath } from '../output/text.ts';
+import { presetFlag, withPreset } from '../saved.ts';
 import { type FlagValues, type Report, verb } from '../verb.ts';
 import { attachTo, requireTerminal } from './session/attach.ts';
 import { worktreeFlags, worktreeInput } from './worktree/flags.ts';
@@ -41,6 +42,7 @@ export const addFlags = {
     negated: 'tell its parent nothing',
   },
   titleLock: { help: 'accepted for agent-deck scripts: a title never changes by itself' },
+  ...presetFlag,
   ...worktreeFlags,
   ...taskFlags,
   ...launchFlags,
@@ -48,8 +50,9 @@ export const addFlags = {
 
 export async function addInput(
   input: FlagValues<typeof addFlags> & { path: string | undefined },
+  call: Call,
 ): Promise<Input<'session.add'>> {
-  return {
+  return withPreset(call, input.preset, {
     path: folderRef(input.path),
     cwd: input.path === undefined ? currentFolder() : undefined,
     title: input.title,
@@ -59,8 +62,8 @@ export async function addInput(
     silent: input.transitionNotify === false,
     worktree: worktreeInput(input),
     ...launchSettings(input),
-    ...(await firstTask(input)),
-  };
+    ...(await firstTask(input, call)),
+  });
 }
 
 export async function addAndAttach(call: Call, fields: Input<'session.add'>): Promise<Report> {
@@ -81,7 +84,7 @@ export const add = verb({
     'muster add -t server -c "npm run dev"',
   ],
   async run(input, { call }) {
-    const fields = await addInput(input);
+    const fields = await addInput(input, call);
     if (input.attach) return withConsent(call, () => addAndAttach(call, fields));
     const session = await withConsent(call, () => call('session.add', fields));
     const message =

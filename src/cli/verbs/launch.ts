@@ -69,7 +69,7 @@ export const launch = verb({
     'muster launch -c codex -m "Review the last commit" --wait',
   ],
   async run(input, context) {
-    const fields = await addInput(input);
+    const fields = await addInput(input, context.call);
     if (input.attach && input.wait)
       throw new MusterError('INVALID_INPUT', 'Give --attach or --wait, not both.');
     if (input.attach) return addAndAttach(context.call, fields);

@@ -3,6 +3,7 @@ import { messageOf } from '../../shared/errors.ts';
 import type { Settings } from '../../shared/workspace.ts';
 import { costs } from './sections/costs.ts';
 import { mcpKeys } from './sections/mcps.ts';
+import { savedKeys } from './sections/saved.ts';
 import { keyTable } from './sections/keys.ts';
 import { terminalSection, terminalSettingsOf } from './sections/terminal.ts';
 
@@ -66,6 +67,8 @@ const customTool = launchOptions.extend({
 const general = z.object({
   default_tool: optionalText,
   default_path: optionalText,
+  editor: optionalText,
+  ...savedKeys,
   skill_enabled: z.boolean().default(true),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   terminal: terminalSection,

@@ -7,6 +7,7 @@ import { app, dialog, Menu, nativeTheme } from 'electron';
 import type { HomePaths } from '../../client/home.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Engine } from '../engine/engine-api.ts';
+import { HIDDEN_FLAG } from './autostart-entry.ts';
 import { serveBridge } from './bridge.ts';
 import { followWorkspace } from './follow-workspace.ts';
 import { avoidBrokenGpu } from './graphics.ts';
@@ -30,6 +31,12 @@ function keepDataIn(folder: string, paths: HomePaths): void {
     );
   }
   app.setPath('userData', folder);
+}
+
+function wasStartedAtLogin(): boolean {
+  return process.platform === 'darwin'
+    ? app.getLoginItemSettings().wasOpenedAtLogin
+    : process.argv.includes(HIDDEN_FLAG);
 }
 
 /** Ends the process, and never resolves, if another app keeps this home. */
@@ -67,7 +74,7 @@ export async function runApp(paths: HomePaths): Promise<void> {
   workspace.observe(({ settings }) => {
     if (nativeTheme.themeSource !== settings.theme) nativeTheme.themeSource = settings.theme;
   });
-  window.show();
+  if (!wasStartedAtLogin()) window.show();
   app.on('activate', () => window.show());
 
   await Promise.race([pageReady, pause(PAGE_WAIT_MS)]);

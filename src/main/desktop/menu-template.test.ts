@@ -8,9 +8,9 @@ const entries = [
 
 test('on Linux the menu takes no key for itself', () => {
   const menus = menuTemplate(entries, 'linux', () => {});
-  expect(menus.map((menu) => menu.label)).toEqual(['File', 'View']);
+  expect(menus.map((menu) => menu.label)).toEqual(['File', 'Edit', 'View', 'Session', 'Window', 'Help']);
   expect(
-    menus.flatMap((menu) => menu.submenu).filter((item) => item.role || item.registerAccelerator),
+    menus.flatMap((menu) => menu.submenu).filter((item) => !item.type && item.registerAccelerator !== false),
   ).toEqual([]);
 });
 
@@ -28,6 +28,14 @@ test('macOS has the app and Edit menus, without which Cmd+Q and Cmd+V do nothing
     'File',
     'editMenu',
     'View',
-    'Window',
+    'Session',
+    'window',
+    'help',
   ]);
+});
+
+test('on macOS, Settings is in the app menu and nowhere else', () => {
+  const menus = menuTemplate([{ id: 'app.settings', label: 'Settings', menu: 'File' }], 'darwin', () => {});
+  const holders = menus.filter(({ submenu }) => submenu?.some(({ label }) => label === 'Settings'));
+  expect(holders.map(({ role }) => role)).toEqual(['appMenu']);
 });

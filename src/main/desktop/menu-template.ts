@@ -3,35 +3,66 @@ import type { MenuEntry } from '../../shared/bridge.ts';
 import { escapeMenuLabel } from './text.ts';
 
 const SEPARATOR: Item = { type: 'separator' };
+/** On macOS it belongs in the app's own menu. */
+const SETTINGS = 'app.settings';
 
-/** The menu bar. Off macOS it has no roles and no mnemonics, as they would take Ctrl and Alt keys from the terminal. */
+const separated = (...groups: Item[][]): Item[] =>
+  groups
+    .filter((items) => items.length > 0)
+    .flatMap((items, index) => (index ? [SEPARATOR, ...items] : items));
+
+/** Without their usual keys, which are the terminal's. A text field takes its own. */
+const keyless = (...roles: Item['role'][]): Item[] =>
+  roles.map((role) => ({ role, accelerator: '', registerAccelerator: false }));
+
+export const EDIT_ITEMS: Item[] = separated(
+  keyless('undo', 'redo'),
+  keyless('cut', 'copy', 'paste', 'selectAll'),
+);
+
+/** The menu bar. Off macOS it registers no keys and has no mnemonics, as they would take Ctrl and Alt keys from the terminal. */
 export function menuTemplate(entries: MenuEntry[], platform: string, run: (id: string) => void): Item[] {
-  const menu = (label: MenuEntry['menu'], ...extras: Item[]): Item[] => {
-    const commands = entries
-      .filter((entry) => entry.menu === label)
-      .map((entry): Item => ({
-        label: escapeMenuLabel(entry.label),
-        accelerator: entry.accelerator,
-        registerAccelerator: false,
-        click: () => run(entry.id),
-      }));
-    const submenu = [
-      ...commands,
-      ...(commands.length > 0 && extras.length > 0 ? [SEPARATOR] : []),
-      ...extras,
-    ];
-    return submenu.length > 0 ? [{ label, submenu }] : [];
-  };
+  const isMac = platform === 'darwin';
+  const item = (entry: MenuEntry): Item => ({
+    label: escapeMenuLabel(entry.label),
+    accelerator: entry.accelerator,
+    registerAccelerator: false,
+    click: () => run(entry.id),
+  });
+  function menu(label: MenuEntry['menu'], ...extras: Item[]): Item {
+    const own = entries.filter((entry) => entry.menu === label && !(isMac && entry.id === SETTINGS));
+    // Commands about one kind of thing stand together.
+    const groups = [...Map.groupBy(own, ({ id }) => id.split('.')[0]).values()];
+    const sections = [...Map.groupBy(groups, (group) => (group.length > 1 ? group : 'alone')).values()];
+    return { label, submenu: separated(...sections.map((section) => section.flat().map(item)), extras) };
+  }
 
-  if (platform !== 'darwin')
-    return (['File', 'View', 'Session', 'Window', 'Help'] as const).flatMap((name) => menu(name));
+  if (!isMac) {
+    return [
+      menu('File', ...keyless('close', 'quit')),
+      { label: 'Edit', submenu: EDIT_ITEMS },
+      menu('View', ...keyless('togglefullscreen')),
+      menu('Session'),
+      menu('Window', ...keyless('minimize')),
+      menu('Help', ...keyless('about')),
+    ];
+  }
   return [
-    { role: 'appMenu' },
-    ...menu('File', { role: 'close', accelerator: 'Shift+Command+W' }),
+    {
+      role: 'appMenu',
+      submenu: separated(
+        [{ role: 'about' }],
+        entries.filter(({ id }) => id === SETTINGS).map(item),
+        [{ role: 'services' }],
+        [{ role: 'hide' }, { role: 'hideOthers' }, { role: 'unhide' }],
+        [{ role: 'quit' }],
+      ),
+    },
+    menu('File', { role: 'close', accelerator: 'Shift+Command+W' }),
     { role: 'editMenu' },
-    ...menu('View', { role: 'togglefullscreen' }),
-    ...menu('Session'),
-    ...menu('Window', { role: 'minimize' }, { role: 'zoom' }),
-    ...menu('Help'),
+    menu('View', { role: 'togglefullscreen' }),
+    menu('Session'),
+    { role: 'window', ...menu('Window', { role: 'minimize' }, { role: 'zoom' }, { role: 'front' }) },
+    { role: 'help', ...menu('Help') },
   ];
 }

@@ -1,5 +1,7 @@
-import { Menu } from 'electron';
-import { menuTemplate } from './menu-template.ts';
+import { app, Menu } from 'electron';
+import { version } from '../../client/install.ts';
+import { iconFile } from './icon-file.ts';
+import { EDIT_ITEMS, menuTemplate } from './menu-template.ts';
 import type { MainWindow } from './window.ts';
 
 export function showMenu(window: MainWindow): void {
@@ -18,6 +20,16 @@ export function showMenu(window: MainWindow): void {
 
   window.on('ready', update);
   update();
+  app.setAboutPanelOptions({
+    applicationName: 'Muster',
+    applicationVersion: version,
+    iconPath: iconFile('app'),
+  });
+  // Electron gives text fields no menu. Where the page shows its own, this is not asked for.
+  native.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
+    const items = isEditable ? EDIT_ITEMS : EDIT_ITEMS.filter(({ role }) => role === 'copy' && selectionText);
+    if (items.length > 0) Menu.buildFromTemplate(items).popup({ window: native });
+  });
   if (process.platform === 'darwin') return;
 
   // Electron's own auto-hide gives the menu the focus at every tap of Alt, and the keys after it with that.

@@ -7,6 +7,7 @@ import type { DesktopOperations } from '../../shared/bridge.ts';
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import { IMAGE_TOO_LARGE, IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../shared/pasted-image.ts';
 import { savePastedImage } from './pasted-images.ts';
+import { setStartAtLogin, startsAtLogin } from './login-item.ts';
 import type { MainWindow } from './window.ts';
 
 interface Context {
@@ -81,6 +82,11 @@ const operations: { [Name in keyof DesktopOperations]: Handler<ReturnType<Deskto
       return filePath || null;
     },
   ),
+
+  startAtLogin: operation(z.object({ set: z.boolean().optional() }), ({ set }, { paths }) => {
+    if (set !== undefined) setStartAtLogin(paths, set);
+    return startsAtLogin(paths);
+  }),
 
   openLink: operation(z.object({ url: link }), ({ url }) => shell.openExternal(new URL(url).href)),
 

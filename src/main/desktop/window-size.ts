@@ -1,7 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { type BrowserWindow, screen } from 'electron';
+import { type BrowserWindow, type Rectangle, screen } from 'electron';
 
+/** Without a position, the system places the window. */
 export interface WindowSize {
+  x?: number;
+  y?: number;
   width: number;
   height: number;
   maximized: boolean;
@@ -13,23 +16,33 @@ const SAVE_DELAY_MS = 300;
 
 function readSize(file: string): WindowSize {
   try {
-    const { width, height, maximized } = JSON.parse(readFileSync(file, 'utf8'));
-    if (Number.isInteger(width) && Number.isInteger(height)) return { width, height, maximized: !!maximized };
+    const { x, y, width, height, maximized } = JSON.parse(readFileSync(file, 'utf8'));
+    const place = Number.isInteger(x) && Number.isInteger(y) && { x, y };
+    if (Number.isInteger(width) && Number.isInteger(height))
+      return { ...place, width, height, maximized: !!maximized };
   } catch {
     // A missing or damaged file costs only the remembered size.
   }
   return DEFAULT_SIZE;
 }
 
-/** The last size, cut to fit today's screen. */
+const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
+
+/** The last size and place, moved and cut to fit its screen. If that is gone, it opens on the one with the pointer. */
 export function rememberedSize(file: string): WindowSize {
-  const { width, height, maximized } = readSize(file);
-  const room = screen.getDisplayNearestPoint(screen.getCursorScreenPoint()).workAreaSize;
-  return {
-    width: Math.max(MIN_SIZE.minWidth, Math.min(width, room.width)),
-    height: Math.max(MIN_SIZE.minHeight, Math.min(height, room.height)),
-    maximized,
+  const { x = NaN, y = NaN, maximized, ...last } = readSize(file);
+  const holdsCentre = (area: Rectangle): boolean =>
+    Math.abs(x + last.width / 2 - area.x - area.width / 2) <= area.width / 2 &&
+    Math.abs(y + last.height / 2 - area.y - area.height / 2) <= area.height / 2;
+  const own = screen.getAllDisplays().find(({ bounds }) => holdsCentre(bounds));
+  const room = (own ?? screen.getDisplayNearestPoint(screen.getCursorScreenPoint())).workArea;
+  const width = clamp(last.width, MIN_SIZE.minWidth, room.width);
+  const height = clamp(last.height, MIN_SIZE.minHeight, room.height);
+  const place = own && {
+    x: clamp(x, room.x, room.x + room.width - width),
+    y: clamp(y, room.y, room.y + room.height - height),
   };
+  return { ...place, width, height, maximized };
 }
 
 export function rememberSize(window: BrowserWindow, file: string): void {
@@ -37,16 +50,18 @@ export function rememberSize(window: BrowserWindow, file: string): void {
   function save(): void {
     clearTimeout(pending);
     pending = undefined;
-    const { width, height } = window.getNormalBounds();
+    // A window that was started in the tray is not maximised until it is shown.
+    if (window.isDestroyed() || !window.isVisible() || window.isMinimized() || window.isFullScreen()) return;
     try {
-      writeFileSync(file, JSON.stringify({ width, height, maximized: window.isMaximized() }));
+      writeFileSync(file, JSON.stringify({ ...window.getNormalBounds(), maximized: window.isMaximized() }));
     } catch {
       // A full disk is the engine's to report.
     }
   }
-  window.on('resize', () => {
+  function saveSoon(): void {
     clearTimeout(pending);
-    pending = setTimeout(() => window.isDestroyed() || save(), SAVE_DELAY_MS);
-  });
+    pending = setTimeout(save, SAVE_DELAY_MS);
+  }
+  window.on('resize', saveSoon).on('move', saveSoon).on('maximize', saveSoon).on('unmaximize', saveSoon);
   window.on('close', () => pending && save());
 }

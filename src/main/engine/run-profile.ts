@@ -32,6 +32,7 @@ import { sessionSettings } from './handlers/session-settings.ts';
 import { sharingHandlers } from './handlers/sharing.ts';
 import { terminalFileHandlers } from './handlers/terminal-files.ts';
 import { usageHandlers } from './handlers/usage.ts';
+import { setupHandlers } from './handlers/setup.ts';
 import { viewerHandlers } from './handlers/viewers.ts';
 import { waitHandlers } from './handlers/waits.ts';
 import { worktreeHandlers } from './handlers/worktrees.ts';
@@ -79,6 +80,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...configHandlers(parts),
     ...sharingHandlers(parts),
     ...agentDeckHandlers(parts, controls),
+    ...setupHandlers(parts),
     ...sessionChanges(parts),
     ...sessionQueries(parts),
     ...sessionInput(parts),

@@ -1,5 +1,7 @@
+import type { Call } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import { durationMs } from '../../duration.ts';
+import { afterPrompt } from '../../saved.ts';
 import type { Flags } from '../../verb.ts';
 
 export const DEFAULT_TIMEOUT = '10m';
@@ -35,4 +37,13 @@ export async function messageText(text: string | undefined, file: string | undef
     );
   }
   return (await import('../../message-file.ts')).readMessage(file ?? '-');
+}
+
+/** The same after a saved prompt, which is a message by itself too: stdin is then read only if it is asked for. */
+export async function promptedText(
+  call: Call,
+  { prompt, text, messageFile }: { prompt?: string; text?: string; messageFile?: string },
+): Promise<string> {
+  const isAlone = prompt !== undefined && (text ?? messageFile) === undefined;
+  return (await afterPrompt(call, prompt, isAlone ? undefined : await messageText(text, messageFile))) ?? '';
 }

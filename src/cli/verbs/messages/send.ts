@@ -1,12 +1,14 @@
 import { MusterError } from '../../../shared/errors.ts';
 import { groupArgument, sessionArgument, sessionRef } from '../../inputs.ts';
 import { count, done } from '../../output/text.ts';
+import { promptFlag } from '../../saved.ts';
 import { verb } from '../../verb.ts';
 import { follow, messageJson, replyReport } from './follow.ts';
 import {
   messageFileFlag,
   messageText,
   progressFlag,
+  promptedText,
   textArgument,
   timeoutFlag,
   timeoutOf,
@@ -20,6 +22,7 @@ export const send = verb({
   arguments: { session: sessionArgument, text: textArgument },
   flags: {
     messageFile: messageFileFlag,
+    ...promptFlag,
     wait: {
       help: "wait for this message's reply, and print it",
       negated: 'return once the message is stored in the queue',
@@ -42,7 +45,7 @@ export const send = verb({
       throw new MusterError('INVALID_INPUT', 'A draft has no reply. Drop --wait or --draft.');
     const awaited = wait === false ? undefined : wait ? 'reply' : 'submission';
     const timeoutMs = awaited || timeout ? timeoutOf(timeout) : undefined;
-    const text = await messageText(input.text, input.messageFile);
+    const text = await promptedText(context.call, input);
     const queued = await context.call('message.send', {
       session: sessionRef(input.session),
       text,
@@ -103,10 +106,10 @@ export const broadcast = verb({
   summary: 'Queue a message for every running agent in a group',
   details: 'Groups below it are included, and the sender is not.',
   arguments: { group: groupArgument, text: textArgument },
-  flags: { messageFile: messageFileFlag },
+  flags: { messageFile: messageFileFlag, ...promptFlag },
   examples: ['muster broadcast backend "main has moved: rebase before you go on"'],
-  async run({ group, text, messageFile }, { call }) {
-    const messages = await call('message.broadcast', { group, text: await messageText(text, messageFile) });
+  async run({ group, ...input }, { call }) {
+    const messages = await call('message.broadcast', { group, text: await promptedText(call, input) });
     return done(`Queued for ${count(messages.length, 'agent')}.`, { messages: messages.map(messageJson) });
   },
 });

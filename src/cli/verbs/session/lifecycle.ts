@@ -29,7 +29,7 @@ export const start = verb({
     if (input.attach) requireTerminal();
     const session = await call('session.start', {
       session: sessionRef(input.session),
-      ...(await firstTask(input)),
+      ...(await firstTask(input, call)),
       fresh: input.fresh,
       callerEnv,
     });

@@ -8,7 +8,7 @@ import { CheckoutWatch } from '../../worktrees/changes/checkout-watch.ts';
 import { pinComments } from '../../worktrees/changes/comments.ts';
 import { readContent } from '../../worktrees/changes/content.ts';
 import { discard, undoDiscard } from '../../worktrees/changes/discard.ts';
-import { openInEditor } from '../../worktrees/changes/editor.ts';
+import { editorEnvironment, openInEditor } from '../../worktrees/changes/editor.ts';
 import { commit, push, stage } from '../../worktrees/changes/publish.ts';
 import { PullRequests } from '../../worktrees/changes/pull-requests.ts';
 import { type Checkout, checkoutOf, findCheckout, gitOf } from '../../worktrees/changes/session-checkout.ts';
@@ -21,7 +21,7 @@ export function changeHandlers(
   parts: EngineParts,
   publish: (push: Push) => void,
 ): Handlers<Named<'changes' | 'pullRequest'>> {
-  const { registry, reviews, marks, statuses, environment, closing } = parts;
+  const { registry, reviews, marks, statuses, closing } = parts;
   const pullRequests = new PullRequests(parts, marks);
   const serial = new Serial();
   /** The panel reads one checkout again and again, which then need not be looked for each time. */
@@ -103,7 +103,7 @@ export function changeHandlers(
     },
 
     'changes.edit': async ({ session, path, line }) =>
-      openInEditor((await checkoutOf(parts, session)).git.folder, path, line, await environment.get()),
+      openInEditor((await checkoutOf(parts, session)).git.folder, path, line, await editorEnvironment(parts)),
 
     'pullRequest.find': async ({ session }) => {
       const { id } = findSession(registry, session);

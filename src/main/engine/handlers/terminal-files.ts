@@ -5,7 +5,7 @@ import { findSession } from '../../registry/find-session.ts';
 import { foregroundOf } from '../../sessions/foreground.ts';
 import { expandHome } from '../../system/files.ts';
 import { processes } from '../../system/processes.ts';
-import { launchEditor } from '../../worktrees/changes/editor.ts';
+import { editorEnvironment, launchEditor } from '../../worktrees/changes/editor.ts';
 import type { EngineParts, Handlers, Named } from './handler.ts';
 
 /** How git writes the two sides of a diff. */
@@ -21,7 +21,7 @@ async function findFile(path: string, folders: string[]): Promise<string | null>
 }
 
 export function terminalFileHandlers(parts: EngineParts): Handlers<Named<'terminal'>> {
-  const { registry, lifecycle, environment } = parts;
+  const { registry, lifecycle } = parts;
 
   /** A shell may have moved on from the session's folder. */
   async function foldersOf(session: string): Promise<string[]> {
@@ -40,7 +40,7 @@ export function terminalFileHandlers(parts: EngineParts): Handlers<Named<'termin
     'terminal.editFile': async ({ session, path, line, column }) => {
       const file = await findFile(path, await foldersOf(session));
       if (!file) throw new MusterError('NOT_FOUND', `There is no file ${path}.`);
-      return launchEditor({ file, line, column }, await environment.get());
+      return launchEditor({ file, line, column }, await editorEnvironment(parts));
     },
   };
 }

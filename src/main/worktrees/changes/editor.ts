@@ -1,11 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { realpath } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { parse, quote } from 'shell-quote';
 import which from 'which';
 import { MusterError } from '../../../shared/errors.ts';
 import { isWithinFolder } from '../../../shared/worktree.ts';
+import type { Services } from '../../sessions/services.ts';
 import type { Environment } from '../../system/environment.ts';
 
 /** Editors with a window of their own, and what comes before `file:line`. */
@@ -47,7 +49,7 @@ export async function launchEditor(
     await once(child, 'spawn');
     return {};
   }
-  throw new MusterError('NOT_INSTALLED', 'No editor was found. Set VISUAL or EDITOR in your shell profile.');
+  throw new MusterError('NOT_INSTALLED', 'No editor was found. Choose one in Settings.');
 }
 
 function jumpTo(editor: string, line: number, column: number | undefined): string[] {
@@ -69,4 +71,13 @@ export async function openInEditor(
   if (!isWithinFolder(file, root))
     throw new MusterError('NOT_ALLOWED', `${path} is a link to ${file}, outside the repository.`);
   return launchEditor({ file, line }, env);
+}
+
+/** The user's environment, in which the `editor` setting stands for VISUAL. */
+export async function editorEnvironment({ config, environment }: Services): Promise<Environment> {
+  const { editor } = config.current;
+  return {
+    ...(await environment.get()),
+    ...(editor && { VISUAL: editor.replace(/^~(?=\/)/, () => quote([homedir()])) }),
+  };
 }

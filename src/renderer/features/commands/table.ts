@@ -15,6 +15,7 @@ import { openPage } from '../pages/store.ts';
 import { overviewCommands } from '../overview/commands.ts';
 import { profileCommands } from '../profiles/commands.tsx';
 import { questionCommands } from '../questions/commands.ts';
+import { savedCommands } from '../saved/commands.ts';
 import { sessionCommands } from '../sessions/commands.ts';
 import { markCommands } from '../sessions/mark-commands.tsx';
 import { settingsCommands } from '../settings/commands.ts';
@@ -85,6 +86,7 @@ const table = [
   ...profileCommands,
   ...changeCommands,
   ...historyCommands,
+  ...savedCommands,
   ...settingsCommands,
   ...terminalCommands,
   ...appCommands,

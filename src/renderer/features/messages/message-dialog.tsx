@@ -1,9 +1,10 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
 import { call, isMac } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { closeOverlay, type OverlayProps } from '../overlays/store.ts';
+import { PromptMenu } from '../saved/prompt-menu.tsx';
 import { groupTrail } from '../sidebar/rows.ts';
 import { getSession } from '../workspace/store.ts';
 
@@ -22,6 +23,7 @@ export function MessageDialog({ to }: OverlayProps<'message'>): ReactNode {
   const [text, setText] = useState(unsent.get(key) ?? '');
   const [error, setError] = useState<string>();
   const [busy, setBusy] = useState(false);
+  const field = useRef<HTMLTextAreaElement>(null);
   const canSend = text.trim() !== '' && !busy;
 
   async function send(): Promise<void> {
@@ -42,6 +44,7 @@ export function MessageDialog({ to }: OverlayProps<'message'>): ReactNode {
     <Dialog title={`Message to ${addressee(to)}`} className="w-130" onClose={closeOverlay}>
       <div className="flex min-h-0 flex-col gap-2 overflow-y-auto px-5 pb-5">
         <textarea
+          ref={field}
           aria-label="Message"
           value={text}
           className="field block field-sizing-content max-h-72 min-h-24 resize-none"
@@ -74,6 +77,9 @@ export function MessageDialog({ to }: OverlayProps<'message'>): ReactNode {
           Send
         </Button>
       </DialogFooter>
+      <div className="absolute bottom-3.5 left-3.5">
+        <PromptMenu field={field} text={text} />
+      </div>
     </Dialog>
   );
 }

@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactNode } from 'react';
+import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import { DEFAULT_GROUP } from '../../../shared/group.ts';
 import { isMac } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
@@ -6,18 +6,33 @@ import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { Checkbox, Field, FormError, LABEL, Select } from '../../ui/form.tsx';
 import { McpField } from '../mcp/mcp-field.tsx';
 import { closeOverlay, type OverlayProps } from '../overlays/store.ts';
+import { PromptMenu } from '../saved/prompt-menu.tsx';
 import { groupTrail } from '../sidebar/rows.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { AgentPicker, OWN_COMMAND } from './agent-picker.tsx';
 import { FolderField } from './folder-field.tsx';
+import { PresetMenu } from './preset-menu.tsx';
 import { useDraft } from './use-draft.ts';
 import { WorktreeFields } from './worktree-fields.tsx';
 
 export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
-  const { draft, tools, tool, takesTask, worktree, error, busy, consentDialog, change, submit, discard } =
-    useDraft(near);
+  const {
+    draft,
+    tools,
+    tool,
+    takesTask,
+    worktree,
+    error,
+    busy,
+    consentDialog,
+    change,
+    applyPreset,
+    submit,
+    discard,
+  } = useDraft(near);
+  const taskField = useRef<HTMLTextAreaElement>(null);
   const groups = useWorkspace((state) => state.groups);
-  const paths = new Set([DEFAULT_GROUP, ...groups.map(({ path }) => path)]);
+  const paths = new Set([DEFAULT_GROUP, ...groups.map(({ path }) => path), draft.group]);
 
   function submitFromAnywhere(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
@@ -49,7 +64,7 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
               <AgentPicker
                 tools={tools}
                 value={draft.agent}
-                onChange={(agent) => change({ agent, model: '' })}
+                onChange={(agent) => change({ agent, model: '', args: undefined })}
               />
             ) : (
               <p className="py-1.5 text-faint">Looking for installed agents…</p>
@@ -62,7 +77,7 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
                     Install it with: <code className="mt-1 block select-all">{tool.installHint}</code>
                   </>
                 ) : (
-                  'Check its command in config.toml.'
+                  'Check its command in Settings.'
                 )}
               </p>
             )}
@@ -120,11 +135,25 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
               </Field>
             )}
           </div>
+          {draft.args !== undefined && (
+            <Field label="Arguments">
+              {(id) => (
+                <input
+                  id={id}
+                  value={draft.args}
+                  spellCheck={false}
+                  className="field font-mono text-sm/5"
+                  onChange={(event) => change({ args: event.target.value })}
+                />
+              )}
+            </Field>
+          )}
           {takesTask && (
             <Field label="Task">
               {(id) => (
                 <>
                   <textarea
+                    ref={taskField}
                     id={id}
                     value={draft.task}
                     placeholder="Optional. What should the agent do first?"
@@ -138,6 +167,9 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
                   >
                     Ask for the DONE line, to be notified with a summary
                   </Checkbox>
+                  <div className="absolute -top-1 right-0">
+                    <PromptMenu field={taskField} text={draft.task} />
+                  </div>
                 </>
               )}
             </Field>
@@ -156,6 +188,7 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
           </Button>
         </DialogFooter>
       </form>
+      <PresetMenu draft={draft} onPick={applyPreset} />
     </Dialog>
   );
 }

@@ -1,5 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { DEFAULT_GROUP } from '../../../shared/group.ts';
+import type { Preset } from '../../../shared/saved.ts';
+import { splitWords } from '../../../shared/words.ts';
 import type { Tool } from '../../../shared/workspace.ts';
 import type { RepoSummary } from '../../../shared/worktree.ts';
 import { call } from '../../bridge.ts';
@@ -11,21 +13,10 @@ import { shortPath, useWorkspace } from '../workspace/store.ts';
 import { useRepository } from '../worktrees/use-repository.ts';
 import { useRequest } from '../worktrees/use-request.tsx';
 import { OWN_COMMAND } from './agent-picker.tsx';
+import { type Draft, type Touched, withPreset } from './draft.ts';
 import { recentFolders } from './folder-field.tsx';
 import { useTools } from './use-tools.ts';
-import { planWorktrees, type WorktreeDraft, type WorktreePlan } from './worktree-draft.ts';
-
-interface Draft extends WorktreeDraft {
-  agent: string;
-  command: string;
-  path: string;
-  title: string;
-  model: string;
-  group: string;
-  task: string;
-  assertDone: boolean;
-  mcps: string[];
-}
+import { planWorktrees, type WorktreePlan } from './worktree-draft.ts';
 
 interface DraftState {
   draft: Draft;
@@ -39,14 +30,15 @@ interface DraftState {
   error?: string;
   busy: boolean;
   change(fields: Partial<Draft>): void;
+  applyPreset(preset: Preset): void;
   submit(): Promise<void>;
   discard(): void;
 }
 
-/** The agent of the last session that this window started. */
-let lastAgent: string | undefined;
+/** The agent of the last session that this window started, which a new default overrules. */
+let last: { agent: string; defaultTool: string } | undefined;
 /** A form with a task in it outlasts Esc or a stray click, until it is sent or cancelled. */
-let unsent: Partial<Draft> = {};
+let unsent: Touched = {};
 
 function discard(): void {
   unsent = {};
@@ -56,7 +48,10 @@ function discard(): void {
 /** The new-session form. A field that the user has not touched follows from the others. */
 export function useDraft(near: OverlayProps<'new-session'>): DraftState {
   const { settings, groups } = useWorkspace.getState();
-  const [touched, setTouched] = useState({ ...unsent, ...near.given });
+  const [touched, setTouched] = useState<Touched>(() => ({
+    ...(near.preset ? withPreset(unsent, near.preset) : unsent),
+    ...near.given,
+  }));
   // A folder may also be dropped on the open form.
   const [given, setGiven] = useState(near.given);
   if (given !== near.given) {
@@ -68,7 +63,8 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
 
   const group = touched.group ?? near.group ?? DEFAULT_GROUP;
   const folder = groups.find(({ path }) => path === group)?.defaultPath ?? near.path ?? settings.defaultPath;
-  const agent = touched.agent ?? lastAgent ?? settings.defaultTool;
+  const { defaultTool } = settings;
+  const agent = touched.agent ?? (last?.defaultTool === defaultTool ? last.agent : defaultTool);
   const tool = tools?.find(({ name }) => name === agent);
   // The default tool of config.toml may be a whole command line.
   const isCommand = agent === OWN_COMMAND || (tools !== undefined && !tool);
@@ -96,8 +92,11 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
   const planIn = (found: typeof repository): WorktreePlan | undefined =>
     planWorktrees({ ...draft, task }, [agent, ...rivals], found, settings);
 
-  function change(fields: Partial<Draft>): void {
-    const next = { ...touched, ...(fields.path !== undefined && { base: '' }), ...fields };
+  const change = (fields: Partial<Draft>): void =>
+    keep({ ...touched, ...(fields.path !== undefined && { base: '' }), ...fields });
+  const applyPreset = (preset: Preset): void => keep(withPreset(touched, preset));
+
+  function keep(next: Touched): void {
     unsent = next.task ? { ...next, path: next.path ?? draft.path } : {};
     setTouched(next);
     setError(undefined);
@@ -114,6 +113,7 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
     const unlessShown = (failure: unknown): Promise<null> =>
       planIn(repository) ? Promise.reject(failure) : Promise.resolve(null);
     await run(async (skipScripts) => {
+      const extraArgs = draft.args ? splitWords(draft.args) : undefined;
       // Asked again, as what is shown may be of the folder as it was half typed.
       const plan =
         (draft.inWorktree ?? task)
@@ -126,8 +126,8 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
           command: each,
           title: title && commands.length > 1 ? `${title} (${each})` : title,
           group,
-          model: index === 0 ? model : undefined,
           mcps: takesTask ? draft.mcps : [],
+          ...(index === 0 && { model, extraArgs }),
           ...(task && { task, assertDone: touched.assertDone }),
           worktree: plan && {
             branch: plan.branches[index],
@@ -144,7 +144,7 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
       );
       const [first = (await Promise.race(starts)).id] = ids;
       starts.forEach(attempt);
-      lastAgent = command;
+      last = { agent: command, defaultTool };
       discard();
       if (plan && ids.length > 1) navigate((layout) => addColumns(layout, ids, title ?? plan.stem));
       else showSession(first);
@@ -152,5 +152,18 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
   }
 
   const worktree = repository?.hasCommits ? { repository, plan: planIn(repository), others } : undefined;
-  return { draft, tools, tool, takesTask, worktree, consentDialog, error, busy, change, submit, discard };
+  return {
+    draft,
+    tools,
+    tool,
+    takesTask,
+    worktree,
+    consentDialog,
+    error,
+    busy,
+    change,
+    applyPreset,
+    submit,
+    discard,
+  };
 }

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { CatalogueServer } from '../../../shared/mcp.ts';
+import type { Preset } from '../../../shared/saved.ts';
 import type { PendingQuestion, Session } from '../../../shared/session.ts';
 import type { Choice } from '../../ui/pick-list.tsx';
 import type { SavedWork } from '../../../shared/worktree.ts';
@@ -29,7 +30,7 @@ export type WorktreeDialog = 'fork-worktree' | 'finish-worktree' | 'remove-workt
 export type Overlay =
   | { kind: 'palette'; sessionsOnly?: boolean }
   | { kind: 'shortcuts' }
-  | { kind: 'new-session'; group?: string; path?: string; given?: ChosenPlace }
+  | { kind: 'new-session'; group?: string; path?: string; given?: ChosenPlace; preset?: Preset }
   | { kind: 'pick-group'; title: string; groups: string[]; canCreate?: boolean; onPick(group: string): void }
   | { kind: 'pick'; title: string; emptyText: string; choices(query: string): Choice[] }
   | { kind: 'message'; to: { session: string } | { group: string } | { sessions: string[] } }

@@ -13,6 +13,7 @@ const PAGES: { [Name in Page['name']]?: () => Promise<ComponentType<PageProps<Na
   usage: async () => (await import('../usage/usage-page.tsx')).UsagePage,
 
   settings: async () => (await import('../settings/settings-page.tsx')).SettingsPage,
+  setup: async () => (await import('../setup/setup-page.tsx')).SetupPage,
 };
 
 export function PageHost({ page }: { page: Page }): ReactNode {

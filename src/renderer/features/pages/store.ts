@@ -8,6 +8,7 @@ export type Page =
   | { name: 'overview' }
   | { name: 'history' }
   | { name: 'usage' }
+  | { name: 'setup' }
   | { name: 'settings'; section?: string };
 
 export type PageProps<Name extends Page['name']> = Extract<Page, { name: Name }>;

@@ -7,6 +7,7 @@ import { commandById, type CommandId } from '../commands/table.ts';
 import { allPanes } from '../layout/operations.ts';
 import { showSession, useLayout } from '../layout/store.ts';
 import { SessionLine } from '../sessions/session-line.tsx';
+import { Welcome } from '../setup/welcome.tsx';
 import { isArchived, useWorkspace } from '../workspace/store.ts';
 
 const MAX_SUGGESTIONS = 5;
@@ -44,20 +45,12 @@ export function EmptyPane(): ReactNode {
         .slice(0, MAX_SUGGESTIONS),
     ),
   );
+  if (isFirstRun && shown.length === 1) return <Welcome title="Start your first agent" />;
   return (
-    <Notice
-      title={isFirstRun ? 'Start your first agent' : 'Choose a session'}
-      text={
-        isFirstRun
-          ? 'Pick an agent and a project folder. Sessions keep running when you quit, and Muster tells you when one needs you.'
-          : 'Start a new one, or drag one here from the sidebar.'
-      }
-    >
+    <Notice title="Choose a session" text="Start a new one, or drag one here from the sidebar.">
       <div className="w-full" onKeyDown={moveFocus}>
         <CommandRow id="session.new" first />
-        {(isFirstRun ? (['app.palette', 'app.shortcuts'] as const) : (['pane.pick'] as const)).map((id) => (
-          <CommandRow key={id} id={id} />
-        ))}
+        <CommandRow id="pane.pick" />
         {suggestions.length > 0 && <hr className="mx-2.5 my-2" />}
         {suggestions.map((session) => (
           <button key={session.id} type="button" className={ROW} onClick={() => showSession(session.id)}>

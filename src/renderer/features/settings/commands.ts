@@ -1,8 +1,8 @@
-import { FileCode, Settings } from 'lucide-react';
+import { FileCode, ListChecks, Settings } from 'lucide-react';
 import { desktop } from '../../bridge.ts';
 import { type Command, shortcut } from '../commands/command.ts';
 import { attempt } from '../overlays/toast-store.ts';
-import { togglePage } from '../pages/store.ts';
+import { openPage, togglePage } from '../pages/store.ts';
 
 export const settingsCommands = [
   {
@@ -19,5 +19,12 @@ export const settingsCommands = [
     icon: FileCode,
     menu: 'File',
     action: () => () => attempt(desktop('openConfig', {})),
+  },
+  {
+    id: 'page.setup',
+    label: 'Setup checklist',
+    icon: ListChecks,
+    menu: 'Help',
+    action: () => () => openPage({ name: 'setup' }),
   },
 ] as const satisfies Command[];

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
 import {
   type ConfigEdit,
@@ -47,6 +47,28 @@ export async function saveConfig(edits: ConfigEdit[]): Promise<void> {
   useStored.setState(await call('config.set', { edits }), true);
 }
 
+/** Why a row's last save failed, and what runs one. If the row is gone by then, a toast tells. */
+export function useSaving(): [
+  error: string | undefined,
+  run: (save: () => Promise<unknown>) => Promise<boolean>,
+] {
+  const [error, setError] = useState<string>();
+  const isShown = useRef(false);
+  useEffect(() => {
+    isShown.current = true;
+    return () => void (isShown.current = false);
+  }, []);
+  async function run(save: () => Promise<unknown>): Promise<boolean> {
+    setError(undefined);
+    const saving = Promise.resolve().then(save);
+    const failure = await saving.then(() => undefined, messageOf);
+    if (isShown.current) setError(failure);
+    else attempt(saving);
+    return failure === undefined;
+  }
+  return [error, run];
+}
+
 export interface Setting<Value> {
   /** As written, or else the default. */
   value: Value | undefined;
@@ -55,19 +77,16 @@ export interface Setting<Value> {
   isSet: boolean;
   /** Why the last `set` failed. */
   error: string | undefined;
-  /** Null goes back to the default. Resolves to whether it was saved. */
-  set(value: Value | null): Promise<boolean>;
+  /** Null goes back to the default. A function makes the value, or throws why it cannot. Resolves to whether it was saved. */
+  set(value: Value | null | (() => Value | null)): Promise<boolean>;
 }
 
 export function useSetting<Value extends ConfigValue>(key: ConfigKey): Setting<Value> {
   const config = useConfig();
   const written = config ? (valueAt(config.written, key) as Value | undefined) : undefined;
   const fallback = config ? (valueAt(config.defaults, key) as Value | undefined) : undefined;
-  const [error, setError] = useState<string>();
-  async function set(value: Value | null): Promise<boolean> {
-    const failure = await saveConfig([{ key, value }]).then(() => undefined, messageOf);
-    setError(failure);
-    return failure === undefined;
-  }
+  const [error, run] = useSaving();
+  const set: Setting<Value>['set'] = (value) =>
+    run(() => saveConfig([{ key, value: typeof value === 'function' ? value() : value }]));
   return { value: written ?? fallback, fallback, isSet: written !== undefined, error, set };
 }

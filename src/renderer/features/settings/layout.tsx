@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { RotateCcw } from 'lucide-react';
-import { type ReactNode, useId } from 'react';
+import { type ReactNode, useId, useState } from 'react';
 import { IconButton } from '../../ui/button.tsx';
 
 interface SettingGroupProps {
@@ -46,12 +46,18 @@ interface SettingRowProps extends RowProps {
 
 export function SettingRow({ label, help, stacked, error, onReset, children }: SettingRowProps): ReactNode {
   const id = useId();
+  // Esc takes a refused edit back, and its error with it.
+  const [isTakenBack, setTakenBack] = useState(false);
+  if (isTakenBack && !error) setTakenBack(false);
   function reset(): void {
     document.getElementById(id)?.focus();
     onReset?.();
   }
   return (
-    <div className="flex min-h-13 flex-wrap items-center gap-x-6 gap-y-2 px-3.5 py-2.5">
+    <div
+      className="flex min-h-13 flex-wrap items-center gap-x-6 gap-y-2 px-3.5 py-2.5"
+      onKeyDown={({ key }) => key === 'Escape' && setTakenBack(true)}
+    >
       <div className="min-w-40 flex-1">
         <div className="flex h-5 items-center gap-1">
           <label htmlFor={id} className="truncate font-medium">
@@ -66,7 +72,7 @@ export function SettingRow({ label, help, stacked, error, onReset, children }: S
       <div className={clsx('relative flex max-w-full items-center gap-1.5', stacked && 'w-full')}>
         {children(id)}
       </div>
-      {error && (
+      {error && !isTakenBack && (
         <p role="alert" className="w-full text-sm wrap-anywhere text-failed select-text">
           {error}
         </p>

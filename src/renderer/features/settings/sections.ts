@@ -1,10 +1,10 @@
 import * as icons from 'lucide-react';
 import type { ComponentType } from 'react';
 import { GeneralSection } from './sections/general.tsx';
-
-// agents, worktrees
-
-// prompts, presets
+import { AgentsSection } from './sections/agents.tsx';
+import { PresetsSection } from './sections/presets.tsx';
+import { PromptsSection } from './sections/prompts.tsx';
+import { WorktreesSection } from './sections/worktrees.tsx';
 
 import { TerminalSection } from './sections/terminal.tsx';
 
@@ -30,10 +30,10 @@ export interface Section {
 /** In the order of the page. All of them are in its bundle, and none in the launch's. */
 export const SECTIONS: [Section, ...Section[]] = [
   { id: 'general', label: 'General', icon: icons.SlidersHorizontal, View: GeneralSection },
-
-  // agents, worktrees
-
-  // prompts, presets
+  { id: 'agents', label: 'Agents', icon: icons.Bot, View: AgentsSection },
+  { id: 'worktrees', label: 'Worktrees', icon: icons.GitBranch, View: WorktreesSection },
+  { id: 'presets', label: 'Presets', icon: icons.Bookmark, View: PresetsSection },
+  { id: 'prompts', label: 'Saved prompts', icon: icons.MessageSquareText, View: PromptsSection },
 
   { id: 'terminal', label: 'Terminal', icon: icons.SquareTerminal, View: TerminalSection },
 
