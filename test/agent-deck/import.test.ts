@@ -258,7 +258,7 @@ test('it lists what it could not carry over', () => {
     'watcher hooks',
     'conductor-ops (default)',
   ]);
-  expect(left('no such setting')).toEqual(['tools.aider.icon', 'docker.default_image']);
+  expect(left('does not have')).toEqual(['tools.aider.icon', 'docker.default_image']);
   expect(
     [
       'another host',
@@ -266,7 +266,7 @@ test('it lists what it could not carry over', () => {
       'damaged',
       'cannot be read',
       'cannot use it',
-      'set it in Muster',
+      'already made in Muster',
       'plugins',
     ].map(left),
   ).toEqual([

@@ -35,7 +35,7 @@ async function run(command: string) {
 test('the import from agent-deck shows a preview, and then its sessions', async () => {
   await run('Import from agent-deck…');
   await dialog().getByText('This adds 1 group, 1 session and 1 setting from ~/.agent-deck.').waitFor();
-  await dialog().getByText('It runs on another host').waitFor();
+  await dialog().getByText('Sessions on another host').waitFor();
   await dialog().getByText('Profile default').click();
   await dialog().getByRole('listitem').filter({ hasText: 'backend' }).waitFor();
   expect(await axeViolations(ui.app)).toEqual([]);

@@ -100,13 +100,13 @@ export async function planProfile(
       });
       if (tool !== earlier.tool || !conversation || conversation.id === earlier.conversation?.id) continue;
       plan.moved.push({ id: earlier.id, conversation, agentDeck });
-      remarks.note(subject, 'It has gone on to another conversation in agent-deck, and follows it here.');
+      remarks.note(subject, 'Now in another conversation, as in agent-deck.');
       continue;
     }
     const record = await recordOf(row, subject, source);
     const holder = holders.get(record.conversation?.id ?? '');
     if (holder && !holder.agentDeck) {
-      remarks.leave(subject, 'A session in Muster already has its conversation.');
+      remarks.leave(subject, 'Sessions whose conversation is already in Muster.');
       known.set(row.id, holder);
       continue;
     }
@@ -126,7 +126,7 @@ export async function planProfile(
   }
 
   linkParents(plan, known, (row) =>
-    remarks.leave(inProfile(titleOf(row)), 'The link to its parent, which is not here.'),
+    remarks.leave(inProfile(titleOf(row)), 'A session’s link to a parent that is not here.'),
   );
   for (const { path } of plan.groups.filter(({ maxConcurrent }) => maxConcurrent === 1))
     remarks.note(

@@ -6,7 +6,7 @@ import type { ConfigTable } from '../../shared/config.ts';
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import { DEFAULT_PROFILE } from '../../shared/profile.ts';
 import { MAX_BYTES } from '../config/config-file.ts';
-import { parseJson, readTextFile } from '../system/files.ts';
+import { expandHome, parseJson, readTextFile } from '../system/files.ts';
 import { encodingFault } from '../system/text-faults.ts';
 import { readToml } from '../system/toml/edit-toml.ts';
 import { type DeckPlaces, sessionsRoot } from './locate.ts';
@@ -18,6 +18,13 @@ import { type DeckProfile, groupSchema, instanceSchema } from './rows.ts';
 const SAVED_BY_DECK = /^# Agent Deck Configuration\s*$/im;
 
 const rows = z.array(z.unknown()).nullish();
+const sourcesSchema = z.record(
+  z.string(),
+  z.object({
+    path: z.string().transform((path) => path.replace(/^\$\{?HOME\b\}?/, '~')),
+    enabled: z.boolean().optional(),
+  }),
+);
 const oldFileSchema = z.object({ instances: rows, groups: rows });
 
 export interface Deck {
@@ -37,7 +44,8 @@ const namesIn = (...path: string[]): Promise<string[]> =>
 /** Sessions depend on the tools and accounts in it, so nothing is imported without it. */
 async function readConfig(path: string | undefined): Promise<Pick<Deck, 'config' | 'isHandWritten'>> {
   try {
-    if (path && (await stat(path)).size > MAX_BYTES) throw new Error('it is larger than 1 MB');
+    if (path && existsSync(path) && (await stat(path)).size > MAX_BYTES)
+      throw new Error('it is larger than 1 MB');
     const text = (path && readTextFile(path)) ?? '';
     const fault = encodingFault(text);
     if (fault) throw new Error(fault.cause);
@@ -48,6 +56,18 @@ async function readConfig(path: string | undefined): Promise<Pick<Deck, 'config'
       `${path}: ${messageOf(error)}. Fix it and import again; nothing was changed.`,
     );
   }
+}
+
+/** Its pool and its other sources of skills, as `[skills.sources]`. Muster finds the agents' own folders by itself. */
+async function skillSources(root: string | undefined): Promise<ConfigTable> {
+  if (!root) return {};
+  const listed =
+    sourcesSchema.safeParse((await readConfig(join(root, 'sources.toml'))).config.sources).data ?? {};
+  const { pool = { path: join(root, 'pool') }, 'claude-global': _, ...others } = listed;
+  const all = { ...others, ...((await namesIn(expandHome(pool.path))).length > 0 && { 'agent-deck': pool }) };
+  return Object.fromEntries(
+    Object.entries(all).flatMap(([name, { path, enabled }]) => (enabled === false ? [] : [[name, path]])),
+  );
 }
 
 function readOldFile(path: string): unknown[][] {
@@ -120,6 +140,7 @@ export async function readDeck(places: DeckPlaces, scratch: string, remarks: Rem
   const chosen = places.setting('config.json');
   return {
     ...settings,
+    config: { ...settings.config, skills: { sources: await skillSources(places.setting('skills')) } },
     profiles,
     sources: [...new Set([root, configPath && dirname(configPath)])].filter((path) => path !== undefined),
     defaultProfile: z

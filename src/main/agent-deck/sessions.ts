@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { valueAt } from '../../shared/config.ts';
 import { color, conversationId as conversationIdSchema } from '../../shared/contract/fields.ts';
 import { oneLine } from '../agents/text.ts';
 import { AGENTS } from '../agents/tools.ts';
@@ -18,11 +19,11 @@ const MAX_GROUP_DEPTH = 16;
 
 /** What a session may have in agent-deck and has not here, by its key in `tool_data`. */
 const EXTRAS = {
-  plugins: 'Its plugins. Enable them in the agent itself.',
-  channels: 'Its channels. Pass them as extra arguments.',
-  additional_paths: 'Its additional repositories. It runs in its main folder.',
-  idle_timeout_secs: 'Its idle timeout.',
-  generic_session_id: 'Its conversation: Muster does not resume those of custom tools.',
+  plugins: 'A session’s plugins. Enable them in the agent itself.',
+  channels: 'A session’s channels. Pass them as extra arguments.',
+  additional_paths: 'A session’s additional repositories. It runs in its main folder.',
+  idle_timeout_secs: 'A session’s idle timeout.',
+  generic_session_id: 'A custom tool’s conversation. Its session starts a new one.',
 };
 
 export interface SessionSource extends Source {
@@ -43,11 +44,11 @@ export function objectionTo(row: Instance): string | undefined {
   const { ssh_host, sandbox, sandbox_container } = toolDataSchema.parse(row.data);
   if (row.is_conductor || (row.title.startsWith('conductor-') && row.group_path === 'conductor'))
     return LATER;
-  if (ssh_host) return 'It runs on another host, and Muster does not connect to remote hosts yet.';
+  if (ssh_host) return 'Sessions on another host. Muster does not connect to remote hosts yet.';
   if (sandbox?.enabled || sandbox_container)
-    return 'It runs in a Docker sandbox. Here it would run without one.';
+    return 'Sessions in a Docker sandbox. Here they would run without one.';
   if (row.isDamaged || !/^[\w-]{1,100}$/.test(row.id) || !/^[/~][^\0]*$/.test(row.project_path))
-    return 'Its record is damaged.';
+    return 'Sessions whose record is damaged.';
   return undefined;
 }
 
@@ -75,7 +76,7 @@ async function findConversation(
   }
   remarks.note(
     subject,
-    'Its transcript was not found; perhaps nothing was said. Starting it offers a new conversation.',
+    'No transcript was found; perhaps nothing was said. Starting the session offers a new conversation.',
   );
   return { id, folder, hasHistory: true };
 }
@@ -103,9 +104,14 @@ export async function recordOf(
     hasStarted: false,
   };
   if (!existsSync(session.path))
-    remarks.note(subject, 'Its folder no longer exists. Set another before you start it.');
-  for (const [key, what] of Object.entries(EXTRAS)) {
-    if ([row.data[key]].flat().some(Boolean)) remarks.leave(subject, what);
+    remarks.note(subject, 'The folder no longer exists. Set another before you start the session.');
+  const has = (key: string): boolean => [row.data[key]].flat().some(Boolean);
+  for (const [key, what] of Object.entries(EXTRAS)) if (has(key)) remarks.leave(subject, what);
+  if (valueAt(source.deck.config, ['mcp_pool', 'enabled']) === true && has('loaded_mcp_names')) {
+    remarks.note(
+      subject,
+      'MCP servers that agent-deck pooled work only while it runs. Attach them again in Muster.',
+    );
   }
   const conversation = await findConversation(session, conversationId, source, subject);
   const agentDeck = {

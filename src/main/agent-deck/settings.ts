@@ -21,7 +21,7 @@ import { expandHome } from '../system/files.ts';
 import type { Ledger } from './ledger.ts';
 import { LATER, type Remarks } from './remarks.ts';
 
-const NO_SUCH_SETTING = 'Muster has no such setting.';
+const NO_SUCH_SETTING = 'Settings that Muster does not have.';
 /** Each table in these is one thing, carried whole or not at all. */
 const CATALOGUES = new Set(['tools', 'mcps', 'remotes']);
 const PATH_KEYS = new Set(['config_dir', 'env_file', 'default_path']);
@@ -87,7 +87,7 @@ function withPaths({ key, value }: Setting, context: Context): ConfigValue | und
   if (!/^[/~]/.test(path))
     return void remarks.leave(
       dottedKey(key),
-      'Not every project has this file. The imported sessions whose project does keep it.',
+      'An env file within each project, as a default. Imported sessions whose project has it keep it.',
     );
   if (!existsSync(expandHome(path))) return void remarks.leave(dottedKey(key), `${path} does not exist.`);
   try {
@@ -116,10 +116,9 @@ function customTool(tool: ConfigTable): ConfigTable {
 function objection({ key, value }: Setting, deck: ConfigTable): string | undefined {
   const [section = '', name = '', tool] = key;
   if (/^(conductors?|watcher)$/.test(section)) return LATER;
-  if (section === 'hotkeys')
-    return 'These are keys of its terminal interface. Muster has its own, in Settings.';
+  if (section === 'hotkeys') return 'Keys of its terminal interface. Muster has its own, in Settings.';
   if (isBuiltIn(section) && name === 'extra_args')
-    return 'It only fills in the new-session dialog there. Each session keeps its own arguments.';
+    return 'Arguments that only fill in its new-session dialog. Each session keeps its own.';
   if (section === 'tools' && isBuiltIn(name)) return 'Muster has a built-in tool of this name.';
   if (section === 'groups' && key.length > 3 && !isBuiltIn(tool)) return NO_SUCH_SETTING;
   if (section === 'default_tool' && !isBuiltIn(value) && !valueAt(deck, ['tools', String(value)]))
@@ -146,7 +145,7 @@ function translate(setting: Setting, deck: ConfigTable, context: Context): Confi
   const [section = '', name = '', field] = key;
   if (isUnset(setting) || (section === 'groups' && field === 'create')) return undefined;
   if (AGENTS.find((agent) => agent.name === section)?.agentDeck?.switches.includes(name)) {
-    const reason = `A switch is kept for each session, as an argument. For new sessions, set extra_args under [${section}].`;
+    const reason = `Switches, as defaults for new sessions. For those, set extra_args under [${section}].`;
     return value === false ? undefined : void context.remarks.leave(dottedKey(key), reason);
   }
   const reason = objection(setting, deck);
@@ -170,7 +169,7 @@ export function planSettings(deck: ConfigTable, context: Context): { edits: Conf
     const own = valueAt(config.written, key);
     if (own === undefined) return true;
     if (!isDeepStrictEqual(structuredClone(own), structuredClone(value)))
-      remarks.leave(dottedKey(key), 'You have set it in Muster, and that stays.');
+      remarks.leave(dottedKey(key), 'Settings that you have already made in Muster. Yours stay.');
     return false;
   });
   for (const { key } of edits.filter((edit) => edit.key[0] === 'remotes'))

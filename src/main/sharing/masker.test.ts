@@ -27,6 +27,8 @@ const PLACES = [
   ['+JWT_SECRET=§\r\n-PORT=1', 'c2VjcmV0/c2VjcmV0+c2VjcmV0=='],
   ['.env:2:MAILGUN_KEY=§', 'key-3ax6xnjp29jd6fds4gc373sgvjxteol0'],
   ['    client-key-data: §\n', random(160)],
+  ['{"output":"PORT=1\\nDB_PASSWORD=§\\n"}', 'swordfish'],
+  ['{"output":"db:\\n  password: §\\n"}', 'swordfish'],
   ['TWILIO=§', random(32)],
   ['PGPASSWORD=§ psql -h db.internal', 'hunter2'],
   ['aws_secret_access_key = §', `wJalr/${random(34)}`],

@@ -51,11 +51,12 @@ const isAssignedBare: Rule['accepts'] = (value, { name = '', sign, after = '' })
   if (CODE.test(value) && !(looksRandom(value) && value.length >= 24 && !value.includes('('))) return false;
   return (
     looksRandom(value) ||
-    (!isSecretName(value) && !/^[A-Z][a-zA-Z]+$/.test(value) && /^[\r\n&]?$/.test(after))
+    (!isSecretName(value) && !/^[A-Z][a-zA-Z]+$/.test(value) && /^[\r\n&\\]?$/.test(after))
   );
 };
 
-const NAME = String.raw`(?<![\w.-])(?<name>[\w.-]{1,80})`;
+/** Within JSON text, a name may follow an escaped line break. */
+const NAME = String.raw`(?:(?<![\w.-])(?!(?<=\\)[nrt][A-Z])|(?<=\\[nrt]))(?<name>[\w.-]{1,80})`;
 const BARE = String.raw`[^\s"'\x60,;&\\)]`;
 /** So much of a bare value decides whether it is a secret. The rest is read only if it is. */
 const GLIMPSE = 64;

@@ -5,7 +5,7 @@ import { groupLabel } from '../../../shared/group.ts';
 
 /** The command's report has them all. */
 const MAX_ROWS = 200;
-const MAX_SUBJECTS = 12;
+const MAX_SUBJECTS = 40;
 
 interface FoldProps {
   title: string;
@@ -36,7 +36,11 @@ function Fold({ title, detail, isOpenAtFirst = false, children }: FoldProps): Re
 const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 
 function ProfileFold({ name, isNew, groups, sessions }: ImportedProfile): ReactNode {
-  const detail = [isNew && 'new', count(groups.length, 'group'), count(sessions.length, 'session')];
+  const detail = [
+    isNew && 'new',
+    groups.length > 0 && count(groups.length, 'group'),
+    count(sessions.length, 'session'),
+  ];
   return (
     <Fold title={`Profile ${name}`} detail={detail.filter(Boolean).join(' · ')}>
       <ul>
@@ -62,15 +66,15 @@ function ProfileFold({ name, isNew, groups, sessions }: ImportedProfile): ReactN
 function RemarksFold({ title, remarks }: { title: string; remarks: Remark[] }): ReactNode {
   if (remarks.length === 0) return null;
   return (
-    <Fold title={title} detail={`${remarks.flatMap(({ subjects }) => subjects).length}`} isOpenAtFirst>
+    <Fold title={title} detail={count(remarks.length, 'item')} isOpenAtFirst>
       <ul className="flex flex-col gap-2.5 wrap-anywhere">
         {remarks.map(({ text, subjects }) => (
           <li key={text}>
-            <p>
+            <p>{text}</p>
+            <p title={subjects.slice(0, MAX_SUBJECTS).join('\n')} className="mt-0.5 line-clamp-2 text-faint">
+              {subjects.length > 3 && `${subjects.length} in all: `}
               {subjects.slice(0, MAX_SUBJECTS).join(', ')}
-              {subjects.length > MAX_SUBJECTS && ` and ${subjects.length - MAX_SUBJECTS} more`}
             </p>
-            <p className="mt-0.5 text-faint">{text}</p>
           </li>
         ))}
       </ul>
