@@ -79,7 +79,9 @@ export function InboxPage(): ReactNode {
     if (!selected && first) select(first);
   }, [selected, first]);
   useEffect(() => () => useInbox.setState({ showsAside: false, selected: undefined, undo: undefined }), []);
-  useEffect(() => setPageTarget({ sessionId: selected?.sessionId }), [selected?.sessionId]);
+  // Not that of an item that has gone, whose session may ask something else by now.
+  const sessionId = items[index]?.sessionId;
+  useEffect(() => setPageTarget({ sessionId }), [sessionId]);
   // What had the focus may have gone with the item before.
   useEffect(() => {
     if (document.activeElement === document.body) list.current?.focus();

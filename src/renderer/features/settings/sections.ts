@@ -10,7 +10,7 @@ import { TerminalSection } from './sections/terminal.tsx';
 
 import { KeysSection } from './sections/keys.tsx';
 
-// notifications
+import { NotificationsSection } from './sections/notifications.tsx';
 
 import { PricesSection } from '../usage/prices-section.tsx';
 
@@ -39,7 +39,7 @@ export const SECTIONS: [Section, ...Section[]] = [
 
   { id: 'keys', label: 'Keys', icon: icons.Keyboard, View: KeysSection },
 
-  // notifications
+  { id: 'notifications', label: 'Notifications', icon: icons.Bell, View: NotificationsSection },
 
   { id: 'prices', label: 'Prices', icon: icons.CircleDollarSign, View: PricesSection },
 
