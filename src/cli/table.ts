@@ -1,4 +1,5 @@
 import type { Family, Verb } from './verb.ts';
+import { account, switchAccount } from './verbs/account.ts';
 import { add } from './verbs/add.ts';
 import { adoptAgent } from './verbs/agent/adopt.ts';
 import { agentBranch } from './verbs/agent/branch.ts';
@@ -41,6 +42,7 @@ import { set } from './verbs/session/set.ts';
 import { exportSession, importSession } from './verbs/session/share.ts';
 import { show } from './verbs/session/show.ts';
 import { shutdown } from './verbs/shutdown.ts';
+import { skill } from './verbs/skill/skills.ts';
 import { status } from './verbs/status.ts';
 import { usage } from './verbs/usage.ts';
 import { wait } from './verbs/wait.ts';
@@ -84,6 +86,7 @@ export const commandTable: (Verb | Family)[] = [
       set,
       setParent,
       unsetParent,
+      switchAccount,
       output,
       search,
       resume,
@@ -129,6 +132,8 @@ export const commandTable: (Verb | Family)[] = [
       trustScripts,
     ],
   },
+  skill,
+  account,
   {
     name: 'hooks',
     summary: "Show or remove what Muster keeps among an agent's files",

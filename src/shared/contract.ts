@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { agentDeckOperations } from './contract/agent-deck.ts';
+import { accountOperations } from './contract/accounts.ts';
 import { agentOperations } from './contract/agents.ts';
 import { changeOperations } from './contract/changes.ts';
 import { editOperations } from './contract/edits.ts';
@@ -30,6 +31,7 @@ import { sharingOperations } from './contract/sharing.ts';
 import { terminalFileOperations } from './contract/terminal-files.ts';
 import { usageOperations } from './contract/usage.ts';
 import { setupOperations } from './contract/setup.ts';
+import { skillOperations } from './contract/skills.ts';
 import { viewerOperations } from './contract/viewers.ts';
 import { waitOperations } from './contract/waits.ts';
 import { worktreeOperations, worktreeRequest } from './contract/worktrees.ts';
@@ -154,6 +156,8 @@ export const contract = {
   'session.stop': returns<Session>()(z.object({ session })),
   /** `env` is added to the session's own variables. */
   'session.restart': returns<Session>()(z.object({ session, fresh, env: variables.optional(), callerEnv })),
+  /** Restarts a running session with its conversation: now if it is at rest, or else after its turn. */
+  'session.restartAfterTurn': returns<'restarted' | 'after-turn' | 'not-running'>()(z.object({ session })),
   /** Starts a new session with this one's history and settings. If that is refused, nothing is added. */
   'session.fork': returns<Session>()(
     z.object({
@@ -179,6 +183,7 @@ export const contract = {
       silent: z.boolean().optional(),
       pin: z.enum(['top', 'bottom']).nullable().optional(),
       color: color.nullable().optional(),
+      carriesOn: z.boolean().optional(),
       parent: session.nullable().optional(),
     }),
   ),
@@ -218,6 +223,8 @@ export const contract = {
   'session.watch': returns<void>()(z.object({ sessionId: z.string().nullable() })),
 
   ...agentOperations,
+  ...accountOperations,
+  ...skillOperations,
 
   'group.list': returns<Group[]>()(nothing),
   'group.get': returns<Group>()(z.object({ group })),

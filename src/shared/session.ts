@@ -79,6 +79,10 @@ export interface Session {
   canFork: boolean;
   /** Its conversation can go into a share file. */
   canShare?: boolean;
+  hasAccounts?: boolean;
+  takesSkills?: boolean;
+  /** Absent where none was chosen. */
+  account?: string;
   /** The linked worktree that its folder is in. */
   worktree?: Worktree;
   /** What that worktree would conflict with. Followed only while the app is open. */
@@ -120,6 +124,10 @@ export interface Session {
   /** Set when the last turn ended with the DONE line. */
   completion?: Completion;
   failure?: Failure;
+  /** When the usage limit that stopped it ends, where the agent said so. */
+  resetsAt?: number;
+  /** Whether it is then told to go on. */
+  carriesOn?: boolean;
   exitCode?: number;
 
   /** What it has in the inbox. */
@@ -135,6 +143,15 @@ export function needsUser({ item }: Session): boolean {
   return !!item && !isSetAside(item);
 }
 
+function resetLine(resetsAt: number, carriesOn: boolean | undefined): string {
+  const when = new Date(resetsAt).toLocaleString(undefined, {
+    weekday: 'short',
+    hour: 'numeric',
+    minute: '2-digit',
+  });
+  return `Usage limit · ${carriesOn ? 'carries on' : 'resets'} ${when}`;
+}
+
 /** The line under a session's title: what it asks, does, or last said. */
 export function statusLine(session: Session): string | undefined {
   switch (session.state) {
@@ -143,7 +160,7 @@ export function statusLine(session: Session): string | undefined {
     case 'queued':
       return session.queuedBy;
     case 'failed':
-      return session.failure?.message;
+      return session.resetsAt ? resetLine(session.resetsAt, session.carriesOn) : session.failure?.message;
     case 'working':
       return session.activity;
     default:

@@ -30,6 +30,7 @@ export function sessionJson(session: Session): Record<string, unknown> {
     tool: session.tool,
     command: session.command,
     model: session.model,
+    account: session.account,
     extra_args: session.extraArgs,
     forked_from: session.forkedFrom,
     parent_session_id: session.parentId,
@@ -58,6 +59,8 @@ export function sessionJson(session: Session): Record<string, unknown> {
     done_status: session.completion?.status,
     done_summary: session.completion?.summary,
     failure: session.failure,
+    resets_at: session.resetsAt && timestamp(session.resetsAt),
+    carry_on: session.carriesOn || undefined,
     exit_code: session.exitCode,
   };
 }

@@ -109,6 +109,8 @@ export interface Adapter {
   /** For the agent whose records a share file holds. */
   sharing?(): Promise<Sharing>;
   agentDeck?: AgentDeckRules;
+  /** Where it looks for a project's skills, below the project's folder. */
+  skillFolder?: string;
   dialogs?: Dialogs;
   installedHooks?: InstalledHooks;
   /** Present for an agent that takes `mcpServers`. */

@@ -13,6 +13,7 @@ import { MessageStore } from '../messaging/message-store.ts';
 import { loadRegistry } from '../registry/load-registry.ts';
 import { type OpenStore, Registry } from '../registry/registry.ts';
 import { Hosts } from '../sessions/hosts.ts';
+import { accountOf } from '../sessions/launch-options.ts';
 import { Lifecycle } from '../sessions/lifecycle.ts';
 import { sessionView } from '../sessions/session-view.ts';
 import { Spool } from '../sessions/spool.ts';
@@ -24,7 +25,7 @@ import type { Log } from '../system/log.ts';
 import { Problems } from '../system/problems.ts';
 import { openDatabase } from '../system/sqlite.ts';
 import { ReviewStore } from '../worktrees/changes/review-store.ts';
-import { SessionMarks } from '../worktrees/changes/session-marks.ts';
+import { SessionMarks } from '../sessions/session-marks.ts';
 import { worktreeView } from '../worktrees/records.ts';
 import type { EngineParts } from './handlers/handler.ts';
 
@@ -121,6 +122,8 @@ export function openParts(
         ...marks.get(sessionId),
         ...inbox.of(record),
         profile,
+        account: accountOf(services, record),
+        carriesOn: record.carriesOn ?? config.current.usage_limits.carry_on,
         queuedBy: startQueue.reason(record),
         parentPath: registry.session(record.parentId ?? '')?.path,
       };

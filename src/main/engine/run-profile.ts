@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Call } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
 import type { Workspace } from '../../shared/workspace.ts';
+import { followUsageLimits } from '../extensions/accounts/usage-limits.ts';
 import { recogniseGuests } from '../outside/guests.ts';
 import { isLive } from '../registry/records.ts';
 import { Recovery } from '../sessions/recovery.ts';
@@ -11,6 +12,7 @@ import { Radar } from '../worktrees/radar/radar.ts';
 import { createDispatcher, type Dispatch } from './dispatcher.ts';
 import type { ProfileApi } from './engine-api.ts';
 import { agentDeckHandlers } from './handlers/agent-deck.ts';
+import { accountHandlers } from './handlers/accounts.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { changeHandlers } from './handlers/changes.ts';
 import { commentHandlers } from './handlers/comments.ts';
@@ -33,6 +35,7 @@ import { sharingHandlers } from './handlers/sharing.ts';
 import { terminalFileHandlers } from './handlers/terminal-files.ts';
 import { usageHandlers } from './handlers/usage.ts';
 import { setupHandlers } from './handlers/setup.ts';
+import { skillHandlers } from './handlers/skills.ts';
 import { viewerHandlers } from './handlers/viewers.ts';
 import { waitHandlers } from './handlers/waits.ts';
 import { worktreeHandlers } from './handlers/worktrees.ts';
@@ -69,6 +72,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     .catch((err) => log.error({ err }, 'could not recover all sessions'))
     .then(() => {
       parts.mailbox.courier.start();
+      followUsageLimits(parts, parts.marks, parts.mailbox);
       parts.startQueue.start();
       followDueRestarts(parts);
       if (controls.desktop) radar.start();
@@ -92,6 +96,8 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...agentHandlers(parts),
     ...mcpHandlers(parts),
     ...inboxHandlers(parts),
+    ...accountHandlers(parts),
+    ...skillHandlers(parts),
     ...messageHandlers(parts),
     ...waitHandlers(parts),
     ...historyHandlers(parts, controls),

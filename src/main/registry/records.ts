@@ -124,6 +124,16 @@ const savedSchema = z.object({
   summary: z.string(),
 });
 
+/** A link to a skill that Muster made in a project. */
+const skillLinkSchema = z.object({
+  path: z.string(),
+  target: z.string(),
+  source: z.string(),
+  /** The deepest first. */
+  madeFolders: z.array(z.string()),
+  exclude: z.object({ commonDir: z.string(), lines: z.array(z.string()) }).optional(),
+});
+
 export const registrySchema = z.object({
   version: z.literal(FORMAT_VERSION),
   /** In display order. */
@@ -141,6 +151,7 @@ export const registrySchema = z.object({
   worktrees: z.array(worktreeSchema).default([]),
   savedWork: z.array(savedSchema).default([]),
   trustedScripts: z.array(z.object({ repo: z.string(), hash: z.string() })).default([]),
+  skillLinks: z.array(skillLinkSchema).default([]),
   // A layout is not worth refusing the sessions for.
   layout: layoutSchema.nullable().catch(null),
   /** The results of the latest changes, saved in the same write, for clients that retry after a crash. */
@@ -154,6 +165,7 @@ export type SessionRecord = z.infer<typeof sessionSchema>;
 export type Launch = NonNullable<SessionRecord['launch']>;
 export type WorktreeRecord = z.infer<typeof worktreeSchema>;
 export type SavedRecord = z.infer<typeof savedSchema>;
+export type SkillLink = z.infer<typeof skillLinkSchema>;
 export type RegistryData = z.infer<typeof registrySchema>;
 
 export function emptyRegistry(): RegistryData {
@@ -164,6 +176,7 @@ export function emptyRegistry(): RegistryData {
     worktrees: [],
     savedWork: [],
     trustedScripts: [],
+    skillLinks: [],
     layout: null,
     receipts: [],
   };

@@ -58,6 +58,14 @@ export function optionOf<Key extends keyof LaunchOptions>(
   return layers.findLast((layer) => layer[key] !== undefined)?.[key];
 }
 
+/** The account that it runs under, or would be started under, if one was chosen. */
+export function accountOf(
+  services: Pick<Services, 'config' | 'profile'>,
+  session: SessionRecord,
+): string | undefined {
+  return session.launch ? session.launch.account : optionOf(optionLayers(services, session), 'account');
+}
+
 export function withConfiguredVariables(
   base: Environment,
   layers: LaunchOptions[],

@@ -19,7 +19,7 @@ import { setupStep, worktreeVariables } from '../worktrees/launch.ts';
 import { conversationStart, refuseIfOpen } from './conversation-start.ts';
 import { gaugeFile } from './gauge-file.ts';
 import { installHookFolder } from './hook-folders.ts';
-import { optionLayers, optionOf, withConfiguredVariables } from './launch-options.ts';
+import { type LaunchSubject, optionLayers, optionOf, withConfiguredVariables } from './launch-options.ts';
 import { installLauncher, launcherVariables } from './own-command.ts';
 import type { Services } from './services.ts';
 
@@ -90,6 +90,14 @@ function terminalVariables(
     [SPOOL_VARIABLE]: services.paths.spool,
     [GAUGE_VARIABLE]: gaugeFile(services, sessionId),
   };
+}
+
+/** The agent's data folder under these settings. */
+export async function dataFolderOf(services: Services, subject: LaunchSubject): Promise<string> {
+  const adapter = requireTool(services.config.current, subject.tool);
+  const login = await services.environment.get();
+  const env = withConfiguredVariables(login, optionLayers(services, subject), adapter, subject.path);
+  return adapter.conversations?.folder(env) ?? '';
 }
 
 async function prepareCommand(

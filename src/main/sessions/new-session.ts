@@ -8,7 +8,7 @@ import { wrapCommand } from '../agents/command-line.ts';
 import { withDoneInstruction } from '../agents/sentinel.ts';
 import { oneLine } from '../agents/text.ts';
 import { chooseTool, requireTool } from '../agents/tools.ts';
-import { requireAccount } from '../config/accounts.ts';
+import { accountsOf, requireAccount } from '../config/accounts.ts';
 import { checkParent } from '../registry/family.ts';
 import { normalizeGroup } from '../registry/groups.ts';
 import type { SessionRecord } from '../registry/records.ts';
@@ -79,12 +79,15 @@ export function newSession(
   parent: SessionRecord | undefined,
 ): SessionRecord {
   if (parent) checkParent(services.registry, undefined, parent);
-  const { model, wrapper, account, conversationId } = input;
+  const { model, wrapper, conversationId } = input;
   const group = normalizeGroup(input.group ?? parent?.group ?? '');
   const path = requireFolder(input.path ?? defaultFolder(services, group) ?? input.cwd ?? homedir());
   const { tool, command } = chooseTool(services.config.current, input.command);
   const adapter = requireTool(services.config.current, tool);
   wrapCommand('', wrapper);
+  // A child works on its parent's code, so it stays in that account.
+  const hasParents = accountsOf(services.config.current, tool).has(parent?.account ?? '');
+  const account = input.account ?? (hasParents ? parent?.account : undefined);
   if (account) requireAccount(services.config.current, adapter, account);
   if ((conversationId || model) && !adapter.conversations) {
     const lacks = conversationId ? 'conversations to resume' : 'model to choose';
@@ -96,7 +99,7 @@ export function newSession(
   const conversation = conversationId ? { id: conversationId, folder: '', hasHistory: true } : undefined;
   return {
     ...identity(),
-    ...launchSettings({ ...input, tool, command }),
+    ...launchSettings({ ...input, tool, command, account }),
     path,
     group,
     title: input.title ?? (oneLine(basename(path), 100) || path),

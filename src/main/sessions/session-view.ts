@@ -69,6 +69,8 @@ export function sessionView(
       !!adapter?.canFork &&
       !record.launch?.guest &&
       !!(record.conversation?.hasHistory || record.forkedFrom?.conversation),
+    hasAccounts: !!adapter?.conversations?.files && !record.launch?.guest,
+    takesSkills: !!adapter?.skillFolder,
     worktree,
     newlineKey: adapter?.newlineKey,
     parentId: record.parentId,

@@ -1,10 +1,11 @@
-import { appendFileSync, existsSync, lstatSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { MusterError } from '../../shared/errors.ts';
 import { isWithinFolder } from '../../shared/worktree.ts';
 import type { Config } from '../config/schema.ts';
+import { addExcludes, literalPattern } from '../git/exclude.ts';
 import type { Repository } from '../git/repository.ts';
-import { expandHome, readTextFile } from '../system/files.ts';
+import { expandHome } from '../system/files.ts';
 
 export const DEFAULT_FOLDER = '.worktrees';
 const MAX_NAME_CHARS = 60;
@@ -60,10 +61,5 @@ export function freePlace(wanted: string, taken: string[]): string {
 export function hideFromStatus({ root, commonDir }: Repository, path: string): void {
   if (!isWithinFolder(path, root)) return;
   const inside = dirname(path) === join(root, DEFAULT_FOLDER) ? DEFAULT_FOLDER : relative(root, path);
-  const pattern = `/${inside.replace(/[\\*?[]/g, '\\$&')}/`;
-  const file = join(commonDir, 'info', 'exclude');
-  const text = readTextFile(file) ?? '';
-  if (text.split(/\r?\n/).includes(pattern)) return;
-  mkdirSync(dirname(file), { recursive: true });
-  appendFileSync(file, `${text && !text.endsWith('\n') ? '\n' : ''}${pattern}\n`);
+  addExcludes(commonDir, [`${literalPattern(inside)}/`]);
 }

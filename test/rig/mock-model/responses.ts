@@ -86,7 +86,9 @@ export const responses: Wire<Body> = {
     }
   },
 
-  error: ({ status, message }) => ({ body: { error: { ...ERRORS[status], message } } }),
+  error: ({ status, message, resetsAt }) => ({
+    body: { error: { ...ERRORS[status], message, resets_at: resetsAt && resetsAt / 1000 } },
+  }),
 
   reply(response) {
     const id = newId('resp');

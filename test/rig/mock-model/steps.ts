@@ -15,6 +15,8 @@ export interface HttpError {
   message: string;
   /** How many more requests it fails. */
   remaining: number;
+  /** When a usage limit ends. */
+  resetsAt?: number;
 }
 
 export interface Gate {
@@ -71,8 +73,12 @@ export const tool = (name: string, input: Record<string, unknown> = {}): Step =>
 /** Fails the request and its retries; with `times`, only that many. A 429 is a used-up quota. */
 export const httpError = (
   status: ErrorStatus,
-  { message = ERROR_MESSAGES[status], times = Infinity } = {},
-): Step => ({ type: 'error', status, message, remaining: times });
+  {
+    message = ERROR_MESSAGES[status],
+    times = Infinity,
+    resetsAt,
+  }: { message?: string; times?: number; resetsAt?: number } = {},
+): Step => ({ type: 'error', status, message, remaining: times, resetsAt });
 
 /** Holds the reply: before its first byte when it comes first, and otherwise in mid-stream. */
 export function gate(): Gate {

@@ -1,3 +1,4 @@
+import { DEFAULT_ACCOUNT } from '../../../shared/account.ts';
 import type { Input } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import { folderRef, sessionArgument, sessionRef } from '../../inputs.ts';
@@ -26,6 +27,7 @@ const FIELDS: Record<string, (value: string, values: string[]) => Changes> = {
   notes: (notes) => ({ notes }),
   pin: (value) => ({ pin: pinOf(value) }),
   color: (value) => ({ color: value || null }),
+  'carry-on': (value) => ({ carriesOn: isTrue(value) }),
   'no-transition-notify': (value) => ({ silent: isTrue(value) }),
   'tool-session-id': (value) => ({ conversationId: value || null }),
 };
@@ -33,10 +35,11 @@ const FIELDS: Record<string, (value: string, values: string[]) => Changes> = {
 export const set = verb({
   name: 'set',
   summary: "Change one of a session's settings",
-  details: 'How it is run changes at its next start. An empty value clears a setting.',
+  details:
+    'How it is run changes at its next start. An empty value clears a setting. Setting account is switch-account.',
   arguments: {
     session: sessionArgument,
-    field: { help: `title, ${Object.keys(FIELDS).join(', ')} (or claude-session-id and so on)` },
+    field: { help: `title, account, ${Object.keys(FIELDS).join(', ')} (or claude-session-id and so on)` },
     value: { help: 'the new value; for extra-args, each argument, after --', variadic: true },
   },
   examples: [
@@ -48,12 +51,16 @@ export const set = verb({
     const [session, value] = [sessionRef(given), values.join(' ')];
     if (field === 'title')
       return changed('Renamed to', await call('session.rename', { session, title: value }));
+    if (field === 'account') {
+      const switched = await call('session.switchAccount', { session, account: value || DEFAULT_ACCOUNT });
+      return changed('Switched the account of', switched.session);
+    }
     const name = field.replace(/^\w+-session-id$/, 'tool-session-id');
     const changesOf = Object.hasOwn(FIELDS, name) ? FIELDS[name] : undefined;
     if (!changesOf) {
       throw new MusterError(
         'INVALID_INPUT',
-        `A session has no setting "${field}". It has title, ${Object.keys(FIELDS).join(', ')}.`,
+        `A session has no setting "${field}". It has title, account, ${Object.keys(FIELDS).join(', ')}.`,
       );
     }
     return changed(`Set ${field} of`, await call('session.set', { session, ...changesOf(value, values) }));

@@ -1,4 +1,4 @@
-import type { Session } from '../../../shared/session.ts';
+import { type Session, statusLine } from '../../../shared/session.ts';
 import { ownSessionArgument, ownSessionRef } from '../../inputs.ts';
 import { sessionJson } from '../../output/session-json.ts';
 import { stateCell } from '../../output/session-text.ts';
@@ -19,7 +19,9 @@ function describe(session: Session, parent: Session | undefined): string {
     Done: completion && `${completion.status}: ${completion.summary}`,
     Said: session.preview,
     Cause: session.failure?.message,
+    Limit: session.resetsAt ? statusLine(session) : undefined,
     Tool: session.tool,
+    Account: session.account,
     Command: session.command,
     Model: session.model,
     Path: shortPath(session.path),

@@ -26,6 +26,7 @@ export const claude: Adapter = {
   conversations,
   sharing: async () => (await import('./sharing.ts')).sharing,
   agentDeck,
+  skillFolder: '.claude/skills',
   canFork: true,
   dialogs,
   mcp,

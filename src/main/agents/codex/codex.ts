@@ -22,6 +22,7 @@ export const codex: Adapter = {
     /^CODEX_(CI|VERSION|(SESSION|THREAD|TOOL_CALL)_ID|PERMISSION_PROFILE|SANDBOX(_NETWORK_DISABLED)?|MANAGED_.*|APPLY_PATCH_.*)$/,
   conversations,
   agentDeck,
+  skillFolder: '.agents/skills',
   canFork: true,
   dialogs,
   mcp,

@@ -30,6 +30,7 @@ export const gemini: Adapter = {
     /^GEMINI_(CLI|CLI_(IN_SHELL|NESTED_SESSION|NO_RELAUNCH|WORKTREE_HANDLED|MUSTER_(HOOK|CONTEXT|MCP_.*))|PROJECT_DIR|PLANS_DIR|CWD|SESSION_ID)$/,
   conversations,
   agentDeck,
+  skillFolder: '.agents/skills',
   canFork: true,
   dialogs,
   mcp,

@@ -23,6 +23,7 @@ export const opencode: Adapter = {
   childVariables: new RegExp(`^(AGENT|OPENCODE|OPENCODE_PID|${STARTUP_VARIABLES})$`),
   conversations,
   agentDeck,
+  skillFolder: '.agents/skills',
   hasUnreportedDialogs: true,
   canFork: true,
   dialogs,

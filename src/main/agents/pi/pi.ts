@@ -24,6 +24,7 @@ export const pi: Adapter = {
     /^(AI_AGENT|PI_(CODING_AGENT|SESSION_(ID|FILE)|PROVIDER|MODEL|REASONING_LEVEL|PROGRAM_STATUS))$/,
   conversations,
   agentDeck,
+  skillFolder: '.agents/skills',
   canFork: true,
   dialogs,
   mcp,

@@ -10,7 +10,7 @@ import type { Lifecycle } from '../../sessions/lifecycle.ts';
 import type { Services } from '../../sessions/services.ts';
 import type { StartQueue } from '../../sessions/start-queue.ts';
 import type { ReviewStore } from '../../worktrees/changes/review-store.ts';
-import type { SessionMarks } from '../../worktrees/changes/session-marks.ts';
+import type { SessionMarks } from '../../sessions/session-marks.ts';
 
 export interface RequestContext {
   /** The same when a client sends a request again. Absent for a call from within the process. */

@@ -10,13 +10,23 @@ import { callerOf, localSession, type Sender } from '../../sessions/caller.ts';
 import { dropSession } from '../../sessions/drop-session.ts';
 import type { StartOptions } from '../../sessions/lifecycle.ts';
 import { forkOf, freeTitle, newSession, prepareTask } from '../../sessions/new-session.ts';
-import { restartNow } from '../../sessions/restart.ts';
+import { restartAfterTurn, restartNow } from '../../sessions/restart.ts';
 import { type EngineParts, type Handlers, messageIdOf, type RequestContext } from './handler.ts';
 import { attachingServers, serversOfFork } from './mcp.ts';
 import { placeSession } from './worktrees.ts';
 
 type TaskInput = Pick<ParsedInput<'session.start'>, 'task' | 'assertDone' | 'replyTimeoutMs'>;
-type Change = 'add' | 'fork' | 'start' | 'stop' | 'restart' | 'rename' | 'archive' | 'remove' | 'move';
+type Change =
+  | 'add'
+  | 'fork'
+  | 'start'
+  | 'stop'
+  | 'restart'
+  | 'restartAfterTurn'
+  | 'rename'
+  | 'archive'
+  | 'remove'
+  | 'move';
 
 export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`> {
   const { registry, lifecycle, startQueue, messages, mailbox, view } = parts;
@@ -158,6 +168,8 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
         const changes = { ...freshStart(session, input.fresh), ...env };
         await restartNow(parts, session, { requestId, callerEnv: input.callerEnv, changes });
       }),
+
+    'session.restartAfterTurn': ({ session }) => restartAfterTurn(parts, findSession(registry, session).id),
 
     'session.rename': ({ session, title }) =>
       change(session, ({ id }) => registry.changeSession(id, { title })),

@@ -2,6 +2,7 @@ import type { ParsedInput } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import { wrapCommand } from '../../agents/command-line.ts';
 import { chooseTool } from '../../agents/tools.ts';
+import { accountsOf } from '../../config/accounts.ts';
 import { checkParent } from '../../registry/family.ts';
 import { findSession } from '../../registry/find-session.ts';
 import type { SessionRecord } from '../../registry/records.ts';
@@ -22,6 +23,7 @@ export function sessionSettings(parts: EngineParts): Handlers<'session.set' | 's
     if (input.extraArgs) changes.extraArgs = input.extraArgs.length > 0 ? input.extraArgs : undefined;
     if (input.pin !== undefined) changes.pin = input.pin ?? undefined;
     if (input.silent !== undefined) changes.isSilent = input.silent || undefined;
+    if (input.carriesOn !== undefined) changes.carriesOn = input.carriesOn;
     if (input.command)
       Object.assign(changes, { command: undefined }, chooseTool(config.current, input.command));
 
@@ -37,6 +39,8 @@ export function sessionSettings(parts: EngineParts): Handlers<'session.set' | 's
         ? { id: input.conversationId, folder: '', hasHistory: true }
         : undefined;
       changes.forkedFrom = undefined;
+      if (isNewTool && !accountsOf(config.current, changes.tool ?? '').has(session.account ?? ''))
+        changes.account = undefined;
     }
     if (input.parent !== undefined) {
       const parent = input.parent === null ? undefined : findSession(registry, input.parent);

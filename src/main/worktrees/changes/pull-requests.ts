@@ -6,7 +6,7 @@ import { MusterError } from '../../../shared/errors.ts';
 import type { Git } from '../../git/git.ts';
 import { commitOf } from '../../git/repository.ts';
 import type { Services } from '../../sessions/services.ts';
-import type { SessionMarks } from './session-marks.ts';
+import type { SessionMarks } from '../../sessions/session-marks.ts';
 
 const GH_TIMEOUT_MS = 60_000;
 const POLL_MS = 30_000;

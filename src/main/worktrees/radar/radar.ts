@@ -8,7 +8,7 @@ import type { Services } from '../../sessions/services.ts';
 import { Serial } from '../../system/serial.ts';
 import { usualBase } from '../changes/changed-files.ts';
 import { CheckoutWatch } from '../changes/checkout-watch.ts';
-import type { SessionMarks } from '../changes/session-marks.ts';
+import type { SessionMarks } from '../../sessions/session-marks.ts';
 import { type Blip, blipOf, conflictsBetween, readWork } from './blip.ts';
 
 export const SWEEP_DELAY_MS = 500;

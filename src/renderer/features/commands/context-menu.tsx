@@ -22,6 +22,8 @@ const SESSION_SECTIONS: CommandId[][] = [
   ['session.pin', 'session.unpin', 'session.color'],
   ['session.mcps'],
   ['session.conversation', 'changes.review', 'changes.rebase'],
+  ['session.mcps', 'session.skills', 'session.switchAccount', 'session.carryOn', 'session.stayStopped'],
+  ['changes.review', 'changes.rebase'],
   ['worktree.finish', 'session.archive', 'session.unarchive', 'session.remove'],
 ];
 

@@ -33,6 +33,7 @@ export const SIDEBAR_KEYS: Record<string, string[] | undefined> = {
   'session.new': ['n'],
   'session.stop': ['D'],
   'session.fork': ['f'],
+  'session.skills': ['s'],
   'worktree.fork': ['F'],
   'worktree.finish': ['W'],
   'session.archive': ['A'],

@@ -1,6 +1,7 @@
 import { Keyboard, Power, Search } from 'lucide-react';
 import { desktop } from '../../bridge.ts';
 import { agentDeckCommands } from '../agent-deck/commands.ts';
+import { accountCommands } from '../accounts/commands.tsx';
 import { changeCommands } from '../changes/commands.ts';
 import { arrangeCommands } from '../layout/arrange-commands.tsx';
 import { historyCommands } from '../history/commands.ts';
@@ -27,6 +28,7 @@ import { teamCommands } from '../sidebar/team-commands.tsx';
 import { terminalCommands } from '../terminal/commands.ts';
 import { undoCommands } from '../undo/store.ts';
 import { usageCommands } from '../usage/commands.ts';
+import { skillCommands } from '../skills/commands.ts';
 import { worktreeCommands } from '../worktrees/commands.ts';
 import { type Command, shortcut } from './command.ts';
 
@@ -71,6 +73,8 @@ const table = [
   ...sharingCommands,
   ...agentDeckCommands,
   ...inboxCommands,
+  ...skillCommands,
+  ...accountCommands,
   ...messageCommands,
   ...mcpCommands,
   ...teamCommands,

@@ -13,6 +13,7 @@ import { QuestionDialog } from '../questions/question-dialog.tsx';
 import { ExportDialog } from '../sharing/export-dialog.tsx';
 import { ImportShareDialog } from '../sharing/import-dialog.tsx';
 import { GroupPicker } from '../sidebar/group-picker.tsx';
+import { SkillsDialog } from '../skills/skills-dialog.tsx';
 import { FinishDialog } from '../worktrees/finish-dialog.tsx';
 import { ForkDialog } from '../worktrees/fork-dialog.tsx';
 import { RemoveDialog } from '../worktrees/remove-dialog.tsx';
@@ -60,6 +61,8 @@ export function OverlayView(): ReactNode {
       return <ImportShareDialog key={overlay.file} file={overlay.file} />;
     case 'import-agent-deck':
       return <AgentDeckDialog />;
+    case 'skills':
+      return <SkillsDialog key={overlay.session.id} session={overlay.session} />;
     case 'restore-worktree':
       return <RestorePicker {...overlay} />;
     case 'menu':

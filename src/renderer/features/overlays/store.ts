@@ -44,6 +44,7 @@ export type Overlay =
   | { kind: 'export'; session: Session }
   | { kind: 'import-share'; file: string }
   | { kind: 'import-agent-deck' }
+  | { kind: 'skills'; session: Session }
   | { kind: 'restore-worktree'; saved: SavedWork[] }
   | { kind: 'menu'; menu: MenuName; target: Target; x: number; y: number };
 

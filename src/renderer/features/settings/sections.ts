@@ -16,7 +16,8 @@ import { PricesSection } from '../usage/prices-section.tsx';
 
 import { McpSection } from '../mcp/settings-section.tsx';
 
-// skills, accounts
+import { AccountsSection } from '../accounts/accounts-section.tsx';
+import { SkillsSection } from '../skills/skills-section.tsx';
 
 export interface Section {
   /** For `openPage({ name: 'settings', section })`. */
@@ -45,5 +46,6 @@ export const SECTIONS: [Section, ...Section[]] = [
 
   { id: 'mcp', label: 'MCP servers', icon: icons.Plug, View: McpSection },
 
-  // skills, accounts
+  { id: 'skills', label: 'Skills', icon: icons.BookOpen, View: SkillsSection },
+  { id: 'accounts', label: 'Accounts', icon: icons.UserRound, View: AccountsSection },
 ];
