@@ -147,7 +147,16 @@ describe('with a program that only prints its folder', () => {
     const older = write('work', '{}\n');
     await start('api', ['--resume-session', 'talk']);
     await box.json('group', 'move', 'api', 'client');
-    expect((await box.muster(['session', 'restart', 'api'])).stderr).toContain('switch-account');
+    expect(await box.json('session', 'restart', 'api')).toMatchObject({ account: 'default' });
+    expect(await printed('api')).toBe('in [] with []');
+    const elsewhere = await box.muster([
+      'session',
+      'restart',
+      'api',
+      '--env',
+      `CLAUDE_CONFIG_DIR=${box.home}/work`,
+    ]);
+    expect(elsewhere.stderr).toContain('switch-account');
 
     writeFileSync(join(box.home, 'private'), 'a file where the folder should be');
     expect((await box.muster(['session', 'switch-account', 'api', 'home'])).code).toBe(1);

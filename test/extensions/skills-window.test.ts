@@ -77,8 +77,3 @@ test('an account is added in Settings, and a session is switched to it', async (
   await ui.row('api').getByText('claude · work').waitFor();
   expect(await api()).toMatchObject({ account: 'work' });
 });
-async function shot(n) {
-  for (const colorScheme of ['light', 'dark']) {
-    await ui.page.emulateMedia({ colorScheme });
-    await ui.page.screenshot({ path: `/tmp/team/lead-scratch/${n}-${colorScheme}.png` });
-  }

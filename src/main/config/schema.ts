@@ -75,7 +75,6 @@ const general = z.object({
   notifications: z
     .object({ desktop: z.boolean().default(true), sound: z.boolean().default(false) })
     .prefault({}),
-  notifications: z.object({ desktop: z.boolean().default(true) }).prefault({}),
   skills: z.object({ sources: z.record(z.string(), z.string().min(1)).default({}) }).prefault({}),
   usage_limits: z.object({ carry_on: z.boolean().default(false) }).prefault({}),
   logs: z

@@ -4,7 +4,7 @@ import type { Transcript } from '../agents/transcript/transcript.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import type { Services } from './services.ts';
 
-/** A new group or setting can lead to another account, which lacks the conversation or has an older copy of it. */
+/** A changed setting can lead to another data folder, which lacks the conversation or has an older copy of it. */
 async function refuseIfLeftBehind(
   { id: sessionId, title, conversation }: SessionRecord,
   { conversations }: Adapter,

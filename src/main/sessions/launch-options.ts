@@ -59,11 +59,8 @@ export function optionOf<Key extends keyof LaunchOptions>(
 }
 
 /** The account that it runs under, or would be started under, if one was chosen. */
-export function accountOf(
-  services: Pick<Services, 'config' | 'profile'>,
-  session: SessionRecord,
-): string | undefined {
-  return session.launch ? session.launch.account : optionOf(optionLayers(services, session), 'account');
+export function accountOf(scope: Scope, session: SessionRecord): string | undefined {
+  return session.launch ? session.launch.account : optionOf(optionLayers(scope, session), 'account');
 }
 
 export function withConfiguredVariables(

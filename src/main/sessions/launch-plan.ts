@@ -18,8 +18,9 @@ import type { TerminalSpec } from '../terminals/terminal-host.ts';
 import { setupStep, worktreeVariables } from '../worktrees/launch.ts';
 import { conversationStart, refuseIfOpen } from './conversation-start.ts';
 import { gaugeFile } from './gauge-file.ts';
+import { accountToKeep } from './kept-account.ts';
 import { installHookFolder } from './hook-folders.ts';
-import { type LaunchSubject, optionLayers, optionOf, withConfiguredVariables } from './launch-options.ts';
+import { optionLayers, optionOf, withConfiguredVariables } from './launch-options.ts';
 import { installLauncher, launcherVariables } from './own-command.ts';
 import type { Services } from './services.ts';
 
@@ -36,6 +37,8 @@ export interface LaunchPlan {
   conversation: Conversation | undefined;
   /** Whether the first task goes with the arguments. Otherwise the mailbox types it. */
   passesTask: boolean;
+  /** The account that holds its conversation, where its settings have come to name another. */
+  keptAccount?: string;
 }
 
 export const sessionIdOf = (terminalId: string): string => terminalId.slice(0, terminalId.lastIndexOf('-'));
@@ -92,14 +95,6 @@ function terminalVariables(
   };
 }
 
-/** The agent's data folder under these settings. */
-export async function dataFolderOf(services: Services, subject: LaunchSubject): Promise<string> {
-  const adapter = requireTool(services.config.current, subject.tool);
-  const login = await services.environment.get();
-  const env = withConfiguredVariables(login, optionLayers(services, subject), adapter, subject.path);
-  return adapter.conversations?.folder(env) ?? '';
-}
-
 async function prepareCommand(
   services: Services,
   session: SessionRecord,
@@ -136,6 +131,12 @@ export async function planLaunch(
   callerEnv: Environment | undefined,
   task: string | undefined,
 ): Promise<LaunchPlan> {
+  const keptAccount = await accountToKeep(services, session);
+  if (keptAccount)
+    return {
+      ...(await planLaunch(services, { ...session, account: keptAccount }, callerEnv, task)),
+      keptAccount,
+    };
   const config = services.config.current;
   const adapter = requireTool(config, session.tool);
   const cwd = requireFolder(session.path);

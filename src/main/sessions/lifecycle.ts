@@ -85,11 +85,13 @@ export class Lifecycle {
 
   async start(session: SessionRecord, options: StartOptions, planned?: LaunchPlan): Promise<void> {
     const { registry, statuses, messages, log } = this.#services;
-    const { spec, launch, conversation, passesTask } = planned ?? (await this.plan(session, options));
+    const { spec, launch, conversation, passesTask, keptAccount } =
+      planned ?? (await this.plan(session, options));
     this.remember(session.id, options.callerEnv);
     // Stored first: a program that runs is then always one that the registry knows.
     registry.changeSession(session.id, {
       ...options.changes,
+      ...(keptAccount && { account: keptAccount }),
       launch: { ...launch, requestId: options.requestId },
       conversation,
       hasStarted: true,

@@ -7,7 +7,8 @@ import { AGENTS } from '../../agents/tools.ts';
 import { accountsOf } from '../../config/accounts.ts';
 import { editConfig } from '../../config/edit-config.ts';
 import { accountOf } from '../../sessions/launch-options.ts';
-import { dataFolderOf, requireFolder } from '../../sessions/launch-plan.ts';
+import { dataFolderOf } from '../../sessions/data-folder.ts';
+import { requireFolder } from '../../sessions/launch-plan.ts';
 import type { Services } from '../../sessions/services.ts';
 import { expandHome } from '../../system/files.ts';
 

@@ -3,7 +3,7 @@ import { requireTool } from '../../agents/tools.ts';
 import { requireAccount } from '../../config/accounts.ts';
 import { isLive, type SessionRecord } from '../../registry/records.ts';
 import { refuseIfOpen } from '../../sessions/conversation-start.ts';
-import { dataFolderOf } from '../../sessions/launch-plan.ts';
+import { dataFolderOf } from '../../sessions/data-folder.ts';
 import type { Lifecycle, StartOptions } from '../../sessions/lifecycle.ts';
 import type { Services } from '../../sessions/services.ts';
 import type { StartQueue } from '../../sessions/start-queue.ts';

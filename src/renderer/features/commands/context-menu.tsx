@@ -20,10 +20,8 @@ const SESSION_SECTIONS: CommandId[][] = [
     'share.export',
   ],
   ['session.pin', 'session.unpin', 'session.color'],
-  ['session.mcps'],
   ['session.conversation', 'changes.review', 'changes.rebase'],
   ['session.mcps', 'session.skills', 'session.switchAccount', 'session.carryOn', 'session.stayStopped'],
-  ['changes.review', 'changes.rebase'],
   ['worktree.finish', 'session.archive', 'session.unarchive', 'session.remove'],
 ];
 

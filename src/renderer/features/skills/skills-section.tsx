@@ -76,7 +76,7 @@ export function SkillsSection(): ReactNode {
         ))}
       </SettingGroup>
       {skills.length > 0 && (
-        <SettingGroup title="Skills">
+        <SettingGroup title="Preview">
           <SkillBrowser skills={skills} />
         </SettingGroup>
       )}
