@@ -1,4 +1,6 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { installAgent } from '../rig/agents/index.ts';
@@ -60,7 +62,16 @@ test('a conversation is resumed only once it no longer runs in agent-deck, also 
   await expect(sandbox.call('session.add', twin)).rejects.toThrow(/still running in agent-deck/);
 
   tmux('kill-session', '-t', '=agentdeck_api_2');
+  const elsewhere = join(sandbox.home, 'claude');
+  symlinkSync('/bin/cat', elsewhere);
+  const agent = spawn(elsewhere, { env: { ...sandbox.env, AGENTDECK_INSTANCE_ID: 'api' } });
+  onTestFinished(() => void agent.kill());
+  await expect(start()).rejects.toThrow(/still running in agent-deck/);
+
+  agent.kill();
+  await once(agent, 'exit');
   await start();
   await sandbox.json('session', 'send', 'api', 'Said in Muster', '--wait');
   expect(model.requestFor('Said in Muster')?.prompts).toEqual(['Said in agent-deck', 'Said in Muster']);
+  await sandbox.call('session.restart', { session: 'api' });
 });

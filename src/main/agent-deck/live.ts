@@ -4,8 +4,11 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
 import { AdvisedError, messageOf, MusterError } from '../../shared/errors.ts';
+import { TERMINAL_VARIABLE } from '../agents/hook-script.ts';
+import { AGENTS } from '../agents/tools.ts';
 import type { DeckOrigin } from '../registry/records.ts';
 import type { Environment } from '../system/environment.ts';
+import { processes } from '../system/processes.ts';
 
 const TIMEOUT_MS = 5000;
 /** A restart there gives the tmux session a new name, but the same variable. */
@@ -36,6 +39,22 @@ export async function liveSessions(socket: string, env: Environment): Promise<Is
   return ({ id, tmuxSession }) => ids.has(id) || names.has(tmuxSession);
 }
 
+/** agent-deck that is run inside tmux uses that server, whose socket it does not record. */
+async function hasLiveAgent({ id }: DeckOrigin): Promise<boolean> {
+  const pids = (await processes.list()).map(({ pid }) => pid);
+  const marked = [...(await processes.variable(pids, 'AGENTDECK_INSTANCE_ID'))].flatMap(([pid, value]) =>
+    value === id ? pid : [],
+  );
+  if (marked.length === 0) return false;
+  const [ours, commandLines] = await Promise.all([
+    processes.variable(marked, TERMINAL_VARIABLE),
+    processes.commandLines(marked),
+  ]);
+  return [...commandLines].some(
+    ([pid, argv]) => !ours.has(pid) && AGENTS.some((agent) => agent.isProcess?.(argv)),
+  );
+}
+
 /** Two agents in one conversation would write into the same transcript. */
 export async function refuseIfLiveInDeck(title: string, origin: DeckOrigin, env: Environment): Promise<void> {
   const isLive = await liveSessions(origin.tmuxSocket, env).catch((error: unknown) => {
@@ -45,7 +64,7 @@ export async function refuseIfLiveInDeck(title: string, origin: DeckOrigin, env:
         `(${messageOf(error)}). End that server, or fork the session.`,
     );
   });
-  if (!isLive(origin)) return;
+  if (!isLive(origin) && !(await hasLiveAgent(origin))) return;
   throw new AdvisedError(
     'INVALID_OPERATION',
     `The conversation of "${title}" is still running in agent-deck.`,
