@@ -15,6 +15,9 @@ exec 3>&2 2>/dev/null
 /bin/sh -c "$report"'; shift 3; exec "$@" 2>&3 3>&-' "$tmux" "$socket" pid '' "$@"
 status=$?
 
+# tmux 3.3 crashes if it owes a focus report to a pane that has ended, and a program that is killed leaves them on.
+printf '\033[?1004l'
+
 # Padding prints nothing, and this is more than a pty holds: once it is written, what came before has been read.
 dd if=/dev/zero bs=1024 count=80
 /bin/sh -c "$report" "$tmux" "$socket" status "$status"

@@ -142,6 +142,26 @@ describe('tmux', () => {
     expect(await rig.text(id)).toBe('ready');
   });
 
+  test.each(['program', 'pane’s script'])(
+    'a viewer can leave when the %s was killed with focus reports on, and the other terminals live',
+    async (victim) => {
+      const rig = useHost('tmux');
+      const other = await rig.sh('exec cat');
+      const { id, pid } = await rig.sh(`printf '\\033[?1004h'; echo ready; exec cat`);
+      const view = await rig.view(id);
+      await rig.untilText(id, 'ready');
+      await view.untilPainted();
+      process.kill(
+        victim === 'program' ? pid : processes().find((entry) => entry.pid === pid).parent,
+        'SIGKILL',
+      );
+      await rig.untilExit(id);
+      await expect.poll(() => rig.tmux('display', '-p', '-t', `=${id}:`, '#{@ended}')).toBe('1');
+      await rig.host.dispose(id);
+      await echoes(rig, other.id, 'alive');
+    },
+  );
+
   test('the user’s own configuration and server play no part', async () => {
     const rig = useHost('tmux');
     const config = join(rig.folder, '.tmux.conf');
