@@ -135,6 +135,16 @@ describe.each(HOSTS)('viewers on the %s host', (kind) => {
     await expect.poll(() => [0, 1].map((row) => cellAt(view, row, 8).getChars())).toEqual(['|', '|']);
   });
 
+  test('output goes on where it stopped, after such an emoji', async () => {
+    const rig = useHost(kind);
+    const { id } = await rig.sh(`printf '⚠️ ❤️ Name: '; exec cat`);
+    await rig.untilText(id, 'Name');
+    const view = await rig.view(id);
+    await view.untilPainted();
+    view.type('me');
+    await expect.poll(view.text).toBe('⚠️ ❤️ Name: me');
+  });
+
   test('a viewer that stops drawing holds up no program, and then catches up on the whole history', async () => {
     const rig = useHost(kind);
     const { id } = await rig.sh('stty -echo; echo ready; read line; seq 400000; exec cat');

@@ -95,17 +95,28 @@ function drawLines(lines: string[], { pane_width: cols, pane_height: rows }: Pan
   return `${joinLines(lines, '\r\n', wrapsOnScreen)}${CSI}0m\x0f`;
 }
 
-/** Before 3.4, tmux gives emoji such as ⚠️ one cell. It keeps the second, which a program steps over, as a space. */
-const EMOJI_GAP = /((?<!\p{Emoji_Presentation})\ufe0f\u20e3?(?:\x1b\[[\d;:]*m)*) /gu;
+/** Before 3.4, tmux gives one cell to emoji such as ⚠️, where agents and the window give two. */
+const NARROW_EMOJI = /(?<!\p{Emoji_Presentation})\ufe0f\u20e3?/gu;
+const EMOJI_GAP = new RegExp(`(${NARROW_EMOJI.source}(?:\\x1b\\[[\\d;:]*m)*) `, 'gu');
+
+/** A full-screen program steps over the emoji's second cell, which that tmux then keeps as a space. */
+function withoutEmojiGaps(row: string, { version }: PaneState): string {
+  return version < 3.4 ? row.replace(EMOJI_GAP, '$1') : row;
+}
+
+/** Any other program writes straight on, so that tmux has the cursor one cell short for each emoji before it. */
+function cursorColumn(rows: string[], { version, alternate_on, cursor_x, cursor_y }: PaneState): number {
+  if (!(version < 3.4) || alternate_on) return cursor_x;
+  const emoji = [...stripVTControlCharacters(rows[cursor_y] ?? '').matchAll(NARROW_EMOJI)];
+  return cursor_x + emoji.filter(({ index }, earlier) => index - earlier <= cursor_x).length;
+}
 
 function drawAlternate(covered: string[], rows: string[], state: PaneState): string {
   const { pane_width: width, pane_height: height, alternate_saved_x: x, alternate_saved_y: y } = state;
   return [
     `${CSI}H${CSI}J${drawLines(covered.slice(0, height), state)}`,
     `${moveTo(Math.min(y, height), Math.min(x, width))}${CSI}?1049h${CSI}?7l`,
-    ...rows.map(
-      (row, index) => moveTo(index, 0) + (state.version < 3.4 ? row.replace(EMOJI_GAP, '$1') : row),
-    ),
+    ...rows.map((row, index) => moveTo(index, 0) + withoutEmojiGaps(row, state)),
     `${CSI}0m\x0f${CSI}?7h`,
   ].join('');
 }
@@ -138,7 +149,7 @@ export function buildSnapshot([
     '\x1b)0',
     drawLines(lines, state),
     state.alternate_on ? drawAlternate(covered, rows, state) : '',
-    restoreModes(state),
+    restoreModes({ ...state, cursor_x: cursorColumn(rows, state) }),
   ].join('');
   return {
     bytes: Buffer.concat([Buffer.from(text), unescapeBytes(Buffer.from(pending.join('')))]),

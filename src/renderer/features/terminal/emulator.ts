@@ -88,10 +88,16 @@ export class Emulator {
 
   /** Only a terminal that can be seen holds a WebGL context. */
   setVisible(isVisible: boolean): void {
-    const wantsGpu = isVisible && this.#settings.gpu;
-    if (wantsGpu) return void (this.#stopGpu ??= drawWithGpu(this.terminal, () => this.#use.onChange?.()));
-    this.#stopGpu?.();
-    this.#stopGpu = undefined;
+    if (isVisible && this.#settings.gpu) {
+      this.#stopGpu ??= drawWithGpu(this.terminal, () => {
+        // The next session that it shows tries WebGL again.
+        this.#stopGpu = undefined;
+        this.refit();
+      });
+    } else {
+      this.#stopGpu?.();
+      this.#stopGpu = undefined;
+    }
   }
 
   wipe(): void {
