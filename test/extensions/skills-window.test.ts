@@ -76,4 +76,10 @@ test('an account is added in Settings, and a session is switched to it', async (
   await ui.page.getByRole('option', { name: /^work/ }).click();
   await ui.row('api').getByText('claude · work').waitFor();
   expect(await api()).toMatchObject({ account: 'work' });
+
+  await ui.button('New session').click();
+  await ui.page.getByLabel('Title').fill('second');
+  await ui.page.getByRole('dialog').getByLabel('Account').selectOption('work');
+  await ui.button('Start session').click();
+  await ui.row('second').getByText('claude · work').waitFor();
 });

@@ -15,6 +15,8 @@ export interface Draft extends WorktreeDraft {
   task: string;
   assertDone: boolean;
   mcps: string[];
+  /** '' leaves it to the group and the profile. */
+  account: string;
 }
 
 /** What the user has set in the form, and which of that came from a preset. */

@@ -4,6 +4,7 @@ import { isMac } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { Checkbox, Field, FormError, LABEL, Select } from '../../ui/form.tsx';
+import { AccountField } from '../accounts/account-field.tsx';
 import { McpField } from '../mcp/mcp-field.tsx';
 import { closeOverlay, type OverlayProps } from '../overlays/store.ts';
 import { PromptMenu } from '../saved/prompt-menu.tsx';
@@ -64,7 +65,7 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
               <AgentPicker
                 tools={tools}
                 value={draft.agent}
-                onChange={(agent) => change({ agent, model: '', args: undefined })}
+                onChange={(agent) => change({ agent, model: '', account: '', args: undefined })}
               />
             ) : (
               <p className="py-1.5 text-faint">Looking for installed agents…</p>
@@ -119,6 +120,11 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
                 />
               )}
             </Field>
+            <AccountField
+              tool={draft.agent}
+              value={draft.account}
+              onChange={(account) => change({ account })}
+            />
             {tool?.takesModel && (
               <Field label="Model">
                 {(id) => (

@@ -80,6 +80,7 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
     base: '',
     rivals: [],
     mcps: [],
+    account: '',
     ...touched,
     agent: isCommand ? OWN_COMMAND : agent,
   };
@@ -127,7 +128,7 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
           title: title && commands.length > 1 ? `${title} (${each})` : title,
           group,
           mcps: takesTask ? draft.mcps : [],
-          ...(index === 0 && { model, extraArgs }),
+          ...(index === 0 && { model, extraArgs, account: draft.account || undefined }),
           ...(task && { task, assertDone: touched.assertDone }),
           worktree: plan && {
             branch: plan.branches[index],
