@@ -92,6 +92,14 @@ test('a server on the older SSE transport reaches an agent over stdio', async ()
   await agent.client.close();
 });
 
+test('an agent may attach a server, but not define one', async () => {
+  const { id } = await sandbox.call('session.add', { title: 'agent', command: 'codex' });
+  const asAgent = (...args: string[]) => sandbox.muster(['mcp', ...args], { env: { MUSTER_SESSION_ID: id } });
+  expect((await asAgent('add', 'mine', 'sh')).stderr).toContain('An agent cannot');
+  expect((await asAgent('attach', id, 'demo', '--global')).stderr).toContain('An agent cannot');
+  expect((await asAgent('attach', id, 'demo', '--session-only')).code).toBe(0);
+});
+
 test('pooling one server does not pool those that a disabled section names', async () => {
   await sandbox.json('mcp', 'pool', 'demo', 'on');
   expect(

@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { hash } from 'node:crypto';
+import { hash, randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -8,9 +8,10 @@ import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { Sandbox } from '../rig/sandbox.ts';
 
 export const DEMO = join(import.meta.dirname, 'demo-server.mjs');
+/** Another test file may have its own on a command line just then. */
+export const SECRET_MARK = `hush${randomInt(1e6, 1e7)}-`;
 /** With what a shell, or an agent's own rules for values, would trip over. */
-export const SECRET = `!hush-$HOME-"it's"-{env:HOME}-%41`;
-export const SECRET_MARK = 'hush-';
+export const SECRET = `!${SECRET_MARK}$HOME-"it's"-{env:HOME}-%41`;
 export const PONG = `pong ${hash('sha1', SECRET)}`;
 
 export const stdioServer = (name: string, token = SECRET): string =>

@@ -83,6 +83,8 @@ test('a hand-written server and an unknown key survive an attach, a restart and 
     global: [],
   });
 
+  expect(await sandbox.json('session', 'show', 'kept')).toMatchObject({ mcps: { local: ['demo'] } });
+
   expect(await sandbox.json('mcp', 'detach', 'kept', 'demo')).toMatchObject({ applies: 'needs-restart' });
   expect(read()).toBe(HAND_WRITTEN);
   expect((await sandbox.muster(['mcp', 'detach', 'kept', 'demo'])).code).toBe(2);

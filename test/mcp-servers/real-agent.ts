@@ -75,7 +75,9 @@ export async function callsOnlyWhileAttached(
   await sandbox.call('session.start', { session });
   // An agent connects to its servers in the background, and may take a prompt before it has.
   let results = await callAll();
-  while (turns < 5 && !results.every((result) => result.includes(PONG))) results = await callAll();
+  const deadline = Date.now() + 30_000;
+  while (Date.now() < deadline && !results.every((result) => result.includes(PONG)))
+    results = await callAll();
   expect(results).toEqual(names.map(() => expect.stringContaining(PONG)));
 
   const projectFile = join(path, '.mcp.json');
@@ -88,6 +90,6 @@ export async function callsOnlyWhileAttached(
     await sandbox.call('mcp.detach', { session, name, scope: scopes[name], restart: name === names.at(-1) });
   expect(await callAll()).toEqual(names.map(() => expect.not.stringContaining('pong')));
   expect((await sandbox.call('session.get', { session })).terminalId).not.toBe(terminalId);
-  expect(model.requestFor(`round ${turns}`)?.prompts[0]).toContain('round 1');
+  expect(model.requestFor(`round ${turns}`)?.prompts[0]).toMatch(/round 1$/);
   expect(execFileSync('git', ['status', '--porcelain'], { cwd: path, encoding: 'utf8' })).toBe('');
 }

@@ -40,3 +40,12 @@ test('a session that is stopped meanwhile stays stopped', async () => {
   await expect.poll(async () => (await get('stopped')).restartsAfterTurn).toBeUndefined();
   expect((await get('stopped')).state).toBe('stopped');
 });
+
+test('a reply that the user has not seen still calls for them after the restart', async () => {
+  const { terminalId, endTurn } = await busy('unseen');
+  await sandbox.call('mcp.apply', { session: 'unseen' });
+  endTurn();
+  await expect
+    .poll(() => get('unseen'))
+    .toMatchObject({ terminalId: expect.not.toBeOneOf([terminalId, undefined]), state: 'finished' });
+});

@@ -55,6 +55,7 @@ export class Courier {
     if (ahead < 0) return undefined;
     const reason =
       reasonInStatus(statuses.get(message.sessionId)) ?? this.#reasonsOnScreen.get(message.sessionId);
+    if (!reason && registry.session(message.sessionId)?.restartDue) return 'it is about to be restarted';
     return reason ?? (ahead > 0 ? 'earlier messages come first' : undefined);
   }
 

@@ -201,7 +201,12 @@ export class Lifecycle {
     const { statuses, registry, hosts, log } = this.#services;
     statuses.apply(
       id,
-      now(end ? 'process' : 'user', { kind: 'exited', exit: end?.exit, lastLine: end?.lastLine }),
+      now(end ? 'process' : 'user', {
+        kind: 'exited',
+        exit: end?.exit,
+        lastLine: end?.lastLine,
+        restarting: registry.session(id)?.restartDue?.hasBegun,
+      }),
     );
     if (launch || cutOff || queued)
       registry.changeSession(id, { launch: undefined, queued: undefined, cutOff: end?.cutOff });

@@ -123,7 +123,7 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
     case 'marked-unread':
       return { ...status, isUnseen: !status.failure, isFailureSeen: false, isMarkedUnread: true };
     case 'exited':
-      if (!fact.exit) return { ...ended(status, at), isUnseen: false };
+      if (!fact.exit) return { ...ended(status, at), isUnseen: !!fact.restarting && status.isUnseen };
   }
   if (status.phase === 'ended') return status;
 

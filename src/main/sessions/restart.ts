@@ -48,7 +48,8 @@ function advance(parts: Parts, sessionId: string): Promise<boolean> {
     const { restartDue: due, launch } = session;
     if (!due || closing.aborted) return !due;
     const isCurrent = launch?.terminalId === due.terminalId;
-    if (isCurrent && !(await isAtRest(parts, sessionId))) return false;
+    // A screen that cannot be read now may be readable at the next look.
+    if (isCurrent && !(await isAtRest(parts, sessionId).catch(() => false))) return false;
     try {
       // Otherwise it has been stopped or restarted by other means, which is the last word.
       if (!isCurrent && (launch || session.queued || !due.hasBegun)) return true;

@@ -18,8 +18,8 @@ export type Fact =
   | { kind: 'launched'; terminalId?: string }
   /** A new engine found the session running. What was reported meanwhile outside the spool is unknown. */
   | { kind: 'reattached' }
-  /** Without `exit`, the user stopped it. */
-  | { kind: 'exited'; exit?: TerminalExit; lastLine?: string }
+  /** Without `exit`, the user stopped it, or else Muster, which is `restarting` it while nobody may be looking. */
+  | { kind: 'exited'; exit?: TerminalExit; lastLine?: string; restarting?: boolean }
   /** The user started an agent by hand in a shell, or it has left the shell's foreground. */
   | { kind: 'agent-began' }
   | { kind: 'agent-left' }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  type Attachment,
   type AttachmentChange,
   type CatalogueServer,
   type FoundServer,
@@ -62,8 +63,11 @@ export const mcpOperations = {
   ),
 
   'mcp.attached': returns<SessionServers>()(z.object({ session })),
+  /** Only those that Muster attached, which is quick to find out. */
+  'mcp.ownAttachments': returns<Attachment[]>()(z.object({ session })),
   'mcp.attach': returns<AttachmentChange>()(change),
   'mcp.detach': returns<AttachmentChange>()(change),
+  /** Restarts the session once its turn has ended. */
   'mcp.apply': returns<AttachmentChange['applies']>()(z.object({ session })),
 
   'mcp.poolStatus': returns<PooledProcess[]>()(nothing),

@@ -1,12 +1,14 @@
 import { type Session, statusLine } from '../../../shared/session.ts';
+import type { Attachment } from '../../../shared/mcp.ts';
 import { ownSessionArgument, ownSessionRef } from '../../inputs.ts';
 import { sessionJson } from '../../output/session-json.ts';
 import { stateCell } from '../../output/session-text.ts';
 import { fieldTable } from '../../output/table.ts';
 import { shortPath } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
+import { namesByScope } from '../mcp/attach.ts';
 
-function describe(session: Session, parent: Session | undefined): string {
+function describe(session: Session, parent: Session | undefined, servers: Attachment[]): string {
   const { completion, question } = session;
   return fieldTable({
     Title: session.title,
@@ -24,6 +26,7 @@ function describe(session: Session, parent: Session | undefined): string {
     Account: session.account,
     Command: session.command,
     Model: session.model,
+    MCP: [...new Set(servers.map(({ name }) => name))].join(', ') || undefined,
     Path: shortPath(session.path),
     Branch: session.worktree?.branch,
     Group: session.group,
@@ -40,7 +43,12 @@ export const show = verb({
   quiet: 'its id',
   examples: ['muster session show api', 'muster session show api --json | jq -r .status'],
   async run(input, { call }) {
-    const session = await call('session.get', { session: ownSessionRef(input.session) });
+    const asked = { session: ownSessionRef(input.session) };
+    const [session, servers] = await Promise.all([
+      call('session.get', asked),
+      // A session whose settings are at fault can still be shown.
+      call('mcp.ownAttachments', asked).catch(() => []),
+    ]);
     const parent =
       session.parentId === undefined ? undefined : await call('session.get', { session: session.parentId });
     return {
@@ -54,8 +62,9 @@ export const show = verb({
         wrapper: session.wrapper ?? '',
         can_fork: session.canFork,
         can_restart: true,
+        mcps: servers.length > 0 ? namesByScope(servers) : undefined,
       }),
-      text: () => describe(session, parent),
+      text: () => describe(session, parent, servers),
       quiet: session.id,
     };
   },

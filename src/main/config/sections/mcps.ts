@@ -64,8 +64,13 @@ export const mcpKeys = {
     .prefault({}),
   /** `user` is agent-deck's second word for the agent's own config. */
   mcp_default_scope: z
-    .enum(['local', 'global', 'user', 'session', ''])
+    .string()
+    .trim()
+    .toLowerCase()
     .default('local')
+    .pipe(
+      z.enum(['local', 'global', 'user', 'session', ''], { error: 'must be "local", "session" or "global"' }),
+    )
     .transform((scope) => (scope === 'user' ? 'global' : scope || 'local')),
   manage_mcp_json: z.boolean().default(true),
 };

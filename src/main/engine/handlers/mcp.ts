@@ -1,5 +1,5 @@
 import type { ParsedInput } from '../../../shared/contract.ts';
-import type { AttachmentChange } from '../../../shared/mcp.ts';
+import type { Attachment, AttachmentChange } from '../../../shared/mcp.ts';
 import { editConfig } from '../../config/edit-config.ts';
 import { findSession } from '../../registry/find-session.ts';
 import type { SessionRecord } from '../../registry/records.ts';
@@ -31,19 +31,21 @@ export async function attachingServers<Result>(
   return (session) => withServers(parts, session, { names, isInNewWorktree: !!worktree }, insert);
 }
 
+async function ownAttachments(parts: EngineParts, session: SessionRecord): Promise<Attachment[]> {
+  if (Object.keys(parts.config.current.mcps).length === 0) return [];
+  const { attachmentsOf, subjectOf } = await attachments();
+  return attachmentsOf(parts, await subjectOf(parts, session), { ownOnly: true }).attachments;
+}
+
 /** A fork in a worktree leaves its project's file behind, so it takes those servers as its own. */
 export async function serversOfFork(
   parts: EngineParts,
   parent: SessionRecord,
   isInNewWorktree: boolean,
 ): Promise<string[] | undefined> {
-  if (!isInNewWorktree || Object.keys(parts.config.current.mcps).length === 0) return parent.mcps;
-  const { attachmentsOf, subjectOf, usableNames } = await attachments();
-  const found = attachmentsOf(parts, await subjectOf(parts, parent), { ownOnly: true }).attachments;
-  return usableNames(
-    parts,
-    found.filter(({ scope }) => scope === 'local' || scope === 'session'),
-  );
+  const found = isInNewWorktree ? await ownAttachments(parts, parent) : [];
+  const local = found.flatMap(({ name, scope }) => (scope === 'local' ? name : []));
+  return local.length > 0 ? [...new Set([...local, ...(parent.mcps ?? [])])] : parent.mcps;
 }
 
 export function mcpHandlers(parts: EngineParts): Handlers<Named<'mcp'>> {
@@ -123,6 +125,7 @@ export function mcpHandlers(parts: EngineParts): Handlers<Named<'mcp'>> {
       (await import('../../extensions/mcp/probe.ts')).probeServer(parts, input, hungUp),
 
     'mcp.attached': ({ session }) => attached(session),
+    'mcp.ownAttachments': ({ session }) => ownAttachments(parts, findSession(registry, session)),
     'mcp.attach': (input, request) => change(input, request, 'attach'),
     'mcp.detach': (input, request) => change(input, request, 'detach'),
     'mcp.apply': ({ session }) => apply(findSession(registry, session).id),

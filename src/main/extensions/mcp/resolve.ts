@@ -41,7 +41,11 @@ export function resolveServer(name: string, written: McpDefinition, env: Environ
       );
     }),
   );
-  const { command, args, cwd } = server;
+  const { command, args, cwd, url = '' } = server;
+  if (transport === 'stdio' ? !command : !URL.canParse(url)) {
+    const cause = transport === 'stdio' ? 'command is empty' : 'url is not a valid address';
+    throw new MusterError('INVALID_INPUT', `The MCP server "${name}" cannot be used: its ${cause}.`);
+  }
   return {
     ...server,
     command: command && expandHome(command),

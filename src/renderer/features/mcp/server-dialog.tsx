@@ -38,7 +38,7 @@ export function ServerDialog({ server }: OverlayProps<'mcp-server'>): ReactNode 
             spellCheck={false}
             className={clsx(
               'field disabled:text-muted',
-              key !== 'name' && key !== 'description' && 'font-mono text-sm/5',
+              key !== 'name' && key !== 'description' && 'font-mono text-sm/5 [font-variant-ligatures:none]',
               hasLines && 'block field-sizing-content max-h-32 min-h-13 resize-none',
             )}
             onChange={(event) => change({ [key]: event.target.value })}

@@ -95,14 +95,17 @@ export function ServerRow({
             <span className="mr-2 font-medium text-ink">{name}</span>
             <span className="text-sm">{server.description}</span>
           </p>
-          <p title={targetOf(server)} className="truncate font-mono text-xs/4.5 text-muted">
+          <p
+            title={targetOf(server)}
+            className="truncate font-mono text-xs/4.5 text-muted [font-variant-ligatures:none]"
+          >
             {targetOf(server)}
           </p>
         </div>
         <div className="flex items-center gap-1">
           {server.transport === 'stdio' && (
             <label
-              title="One process for all sessions"
+              title="One process for all sessions, which share its state"
               className="mr-3 flex items-center gap-2 text-sm text-muted"
             >
               Pool

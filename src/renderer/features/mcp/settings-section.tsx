@@ -29,11 +29,7 @@ export function McpSection(): ReactNode {
   );
   return (
     <>
-      <SettingGroup
-        title="Servers"
-        help="Attach them from a session’s menu. A pooled server runs once for all sessions, which share its state."
-        action={actions}
-      >
+      <SettingGroup help="Attach them from a session’s menu." action={actions}>
         {servers.map((server) => (
           <ServerRow
             // A test's result is of the server as it then was.

@@ -180,8 +180,8 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
               )}
             </Field>
           )}
-          {takesTask && <McpField value={draft.mcps} onChange={(mcps) => change({ mcps })} />}
           {worktree && <WorktreeFields {...worktree} draft={draft} change={change} />}
+          {takesTask && <McpField value={draft.mcps} onChange={(mcps) => change({ mcps })} />}
         </div>
         <FormError message={error} />
         <DialogFooter>

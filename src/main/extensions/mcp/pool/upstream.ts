@@ -13,6 +13,7 @@ import type { ServerSpec } from './protocol.ts';
 const MAX_MESSAGE_BYTES = 32 * 2 ** 20;
 const KEPT_STDERR_CHARS = 20_000;
 const SHOWN_CHARS = 600;
+const LAST_WORDS_MS = 1000;
 /**
  * Ends a process group once its input closes, which the kernel sees to even if this process is killed.
  * A server gets a second to leave by itself, and two after SIGTERM.
@@ -50,8 +51,7 @@ export function explain(error: unknown, server: McpDefinition): string {
 }
 
 function reach({ transport: kind, url: address = '', headers }: McpDefinition): Upstream {
-  const url = URL.parse(address);
-  if (!url) throw new Error('its url is not a valid address');
+  const url = new URL(address);
   const credentials = url.username && btoa(decodeURIComponent(`${url.username}:${url.password}`));
   url.username = url.password = '';
   const requestInit = {
@@ -102,11 +102,13 @@ function start({ server, baseEnv }: ServerSpec): Upstream {
         : `"${redact(command, server)}" was not found or is not executable`,
     ),
   );
-  // What it leaves behind may hold its output open.
-  child.once('exit', () => reaper?.stdin.end());
-  child.once('close', (code, signal) =>
-    end(signal ? `it was ended by ${signal}` : `it exited with code ${code}`),
-  );
+  child.once('exit', (code, signal) => {
+    reaper?.stdin.end();
+    const tell = (): void => end(signal ? `it was ended by ${signal}` : `it exited with code ${code}`);
+    child.once('close', tell);
+    // What it has left behind may hold its output open.
+    setTimeout(tell, LAST_WORDS_MS).unref();
+  });
   return {
     transport,
     pid: child.pid,
