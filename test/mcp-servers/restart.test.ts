@@ -24,7 +24,7 @@ test('--restart waits for the turn and for a draft, outlives the engine, and hol
   await sandbox.call('session.press', { session: 'patient', keys: ['x'] });
   endTurn();
   await sandbox.untilState('patient', 'finished');
-  expect(await sandbox.call('mcp.apply', { session: 'patient' })).toBe('after-turn');
+  expect(await sandbox.call('session.restartAfterTurn', { session: 'patient' })).toBe('after-turn');
   await sandbox.call('session.press', { session: 'patient', keys: ['\x7f'] });
 
   await expect.poll(() => prompts().at(-1)).toBe('say Later');
@@ -35,7 +35,7 @@ test('--restart waits for the turn and for a draft, outlives the engine, and hol
 
 test('a session that is stopped meanwhile stays stopped', async () => {
   await busy('stopped');
-  expect(await sandbox.call('mcp.apply', { session: 'stopped' })).toBe('after-turn');
+  expect(await sandbox.call('session.restartAfterTurn', { session: 'stopped' })).toBe('after-turn');
   await sandbox.call('session.stop', { session: 'stopped' });
   await expect.poll(async () => (await get('stopped')).restartsAfterTurn).toBeUndefined();
   expect((await get('stopped')).state).toBe('stopped');
@@ -43,7 +43,7 @@ test('a session that is stopped meanwhile stays stopped', async () => {
 
 test('a reply that the user has not seen still calls for them after the restart', async () => {
   const { terminalId, endTurn } = await busy('unseen');
-  await sandbox.call('mcp.apply', { session: 'unseen' });
+  await sandbox.call('session.restartAfterTurn', { session: 'unseen' });
   endTurn();
   await expect
     .poll(() => get('unseen'))

@@ -67,8 +67,6 @@ export const mcpOperations = {
   'mcp.ownAttachments': returns<Attachment[]>()(z.object({ session })),
   'mcp.attach': returns<AttachmentChange>()(change),
   'mcp.detach': returns<AttachmentChange>()(change),
-  /** Restarts the session once its turn has ended. */
-  'mcp.apply': returns<AttachmentChange['applies']>()(z.object({ session })),
 
   'mcp.poolStatus': returns<PooledProcess[]>()(nothing),
   /** Starts a pooled server ahead of its sessions, and keeps it for as long as this engine runs. */

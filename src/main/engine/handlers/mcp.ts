@@ -128,7 +128,6 @@ export function mcpHandlers(parts: EngineParts): Handlers<Named<'mcp'>> {
     'mcp.ownAttachments': ({ session }) => ownAttachments(parts, findSession(registry, session)),
     'mcp.attach': (input, request) => change(input, request, 'attach'),
     'mcp.detach': (input, request) => change(input, request, 'detach'),
-    'mcp.apply': ({ session }) => apply(findSession(registry, session).id),
 
     'mcp.poolStatus': async () => (await pool()).poolStatus(parts),
     'mcp.poolStart': async ({ name }) => (await pool()).startPooled(parts, name),

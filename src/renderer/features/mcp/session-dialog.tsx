@@ -140,7 +140,7 @@ export function SessionServersDialog({ sessionId }: OverlayProps<'mcps'>): React
           <Button
             variant="primary"
             title="The conversation is kept"
-            onClick={() => void run(() => call('mcp.apply', { session: sessionId }))}
+            onClick={() => void run(() => call('session.restartAfterTurn', { session: sessionId }))}
           >
             {isBusy ? 'Restart after turn' : 'Restart'}
           </Button>
