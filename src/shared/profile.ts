@@ -13,6 +13,7 @@ export interface Profile {
   sessions: number;
   /** Those that run, or are about to. */
   live: number;
+  /** These two leave out what is snoozed or muted. */
   blocked: number;
   finished: number;
   /** Why it could not be opened. */

@@ -139,7 +139,7 @@ export interface Session {
 }
 
 /** The sessions that the tray and the badge count. */
-export function needsUser({ item }: Session): boolean {
+export function needsUser({ item }: Pick<Session, 'item'>): boolean {
   return !!item && !isSetAside(item);
 }
 

@@ -65,6 +65,7 @@ test('a snooze, a mute, a draft and do not disturb outlive the engine', async ()
     /asks.*\n3 more snoozed or muted.*\nDo not disturb is on\.\n$/,
   );
   expect(await listed('--all')).toHaveLength(4);
+  expect(await call('profile.list', {})).toMatchObject([{ blocked: 1, finished: 0 }]);
   expect(await call('inbox.get', { item: 'replied' })).toMatchObject({ draft: 'Half a thought' });
 });
 

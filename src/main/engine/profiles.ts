@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type HomePaths, profilePaths } from '../../client/home.ts';
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import { DEFAULT_PROFILE, type Profile, PROFILE_NAME } from '../../shared/profile.ts';
+import { needsUser } from '../../shared/session.ts';
 import { isLive } from '../registry/records.ts';
 import { ensurePrivateFolder, installFile, readTextFile } from '../system/files.ts';
 import { Listeners } from '../system/listeners.ts';
@@ -72,7 +73,9 @@ export class Profiles {
       const parts = this.find(name)?.parts;
       const sessions = parts?.registry.data.sessions.filter(({ archivedAt }) => !archivedAt) ?? [];
       const inState = (state: string): number =>
-        sessions.filter(({ id }) => parts?.statuses.get(id)?.state === state).length;
+        sessions.filter(
+          (session) => parts?.statuses.get(session.id)?.state === state && needsUser(parts.inbox.of(session)),
+        ).length;
       return {
         name,
         isDefault: name === this.#default,
@@ -138,7 +141,7 @@ export class Profiles {
   #open(name: string): void {
     const profile = this.#run(name);
     this.#running.set(name, profile);
-    for (const source of [profile.parts.registry, profile.parts.statuses])
+    for (const source of [profile.parts.registry, profile.parts.statuses, profile.parts.inbox])
       source.changed.add(() => this.#tellSoon());
     this.#tellSoon();
   }
