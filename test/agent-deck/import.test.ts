@@ -23,6 +23,11 @@ const claudeOptions = (options: object) => ({ tool_options: { tool: 'claude', op
 
 write(join(settings, 'config.json'), { default_profile: 'work' });
 write(join(settings, 'conductor/ops/meta.json'), { name: 'ops' });
+write(join(settings, 'skills/pool/review/SKILL.md'), '# Review');
+write(
+  join(settings, 'skills/sources.toml'),
+  '[sources.team]\npath = "$HOME/team"\n[sources.off]\npath = "/off"\nenabled = false\n',
+);
 write(join(settings, 'goals/ship.json'), { id: 'ship' });
 write(
   join(settings, 'config.toml'),
@@ -231,6 +236,7 @@ test("settings are added to the user's own, which stay", () => {
       glm: { command: 'claude-glm', env: { BASE: 'x' } },
     },
     mcps: { docs: { command: 'docs-server', env: { DOCS_TOKEN: 'swordfish' } } },
+    skills: { sources: { team: '~/team', 'agent-deck': join(settings, 'skills/pool') } },
     remotes: { box: { host: 'dev@box.invalid' } },
   });
 });

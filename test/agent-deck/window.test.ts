@@ -32,8 +32,10 @@ async function run(command: string) {
   await dialog().getByRole('option', { name: command }).click();
 }
 
-test('the import from agent-deck shows a preview, and then its sessions', async () => {
-  await run('Import from agent-deck…');
+test('the first run offers the import from agent-deck, which shows a preview and then its sessions', async () => {
+  await ui.button('Preview import…').waitFor();
+  expect(await axeViolations(ui.app)).toEqual([]);
+  await ui.button('Preview import…').click();
   await dialog().getByText('This adds 1 group, 1 session and 1 setting from ~/.agent-deck.').waitFor();
   await dialog().getByText('Sessions on another host').waitFor();
   await dialog().getByText('Profile default').click();

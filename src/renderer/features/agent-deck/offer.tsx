@@ -24,9 +24,7 @@ export function AgentDeckOffer(): ReactNode {
       <Import className="text-accent" />
       <div className="min-w-0 flex-1">
         <h3 className="font-medium">Coming from agent-deck?</h3>
-        <p className="text-sm text-muted">
-          Bring your sessions, groups and settings. Its own data stays as it is.
-        </p>
+        <p className="text-sm text-muted">Bring your sessions, groups and settings along.</p>
       </div>
       <Button onClick={() => runCommand('agentDeck.import')}>Preview import…</Button>
     </section>
