@@ -5,7 +5,12 @@ import { sharedSandbox } from '../rig/test-sandbox.ts';
 
 const sandbox = sharedSandbox();
 const log = join(sandbox.root, 'prompts');
-sandbox.writeConfig(standInConfig({ programStatus: true, log }));
+const reader = sandbox.script(
+  'reader',
+  'for n in 1 2; do printf "Step $n? (y/n) "; read a; echo "got [$a]"; done; printf "> "; exec cat',
+);
+const READER = `[tools.reader]\ncommand = "${reader}"\nprompt_patterns = ["re:^> "]\nblocked_patterns = ["(y/n)"]\n`;
+sandbox.writeConfig(standInConfig({ programStatus: true, log }) + READER);
 const { call, json, muster, untilState } = sandbox;
 
 async function start(title, task, state, group = 'team') {
@@ -122,4 +127,19 @@ test('an agent cannot keep anything from the user', async () => {
     ['dnd', 'on'],
   ])
     expect((await muster(['inbox', ...args], { env })).stderr).toContain('An agent cannot');
+});
+
+test('a custom tool that reads a whole line gets one Enter with each answer', async () => {
+  await call('session.add', { title: 'reader', path: sandbox.home, command: 'reader', start: true });
+  for (const [step, verb] of ['approve', 'deny'].entries()) {
+    await expect
+      .poll(() => call('inbox.get', { item: 'reader' }))
+      .toMatchObject({ item: { summary: `Step ${step + 1}? (y/n)` } });
+    await json('session', verb, 'reader');
+  }
+  await untilState('reader', 'idle');
+  expect((await call('session.paneText', { session: 'reader' })).text.match(/\[.*\]/g)).toEqual([
+    '[y]',
+    '[n]',
+  ]);
 });

@@ -38,7 +38,6 @@ export function ItemView({ ref, item, isGone, focusList }: ItemViewProps): React
   const actions = detail ? actionsFor(detail) : [];
   const tools = toolsFor(item, session, isGone);
   const hasBox = detail?.question ? detail.question.takesWords : item.kind === 'finished' && detail?.canReply;
-  const mustReadOn = !guard.hasSeenEnd && actions.some(({ needs }) => needs === 'whole');
 
   function scroll(pages: number): true {
     scroller.current?.scrollBy(0, pages * scroller.current.clientHeight * 0.85);
@@ -73,18 +72,17 @@ export function ItemView({ ref, item, isGone, focusList }: ItemViewProps): React
     },
   }));
 
+  const readsOn = ({ look, needs }: Action): boolean =>
+    look === 'primary' && needs === 'whole' && guard.hasSeenEnd === false;
+
   const buttons = (...looks: Action['look'][]): ReactNode[] =>
     actions
       .filter(({ look }) => looks.includes(look))
       .map((action) => (
         <ActionButton
           key={action.key}
-          action={
-            action.look === 'primary' && mustReadOn && guard.isSettled
-              ? { ...action, label: 'Read on' }
-              : action
-          }
-          isWaiting={isGone || (!!action.needs && !guard.isSettled)}
+          action={readsOn(action) ? { ...action, label: 'Read on' } : action}
+          isWaiting={isGone || (!!action.needs && !guard.isSettled && !readsOn(action))}
           onClick={({ timeStamp }) => {
             focusList();
             perform(action, timeStamp);

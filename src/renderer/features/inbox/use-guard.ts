@@ -5,8 +5,8 @@ import { useOverlay } from '../overlays/store.ts';
 export interface Guard {
   /** For the look of the buttons. `admits` decides. */
   isSettled: boolean;
-  /** Whether the request's last line has been on screen. */
-  hasSeenEnd: boolean;
+  /** Whether the request's last line has been on screen. Undefined until it has been drawn. */
+  hasSeenEnd: boolean | undefined;
   /** Starts the wait again. */
   unsettle(): void;
   /** Whether a key or click of this time may answer. One that may not starts the wait again, so hammering never does. */
@@ -21,7 +21,7 @@ export function useGuard(content: string | undefined, end: RefObject<HTMLElement
   const settlesAt = useRef(Infinity);
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
   const [isSettled, setSettled] = useState(false);
-  const [seenToEnd, setSeenToEnd] = useState<string>();
+  const [drawn, setDrawn] = useState<{ content: string; hasSeenEnd: boolean }>();
 
   const unsettle = useCallback(() => {
     if (settlesAt.current === Infinity) return;
@@ -37,9 +37,9 @@ export function useGuard(content: string | undefined, end: RefObject<HTMLElement
     const observer = new IntersectionObserver((entries) => {
       settlesAt.current = 0;
       unsettle();
-      if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
-      setSeenToEnd(content);
-      observer.disconnect();
+      const hasSeenEnd = entries.some(({ isIntersecting }) => isIntersecting);
+      setDrawn({ content, hasSeenEnd });
+      if (hasSeenEnd) observer.disconnect();
     });
     observer.observe(end.current);
     return () => {
@@ -62,7 +62,7 @@ export function useGuard(content: string | undefined, end: RefObject<HTMLElement
 
   return {
     isSettled,
-    hasSeenEnd: content !== undefined && seenToEnd === content,
+    hasSeenEnd: drawn?.content === content ? drawn?.hasSeenEnd : undefined,
     unsettle,
     admits(timeStamp) {
       // By when it was pressed, since a busy window may get to it much later.
