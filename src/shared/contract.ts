@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { agentDeckOperations } from './contract/agent-deck.ts';
 import { accountOperations } from './contract/accounts.ts';
 import { agentOperations } from './contract/agents.ts';
+import { automationOperations } from './contract/automation.ts';
 import { changeOperations } from './contract/changes.ts';
 import { editOperations } from './contract/edits.ts';
 import { configOperations } from './contract/config.ts';
@@ -262,6 +263,7 @@ export const contract = {
   ...usageOperations,
   ...changeOperations,
   ...worktreeOperations,
+  ...automationOperations,
 
   /** The stored events after this one. */
   'event.list': returns<SessionEvent[]>()(z.object({ after: z.int().default(0) })),

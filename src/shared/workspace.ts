@@ -80,6 +80,7 @@ export type Push =
   | { type: 'event'; event: SessionEvent }
   /** A snooze or do not disturb is over, so there may be events to notify of. */
   | { type: 'reminder' }
+  | { type: 'automation' }
   | { type: 'context'; sessionId: string }
   | { type: 'changes'; sessionId: string };
 

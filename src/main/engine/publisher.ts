@@ -45,6 +45,15 @@ export class Publisher {
     });
   }
 
+  /** Sends a push after each burst of a source's events. */
+  pushOn(source: Listeners, push: Push): void {
+    let pending: NodeJS.Immediate | undefined;
+    source.add(() => {
+      clearImmediate(pending);
+      pending = setImmediate(() => this.pushed.emit(push));
+    });
+  }
+
   workspace(): Workspace {
     const { registry, problems, view } = this.#parts;
     const { sessions, groups, layout } = registry.data;

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Call } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
 import type { Workspace } from '../../shared/workspace.ts';
+import { Automations } from '../automation/automations.ts';
 import { followUsageLimits } from '../extensions/accounts/usage-limits.ts';
 import { recogniseGuests } from '../outside/guests.ts';
 import { isLive } from '../registry/records.ts';
@@ -14,6 +15,7 @@ import type { ProfileApi } from './engine-api.ts';
 import { agentDeckHandlers } from './handlers/agent-deck.ts';
 import { accountHandlers } from './handlers/accounts.ts';
 import { agentHandlers } from './handlers/agents.ts';
+import { automationHandlers } from './handlers/automation.ts';
 import { changeHandlers } from './handlers/changes.ts';
 import { commentHandlers } from './handlers/comments.ts';
 import { editHandlers } from './handlers/edits.ts';
@@ -67,6 +69,11 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
   const guests = recogniseGuests(parts);
   const radar = new Radar(parts, parts.marks);
   const recovery = new Recovery(parts, lifecycle);
+  const automations = new Automations({
+    ...parts,
+    callOnce: (requestId) => ((operation, input) => dispatch(operation, input, { requestId })) as Call,
+  });
+  publisher.pushOn(automations.changed, { type: 'automation' });
   const recovered = recovery
     .run()
     .catch((err) => log.error({ err }, 'could not recover all sessions'))
@@ -75,6 +82,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
       followUsageLimits(parts, parts.marks, parts.mailbox);
       parts.startQueue.start();
       followDueRestarts(parts);
+      automations.start();
       if (controls.desktop) radar.start();
     });
 
@@ -106,6 +114,19 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...terminalFileHandlers(parts),
     ...usageHandlers(parts, (push) => publisher.pushed.emit(push)),
     ...worktreeHandlers(parts),
+    ...automationHandlers(parts, automations),
+
+    // conductors
+
+    // goals
+
+    // schedules
+
+    // watchers
+
+    // chat
+
+    // improve
   });
   let closing: Promise<void> | undefined;
   const dispatch: Dispatch = async (...request) => {
@@ -118,6 +139,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     await recovered;
     recovery.close();
     guests.close();
+    await automations.close();
     await drained();
     await parts.mailbox.courier.close();
     await lifecycle.close();
@@ -144,7 +166,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     viewTerminal: (terminalId, size, sink) =>
       recovered.then(() => viewTerminal(lifecycle, terminalId, size, sink)),
     workspace: () => publisher.workspace(),
-    hasWork: () => registry.data.sessions.some(isLive),
+    hasWork: () => registry.data.sessions.some(isLive) || automations.hasWork(),
     close: () => (closing ??= close()),
   };
 }
