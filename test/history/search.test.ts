@@ -30,14 +30,14 @@ const said = async (conversation) =>
 const processOf = (role) => processesMentioning(`${role} ${index}`);
 
 function inIndex(sql, ...values) {
-  const database = new DatabaseSync(index, { readOnly: true });
+  const database = new DatabaseSync(index, { readOnly: true, timeout: 10_000 });
   const rows = database.prepare(sql).all(...values);
   database.close();
   return rows;
 }
 
 function change(path, sql) {
-  const database = new DatabaseSync(path);
+  const database = new DatabaseSync(path, { timeout: 10_000 });
   database.exec(sql);
   database.close();
 }
@@ -246,14 +246,11 @@ test('a build that is killed goes on where it was, and repeats no message', asyn
   const steps = Array.from({ length: 1500 }, (_, n) => ({ say: `okapi${n} ${'word '.repeat(1000)}` }));
   const talk = transcript(home, 'claude').add(...steps);
   const stored = () => inIndex('SELECT messages FROM conversations WHERE id = ?', talk.id)[0]?.messages ?? 0;
-  const { pid: engine } = await call('engine.info', {});
-  for (const victim of ['indexer', 'engine']) {
-    const before = stored();
+  for (const { pid } of [processOf('indexer')[0]!, await call('engine.info', {})]) {
+    const before = Math.min(stored(), steps.length - 1);
     await call('history.update', { patienceMs: 0 });
     await expect.poll(stored, { interval: 2 }).toBeGreaterThan(before);
-    if (victim === 'engine') endProcess(engine);
-    else endProcess(processOf('indexer')[0]!.pid);
-    if (stored() === steps.length) break;
+    endProcess(pid);
   }
   expect(await sandbox.json('session', 'search', 'okapi1499')).toMatchObject({ count: 1, complete: true });
   expect((await said(talk.id)).map((text) => text.split(' ')[0])).toEqual(steps.map((_, n) => `okapi${n}`));

@@ -1,10 +1,13 @@
 import { DatabaseSync } from 'node:sqlite';
 
 /** Raise it when the tables or the reading of transcripts change. An index of another version is built anew. */
-const VERSION = 1;
+const VERSION = 2;
 const BUSY_TIMEOUT_MS = 10_000;
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
+
+const WORDS = `fts5(text, content = '', contentless_delete = 1, detail = none, prefix = '1 2',
+  tokenize = "ascii tokenchars '_'")`;
 
 const SCHEMA = `
   CREATE TABLE conversations (
@@ -27,9 +30,10 @@ const SCHEMA = `
   CREATE INDEX by_id ON conversations (id);
   CREATE INDEX by_recency ON conversations (updated_at, tool, cwd) WHERE messages > 0;
   CREATE TABLE pages (key INTEGER PRIMARY KEY, first INTEGER NOT NULL, messages BLOB NOT NULL);
-  CREATE VIRTUAL TABLE words USING fts5(
-    text, content = '', contentless_delete = 1, detail = none, prefix = '1 2', tokenize = "ascii tokenchars '_'"
-  );
+  CREATE TABLE joints (key INTEGER PRIMARY KEY, filter BLOB NOT NULL);
+  -- Apart, since a common word fills its list of hits from the first, which is much the smaller.
+  CREATE VIRTUAL TABLE said_words USING ${WORDS};
+  CREATE VIRTUAL TABLE other_words USING ${WORDS};
   -- Each response once. It stays when its transcript goes, as agents delete old ones.
   CREATE TABLE usage (
     tool TEXT NOT NULL,
@@ -73,8 +77,9 @@ export function openIndex(path: string): DatabaseSync {
   const database = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
   const version = (): unknown => database.prepare('PRAGMA user_version').get()?.user_version;
   // The text of a deleted transcript is overwritten.
-  database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;
-    PRAGMA journal_size_limit = 8000000; PRAGMA cache_size = -16000`);
+  database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+    PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 20000000;
+    PRAGMA cache_size = -16000`);
   if (version() === 0) writing(database, () => version() === 0 && database.exec(SCHEMA));
   if (version() !== VERSION) throw new DamagedIndex('It was made by another version.');
   return database;

@@ -10,7 +10,8 @@ import { IndexProcess, ProcessLost } from './index-process.ts';
 import type { DataFolder, Progress, Swept } from './protocol.ts';
 import type { QUERIES } from './reader/queries.ts';
 
-const ATTEMPTS = 3;
+/** Enough to lose both processes and then meet damage. */
+const ATTEMPTS = 5;
 
 type Queries = typeof QUERIES;
 type QueryInput<Name extends keyof Queries> = Parameters<Queries[Name]>[1];

@@ -9,7 +9,7 @@ export const PAGE_CHARACTERS = 24_000;
 const KEYS_PER_CONVERSATION = 2 ** 20;
 
 export interface Page {
-  /** Even. In `words`, this row has what was said on the page, and the next one has the rest. */
+  /** Even. It is the page's row in `said_words`, and one less than its row in `other_words`. */
   key: number;
   /** The position of its first message in the conversation. */
   first: number;
@@ -27,7 +27,8 @@ export const keysOf = (conversation: number): [number, number] => [
   conversation * KEYS_PER_CONVERSATION,
   (conversation + 1) * KEYS_PER_CONVERSATION - 1,
 ];
-export const conversationOf = (key: number): number => Math.floor(key / KEYS_PER_CONVERSATION);
+
+export const WORD_TABLES = ['said_words', 'other_words'] as const;
 
 export const isSaid = ({ kind }: PastMessage): boolean => kind === 'user' || kind === 'assistant';
 

@@ -2,16 +2,18 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findAll, fold, termsOf } from '../../shared/search-text.ts';
 import { openIndex } from './database.ts';
+import { jointFilter, jointTest } from './joints.ts';
 import { candidateQuery, wordsOf } from './words.ts';
 
 const database = openIndex(':memory:');
 
 function indexOffers(text, query) {
-  database.prepare('REPLACE INTO words (rowid, text) VALUES (1, ?)').run(wordsOf(text));
-  const match = database.prepare('SELECT rowid FROM words WHERE words MATCH ?');
-  return termsOf(query)
-    .map(candidateQuery)
-    .every((words) => !words || match.get(words));
+  database.prepare('REPLACE INTO said_words (rowid, text) VALUES (1, ?)').run(wordsOf(text));
+  const match = database.prepare('SELECT rowid FROM said_words(?)');
+  return termsOf(query).every((term) => {
+    const words = candidateQuery(term);
+    return (!words || match.get(words)) && jointTest(term)?.(jointFilter([text])) !== false;
+  });
 }
 
 const marked = (text, query) => findAll(text, termsOf(query)).map((span) => text.slice(...span));
@@ -75,4 +77,16 @@ test('whatever matches a text, the index offers that text', () => {
     { seed: 1, numRuns: 3000 },
   );
   expect(matched).toBeGreaterThan(1000);
+});
+
+test('a phrase passes the filter of a page that holds it, and seldom that of one with its words in another order', () => {
+  const words = ['the', 'a', 'config', 'is', 'request', 'été', 'файл', 'x1', 'token'];
+  const phrase = fc.array(fc.constantFrom(...words), { minLength: 2, maxLength: 6 });
+  fc.assert(
+    fc.property(phrase, phrase, fc.constantFrom(' ', '\n  ', '\u00a0'), (before, wanted, gap) =>
+      indexOffers([...before, ...wanted, ...before].join(gap), `"${wanted.join(' ')}"`),
+    ),
+    { seed: 1, numRuns: 300 },
+  );
+  expect(indexOffers('token config request', '"request token config"')).toBe(false);
 });

@@ -8,7 +8,8 @@ const MAX_WORD_LENGTH = 24;
 const PIECE = /[\w\u0080-\uffff]+/g;
 const PLAIN = /^[A-Z]?[a-z\d]*$/;
 const RUN = new RegExp(`([${UNSPACED}]+)|${LETTER}[${LETTER}_]*`, 'gv');
-const PART_STARTS = new RegExp(PART_START, 'gv');
+const PART_STARTS = new RegExp(`${PART_START}.`, 'gv');
+const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'v');
 
 const clip = (word: string): string => word.slice(0, MAX_WORD_LENGTH).replace(/[\ud800-\udbff]$/, '');
 
@@ -16,25 +17,25 @@ function pairsOf(run: string): string[] {
   return [...run].map((character, index, all) => character + (all[index + 1] ?? ''));
 }
 
-/** The distinct words of a text, as the index takes them. */
-export function wordsOf(text: string): string {
-  const words = new Set<string>();
-  for (const piece of new Set(text.match(PIECE))) {
-    if (PLAIN.test(piece)) {
-      words.add(piece.slice(0, MAX_WORD_LENGTH).toLowerCase());
+function wordsOfPiece(piece: string): string {
+  if (PLAIN.test(piece)) return piece.slice(0, MAX_WORD_LENGTH).toLowerCase();
+  const words: string[] = [];
+  // `matchAll` would copy these long patterns at each call.
+  for (const run of piece.match(RUN) ?? []) {
+    if (IS_UNSPACED.test(run)) {
+      words.push(pairsOf(run).join(' '));
       continue;
     }
-    for (const [run, unspaced] of piece.matchAll(RUN)) {
-      if (unspaced) {
-        for (const pair of pairsOf(run)) words.add(pair);
-        continue;
-      }
-      const folded = fold(run);
-      for (const { index } of run.matchAll(PART_STARTS))
-        words.add(clip(folded.slice(index, index + MAX_WORD_LENGTH)));
-    }
+    const folded = fold(run);
+    for (let start = PART_STARTS.exec(run); start; start = PART_STARTS.exec(run))
+      words.push(clip(folded.slice(start.index, start.index + MAX_WORD_LENGTH)));
   }
-  return [...words].join(' ');
+  return words.join(' ');
+}
+
+/** The words of a text, as the index takes them. */
+export function wordsOf(text: string): string {
+  return Array.from(new Set(text.match(PIECE)), wordsOfPiece).join(' ');
 }
 
 /** An FTS5 query for the pages that may hold a term. Empty for one without a letter, which any page may hold. */

@@ -4,7 +4,17 @@ import type { Entry } from '../../../shared/transcript.ts';
 import { oneLine } from '../../agents/text.ts';
 import type { Opened, Stored } from '../../agents/transcript/stored.ts';
 import { writing } from '../database.ts';
-import { isSaid, keysOf, pack, type Page, PAGE_CHARACTERS, type PageRow, unpack } from '../pages.ts';
+import { jointFilter } from '../joints.ts';
+import {
+  isSaid,
+  keysOf,
+  pack,
+  type Page,
+  PAGE_CHARACTERS,
+  type PageRow,
+  unpack,
+  WORD_TABLES,
+} from '../pages.ts';
 import type { DataFolder } from '../protocol.ts';
 import { wordsOf } from '../words.ts';
 import { messagesOf } from './messages.ts';
@@ -141,16 +151,23 @@ export class Store {
   #savePage({ key, first, messages }: Page, exists: boolean): void {
     if (exists) this.#deletePage(key);
     this.#all('INSERT INTO pages VALUES (?, ?, ?)', key, first, pack(messages));
+    this.#all('INSERT INTO joints VALUES (?, ?)', key, jointFilter(messages.map(({ text }) => text)));
     const layers = [messages.filter(isSaid), messages.filter((message) => !isSaid(message))];
     for (const [offset, layer] of layers.entries()) {
       const words = wordsOf(layer.map(({ text }) => text).join('\n'));
-      this.#all('INSERT INTO words (rowid, text) VALUES (?, ?)', BigInt(key + offset), words);
+      this.#all(
+        `INSERT INTO ${WORD_TABLES[offset]} (rowid, text) VALUES (?, ?)`,
+        BigInt(key + offset),
+        words,
+      );
     }
   }
 
   #deletePage(key: number): void {
     this.#all('DELETE FROM pages WHERE key = ?', key);
-    for (const row of [key, key + 1]) this.#all('DELETE FROM words WHERE rowid = ?', BigInt(row));
+    this.#all('DELETE FROM joints WHERE key = ?', key);
+    for (const [offset, table] of WORD_TABLES.entries())
+      this.#all(`DELETE FROM ${table} WHERE rowid = ?`, BigInt(key + offset));
   }
 
   #delete(source: string): void {

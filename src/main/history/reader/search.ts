@@ -3,8 +3,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MusterError } from '../../../shared/errors.ts';
 import type { Hit, PastConversation, PastMessage, Snippet } from '../../../shared/history.ts';
 import { findTerm, fold, type Term, termsOf } from '../../../shared/search-text.ts';
-import { conversationOf, isSaid, keysOf, type Page, type PageRow, unpack } from '../pages.ts';
-import { candidateQuery } from '../words.ts';
+import { isSaid, keysOf, type Page, type PageRow, unpack } from '../pages.ts';
+import { candidatesFor, numbers } from './candidates.ts';
 import { COLUMNS } from './conversations.ts';
 import { snippetOf } from './snippet.ts';
 
@@ -21,17 +21,9 @@ export interface SearchInput {
   lane?: string;
 }
 
-/** For each conversation, the rows of `words` that may hold a term. */
-type Candidates = Map<number, number[]>;
 type ReadPage = (key: number) => Promise<Page | undefined>;
 
 const latestIn = new Map<string, SearchInput>();
-
-/** One row of JSON is several times quicker than a row for each number. */
-function numbers(database: DatabaseSync, sql: string, ...values: (string | number | null)[]): number[] {
-  const { list } = database.prepare(`SELECT json_group_array(n) AS list FROM (${sql})`).get(...values) ?? {};
-  return JSON.parse(list as string) as number[];
-}
 
 function newestFirst(database: DatabaseSync, { tool, folders, since }: SearchInput): number[] {
   const sql = `SELECT number AS n FROM conversations
@@ -40,14 +32,6 @@ function newestFirst(database: DatabaseSync, { tool, folders, since }: SearchInp
     ORDER BY updated_at DESC`;
   const prefixes = folders ? [JSON.stringify(folders.map((folder) => folder.replace(/\/*$/, '/')))] : [];
   return numbers(database, sql, since ?? 0, tool ?? null, ...prefixes);
-}
-
-function candidatesFor(database: DatabaseSync, term: Term): Candidates {
-  const query = candidateQuery(term);
-  const rows = query
-    ? numbers(database, 'SELECT rowid AS n FROM words WHERE words MATCH ?', query)
-    : numbers(database, 'SELECT key AS n FROM pages').flatMap((key) => [key, key + 1]);
-  return Map.groupBy(rows, conversationOf);
 }
 
 /** The message that holds the most terms, if the conversation holds them all. `rows` has each term's candidates. */
@@ -118,15 +102,15 @@ export async function search(
   };
 
   const terms = termsOf(input.query);
-  const candidates = terms.map((term) => candidatesFor(database, term));
+  const candidates = terms.map((): ReturnType<typeof candidatesFor>[] => []);
   const order = newestFirst(database, input);
   const hits = new Map<number, Hit>();
-  for (const onlySaid of [true, false]) {
+  for (const layer of [0, 1] as const) {
+    for (const [index, term] of terms.entries())
+      candidates[index]?.push(candidatesFor(database, term, layer));
     for (const number of order) {
-      if (hits.has(number) || !candidates.every((rows) => rows.has(number))) continue;
-      const rows = candidates.map(
-        (all) => all.get(number)?.filter((row) => !onlySaid || row % 2 === 0) ?? [],
-      );
+      if (hits.has(number)) continue;
+      const rows = candidates.map((layers) => layers.flatMap((rowsIn) => rowsIn(number)));
       if (rows.some(({ length }) => length === 0)) continue;
       const snippet = await (terms.length > 0
         ? bestMatch(terms, rows, readPage)

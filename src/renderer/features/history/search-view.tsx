@@ -58,6 +58,7 @@ function Results({ onCleared }: { onCleared(): void }): ReactNode {
   if (!found || !index) return null;
   if (!index.isCurrent)
     return <Notice title="Nothing yet" text="Results appear here as conversations are indexed." />;
+  if (!found.isWhole) return null;
   const { query, tool, project, days } = found.filters;
   if (tool || project || days) {
     return (
