@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { member, TEAM_CONFIG } from '../messaging/team.ts';
 import { endProcess } from '../rig/processes.ts';
@@ -48,4 +49,15 @@ test('a reply that the user has not seen still calls for them after the restart'
   await expect
     .poll(() => get('unseen'))
     .toMatchObject({ terminalId: expect.not.toBeOneOf([terminalId, undefined]), state: 'finished' });
+});
+
+test('a restart that the engine’s end cut in half is finished by the next engine', async () => {
+  const { id } = await member(sandbox, 'halfway');
+  const { terminalId } = await get(id);
+  await sandbox.call('session.stop', { session: id });
+  await sandbox.json('shutdown');
+  const registry = JSON.parse(readFileSync(sandbox.paths.registry, 'utf8'));
+  registry.sessions.at(-1).restartDue = { terminalId, hasBegun: true };
+  writeFileSync(sandbox.paths.registry, JSON.stringify(registry));
+  expect((await sandbox.untilState(id, 'idle')).terminalId).not.toBeOneOf([terminalId, undefined]);
 });

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import type { Readable, Writable } from 'node:stream';
+import { type Readable, Transform, type Writable } from 'node:stream';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
@@ -34,9 +34,26 @@ export interface Upstream {
   close(): Promise<void>;
 }
 
-/** MCP's lines of JSON over any two streams. */
-export const linesOver = (input: Readable, output: Writable): Transport =>
-  new StdioServerTransport(input, output, { maxBufferSize: MAX_MESSAGE_BYTES });
+/** The SDK copies all that it holds at each chunk, so a long line is gathered first. */
+function wholeLines(): Transform {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  return new Transform({
+    transform(chunk: Buffer, _, done) {
+      chunks.push(chunk);
+      bytes += chunk.length;
+      if (!chunk.includes('\n') && bytes <= MAX_MESSAGE_BYTES) return done();
+      bytes = 0;
+      done(null, Buffer.concat(chunks.splice(0)));
+    },
+  });
+}
+
+/** MCP's lines of JSON over any two streams. A stream that fails also closes, which its owner sees. */
+export function linesOver(input: Readable, output: Writable): Transport {
+  const lines = input.on('error', () => {}).pipe(wholeLines());
+  return new StdioServerTransport(lines, output, { maxBufferSize: MAX_MESSAGE_BYTES });
+}
 
 /** An error in words that hold no secret. */
 export function explain(error: unknown, server: McpDefinition): string {
