@@ -34,6 +34,10 @@ test('HTML stays text, an image is a link, and only web and mail addresses are l
 test.for([
   ['long', 'a'.repeat(LIMITS.characters + 1)],
   ['dense', '*a* '.repeat(LIMITS.nodes)],
+  [
+    'all wide and empty tables',
+    `${'|a'.repeat(250)}\n${'|-'.repeat(250)}\n${'x\n'.repeat(250)}\n`.repeat(130),
+  ],
   ['quoted too deep', `${'>'.repeat(50_000)} end`],
   ['listed too deep', `${'- '.repeat(5000)}end`],
   ['stressed too deep', `${'*a '.repeat(2000)}b${' c*'.repeat(2000)}`],

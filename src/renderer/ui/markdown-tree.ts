@@ -17,17 +17,26 @@ export interface MarkdownElement {
 export type MarkdownNode = string | MarkdownElement;
 
 const OPENABLE = /^(https?:\/\/|mailto:)/i;
+const MAX_LINK_LENGTH = 8000;
 const TASK = /^\[([ xX])\] /;
 
 const parser = new MarkdownIt({ html: false, linkify: true, breaks: true, maxNesting: LIMITS.depth + 2 });
 // Without a scheme, file names such as README.md and main.rs would be links.
 parser.linkify.set({ fuzzyLink: false });
+// A few short rows under a wide heading make thousands of empty cells, so reading stops at the limit.
+parser.block.ruler.before('table', 'limit', (state) => {
+  if (state.tokens.length <= LIMITS.nodes) return false;
+  state.line = state.lineMax;
+  return true;
+});
 
 const element = (tag: string, ...children: MarkdownNode[]): MarkdownElement => ({ tag, children });
 
 function link(target: unknown, ...children: MarkdownNode[]): MarkdownElement {
   const href = String(target);
-  return OPENABLE.test(href) ? { tag: 'a', href, children } : element('span', ...children);
+  return OPENABLE.test(href) && href.length <= MAX_LINK_LENGTH
+    ? { tag: 'a', href, children }
+    : element('span', ...children);
 }
 
 function opened(token: Token): MarkdownElement {
@@ -62,10 +71,9 @@ function leaf(token: Token): MarkdownNode {
 /** The elements of a text, or nothing if it is too long, too dense or nested too deep. */
 export function parseMarkdown(text: string): MarkdownNode[] | undefined {
   if (text.length > LIMITS.characters) return undefined;
-  const tokens = parser
-    .parse(text, {})
-    .flatMap((token) => (token.type === 'inline' ? token.children : token) ?? []);
-  if (tokens.length > LIMITS.nodes) return undefined;
+  const blocks = parser.parse(text, {});
+  const tokens = blocks.flatMap((token) => (token.type === 'inline' ? token.children : token) ?? []);
+  if (Math.max(blocks.length, tokens.length) > LIMITS.nodes) return undefined;
 
   const root = element('div');
   const path = [root];
