@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, expect, onTestFailed, test } from 'vitest';
 import { agentsIn } from '../outside/terminal.ts';
 import { AGENTS, installAgent } from '../rig/agents/index.ts';
+import { axeViolations } from '../rig/axe.ts';
 import { ask, gate, httpError, say, shell, startMockModel, tool } from '../rig/mock-model/index.ts';
 import { sharedDesktop } from '../rig/test-desktop.ts';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
@@ -66,6 +67,7 @@ async function start(title: Title) {
 const TURNS: Record<Title, () => Promise<unknown>> = {
   async 'claude edit'() {
     expect(await inbox.changes()).toEqual(['2−const port = 80;', '2+const port = 8080;']);
+    expect(await axeViolations(ui.app, 'article')).toEqual([]);
     await press('claude edit', 'y');
   },
   async 'gemini edit'() {

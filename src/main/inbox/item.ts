@@ -4,6 +4,9 @@ import { hasUnseenFailure, type Status } from '../sessions/status.ts';
 
 const SEPARATOR = ':';
 
+/** A row is plain text, where Markdown's commonest marks are only noise. */
+const withoutMarks = (line: string): string => line.replace(/\*\*|`+|(?<=^| )#{2,6} |^# /g, '');
+
 /** The session that an id is of, if it is the id of a session's item. */
 export function sessionOfItem(id: string): string | undefined {
   return new RegExp(`^([\\w-]+)${SEPARATOR}[qfr][\\w-]+$`).exec(id)?.[1];
@@ -31,6 +34,11 @@ export function itemOf(session: SessionRecord, status: Status | undefined): Inbo
   if (failure && hasUnseenFailure(status)) return item(`f${key}`, 'failure', failure.message, outcomeAt);
   // A program may well exit right after its last reply.
   if (state === 'finished' || (state === 'stopped' && status.isUnseen))
-    return item(`r${key}`, 'finished', status.completion?.summary || status.preview || '', outcomeAt);
+    return item(
+      `r${key}`,
+      'finished',
+      status.completion?.summary || withoutMarks(status.preview ?? ''),
+      outcomeAt,
+    );
   return undefined;
 }

@@ -32,11 +32,13 @@ export const EditView = memo(function EditView({ diff }: { diff: FileDiff }): Re
   function code(text: string, index: number): ReactNode {
     if (!isColoured || text.length > MAX_LINE_LENGTH) return text;
     return markWords(tokensOf(path, texts, index), texts[partners.get(index) ?? -1]).map((token, at) => {
-      const Tag = token.isChanged ? 'mark' : 'span';
-      return (
-        <Tag key={at} style={{ color: token.colour }}>
+      // On a mark's stronger tint, the syntax colours are too faint.
+      return token.isChanged ? (
+        <mark key={at}>{token.text}</mark>
+      ) : (
+        <span key={at} style={{ color: token.colour }}>
           {token.text}
-        </Tag>
+        </span>
       );
     });
   }
