@@ -33,5 +33,9 @@ export async function overview({ muster }: Subjects): Promise<Row[]> {
   const quiet = await compare('Overview: CPU with quiet cards', 'ready', 2);
   // The default group comes first, so each card in sight then keeps changing.
   await repeat(FLEET_SIZE, (index) => muster.start('busy', `busy${index}`, { group: '' }));
-  return [quiet, await compare(`Overview: CPU with ${SESSIONS} sessions, all cards busy`, 'working on', 1.5)];
+  const busy = await compare(`Overview: CPU with ${SESSIONS} sessions, all cards busy`, 'working on', 1.5);
+  // On a loaded machine, the shutdown would give up on so many at once.
+  for (const { id, terminalId } of await call('session.list', {}))
+    if (terminalId) await call('session.stop', { session: id });
+  return [quiet, busy];
 }

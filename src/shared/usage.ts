@@ -100,6 +100,14 @@ export function formatCost(spending: Spending): string {
   return `${isCostPartial(spending) ? '≥ ' : ''}${formatDollars(spending.cost)}`;
 }
 
+/** Why the cost is missing or partial, if it is. */
+export function costNote({ total, models }: UsageReport): string | undefined {
+  if (total.unpricedTokens === 0) return undefined;
+  const names = models.filter(({ isUnpriced }) => isUnpriced).map(({ name }) => name || 'an unnamed model');
+  const lead = total.cost === undefined ? 'No cost is shown' : '≥ marks a partial cost';
+  return `${lead}: prices are missing for ${names.join(', ')}.`;
+}
+
 export function windowName({ minutes }: LimitWindow): string {
   if (minutes % (24 * 60) === 0) return `${minutes / (24 * 60)}-day limit`;
   return minutes % 60 === 0 ? `${minutes / 60}-hour limit` : `${minutes}-minute limit`;

@@ -1,5 +1,6 @@
 import { MusterError } from '../../shared/errors.ts';
 import {
+  costNote,
   formatCost,
   formatCount,
   isCostPartial,
@@ -91,13 +92,9 @@ function spendingTable(by: UsageGrouping, { rows, total }: UsageReport): string 
   );
 }
 
-function costNote({ total, models }: UsageReport): string {
-  if (total.unpricedTokens === 0) return '';
-  const names = plain(
-    models.flatMap(({ name, isUnpriced }) => (isUnpriced ? name || 'an unnamed model' : [])).join(', '),
-  );
-  const lead = total.cost === undefined ? 'No cost is shown' : '≥ marks a partial cost';
-  return `${lead}: prices are missing for ${names}. Set them in Settings, or under [costs.pricing.overrides].`;
+function pricesHint(report: UsageReport): string {
+  const note = costNote(report);
+  return note ? `${plain(note)} Set them in Settings, or under [costs.pricing.overrides].` : '';
 }
 
 function limitsTable({ limits }: UsageReport): string {
@@ -153,7 +150,11 @@ export const usage = verb({
         ),
       }),
       text: () =>
-        [report.total.responses > 0 ? spendingTable(by, report) : none, costNote(report), limitsTable(report)]
+        [
+          report.total.responses > 0 ? spendingTable(by, report) : none,
+          pricesHint(report),
+          limitsTable(report),
+        ]
           .filter(Boolean)
           .join('\n\n'),
       quiet: String(totalTokens(report.total)),

@@ -2,12 +2,13 @@ import type { Screen } from '../../terminals/terminal-host.ts';
 import { failureOf } from '../failures.ts';
 import { readNumberedMenu } from '../menu.ts';
 import type { AskedQuestion, Outcome, Reading } from '../signals.ts';
-import { oneLine, withoutBlanks } from '../text.ts';
+import { oneLine, withoutBlanks, withoutLast } from '../text.ts';
 import { errorText } from './rollout.ts';
 
 const RULE = /^─{8,}/;
 const INPUT = /^[›!](\s|$)/;
 const STATUS_LINE = /^[•◦] .*\(\d[\dhms ]* • esc to/;
+const RIGHT_HINT = /^ {30}/;
 const QUEUE_HEADING = /^• (Queued|Messages to be submitted)/;
 const DIALOG_FOOTER =
   /\benter (to )?(confirm|continue|select|submit|resume)|\besc (to )?(cancel|confirm|back|close|skip)/i;
@@ -80,7 +81,7 @@ export function outputRows(rows: string[]): string[] {
   const lines = withoutBlanks(rows).filter((line) => !RULE.test(line));
   if (DIALOG_FOOTER.test(lines.at(-1) ?? '')) return lines.slice(0, -1);
   const top = lines.findLastIndex((line) => /^\S/.test(line));
-  const above = INPUT.test(lines[top] ?? '') ? lines.slice(0, top) : lines;
+  const above = INPUT.test(lines[top] ?? '') ? withoutLast(lines.slice(0, top), RIGHT_HINT) : lines;
   const last = above.findLastIndex((line) => MESSAGE.test(line));
   const output = STATUS_LINE.test(above[last] ?? '') ? above.slice(0, last) : above;
   return output.filter((line) => !/^[\s▸]+Worked for /.test(line));

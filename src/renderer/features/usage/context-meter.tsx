@@ -63,7 +63,6 @@ export function ContextMeter({ session }: { session: Session }): ReactNode {
       type="button"
       data-context
       title={describe(fill)}
-      aria-label={describe(fill)}
       className="flex h-6 shrink-0 items-center gap-1.5 rounded-sm px-1.5 text-xs text-faint tabular-nums hover:bg-selected hover:text-ink @max-2xs:hidden"
       onClick={(event) => {
         event.stopPropagation();
@@ -73,7 +72,10 @@ export function ContextMeter({ session }: { session: Session }): ReactNode {
       {percent !== undefined && (
         <Meter label="Context" percent={percent} className="h-1 w-7 @max-sm:hidden" />
       )}
-      {percent === undefined ? `${formatTokens(fill.tokens)} tokens` : `${Math.round(percent)}%`}
+      {percent === undefined
+        ? `${formatTokens(fill.tokens)} tokens`
+        : `${percent < 1 ? '<1' : Math.round(percent)}%`}
+      <span className="-ml-0.5 @max-lg:hidden">{percent === undefined ? 'in context' : 'of context'}</span>
     </button>
   );
 }

@@ -14,7 +14,8 @@ const COLUMNS = [
   ['cache_read_per_mtok', 'Cache read'],
   ['cache_write_per_mtok', 'Cache write'],
 ] as const;
-const ROW = 'grid grid-cols-[minmax(0,1fr)_repeat(4,minmax(0,4.75rem))] items-center gap-2 px-3.5 py-2';
+const ROW =
+  'grid grid-cols-[minmax(0,1fr)_repeat(4,minmax(0,4.75rem))] items-center gap-2 px-3.5 py-2 @max-3xl:grid-cols-4';
 
 function ModelRow({ model }: { model: string }): ReactNode {
   const written = useConfig()?.written ?? {};
@@ -34,7 +35,7 @@ function ModelRow({ model }: { model: string }): ReactNode {
 
   return (
     <div className={ROW}>
-      <span className="font-mono text-sm wrap-anywhere select-text">{model}</span>
+      <span className="font-mono text-sm wrap-anywhere select-text @max-3xl:col-span-full">{model}</span>
       {COLUMNS.map(([key, label]) => (
         <DraftInput
           key={key}
@@ -65,7 +66,7 @@ export function PricesSection(): ReactNode {
     <SettingGroup help="In US dollars for a million tokens. Muster knows no prices of its own: where neither you nor the agent gives one, Usage shows no cost, or marks it as partial.">
       {models.length > 0 ? (
         <div aria-hidden className={`${ROW} text-right text-sm text-faint`}>
-          <span className="text-left">Model</span>
+          <span className="text-left @max-3xl:hidden">Model</span>
           {COLUMNS.map(([key, label]) => (
             <span key={key}>{label}</span>
           ))}

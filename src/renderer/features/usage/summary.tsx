@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import {
   type AccountLimits,
+  costNote,
   formatCost,
   formatCount,
   formatTokens,
@@ -24,14 +25,13 @@ function Figure({ label, value, title }: { label: string; value: string; title?:
   );
 }
 
-export function Totals({ report: { total, models } }: { report: UsageReport }): ReactNode {
+export function Totals({ report }: { report: UsageReport }): ReactNode {
+  const { total } = report;
   const counts = [
     ['Tokens', totalTokens(total)] as const,
     ...TOKEN_KINDS.map((kind) => [KIND_LABELS[kind], total[kind]] as const),
   ];
-  const unpriced = models
-    .filter(({ isUnpriced }) => isUnpriced)
-    .map(({ name }) => name || 'an unnamed model');
+  const note = costNote(report);
   return (
     <div>
       <dl className="grid grid-cols-3 gap-x-4 gap-y-3 @xl:grid-cols-6">
@@ -39,13 +39,12 @@ export function Totals({ report: { total, models } }: { report: UsageReport }): 
           <Figure key={label} label={label} value={formatTokens(count)} title={formatCount(count)} />
         ))}
         {total.cost !== undefined && (
-          <Figure label={unpriced.length > 0 ? 'Partial cost' : 'Cost'} value={formatCost(total)} />
+          <Figure label={note ? 'Partial cost' : 'Cost'} value={formatCost(total)} />
         )}
       </dl>
-      {unpriced.length > 0 && (
+      {note && (
         <p className="mt-2 text-sm/6 wrap-anywhere text-faint">
-          {total.cost === undefined ? 'No cost is shown' : '≥ marks a partial cost'}: prices are missing for{' '}
-          {unpriced.join(', ')}.{' '}
+          {note}{' '}
           <button
             type="button"
             className="rounded-xs text-ink underline underline-offset-2"
@@ -63,7 +62,10 @@ export function Limits({ accounts }: { accounts: AccountLimits[] }): ReactNode {
   if (accounts.length === 0) return null;
   const hasSeveral = (tool: string): boolean => accounts.filter((other) => other.tool === tool).length > 1;
   return (
-    <section aria-label="Rate limits" className="grid gap-3 @xl:grid-cols-2">
+    <section
+      aria-label="Rate limits"
+      className="grid grid-cols-[repeat(auto-fit,minmax(min(19rem,100%),1fr))] gap-3"
+    >
       {accounts.map(({ tool, label, folder, windows }) => (
         <div key={`${tool} ${folder}`} className="min-w-0 rounded-lg border bg-chrome/50 px-3 py-2.5 text-sm">
           <h2 className="truncate font-medium">
@@ -71,7 +73,7 @@ export function Limits({ accounts }: { accounts: AccountLimits[] }): ReactNode {
           </h2>
           {windows.map((window) => (
             <div key={window.minutes} className="mt-2">
-              <div className="mb-1 flex gap-2 whitespace-nowrap tabular-nums">
+              <div className="mb-1 flex gap-2 whitespace-nowrap">
                 <span className="text-muted">{windowName(window)}</span>
                 <span className="truncate text-faint">{resetText(window)}</span>
                 <span className="ml-auto">{Math.round(window.usedPercent)}%</span>

@@ -17,7 +17,7 @@ import { dayLabel } from './series.ts';
 
 const PAGE_ROWS = 100;
 const HEADINGS = { day: 'Day', agent: 'Agent', session: 'Session' };
-const FIGURE = 'h-8 pl-4 text-right whitespace-nowrap';
+const FIGURE = 'h-8 pl-2.5 @2xl:pl-4 text-right whitespace-nowrap';
 
 export const KIND_LABELS = {
   input: 'Input',
