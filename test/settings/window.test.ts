@@ -57,6 +57,10 @@ test('an empty home shows a checklist, which follows what gets installed', async
   await ui.button('Add to PATH').click();
   await untilReady('muster');
   await ui.page.getByText('added its folder to the PATH in ~/.profile').waitFor();
+
+  await ui.button('New session…').click();
+  await dialog().getByRole('radio', { name: 'Codex', checked: true }).waitFor();
+  await ui.button('Cancel').click();
 });
 
 test('Settings writes config.toml, follows it, and keeps a refused value in its field', async () => {

@@ -6,6 +6,14 @@ const SEPARATOR: Item = { type: 'separator' };
 /** On macOS it belongs in the app's own menu. */
 const SETTINGS = 'app.settings';
 
+/** By the first word of a command's id. Without them the Session menu is taller than a laptop's screen. */
+const SUBMENUS = new Map([
+  ['inbox', 'Inbox'],
+  ['message', 'Messages'],
+  ['changes', 'Changes'],
+  ['worktree', 'Worktree'],
+]);
+
 const separated = (...groups: Item[][]): Item[] =>
   groups
     .filter((items) => items.length > 0)
@@ -32,9 +40,12 @@ export function menuTemplate(entries: MenuEntry[], platform: string, run: (id: s
   function menu(label: MenuEntry['menu'], ...extras: Item[]): Item {
     const own = entries.filter((entry) => entry.menu === label && !(isMac && entry.id === SETTINGS));
     // Commands about one kind of thing stand together.
-    const groups = [...Map.groupBy(own, ({ id }) => id.split('.')[0]).values()];
-    const sections = [...Map.groupBy(groups, (group) => (group.length > 1 ? group : 'alone')).values()];
-    return { label, submenu: separated(...sections.map((section) => section.flat().map(item)), extras) };
+    const groups = [...Map.groupBy(own, ({ id }) => id.split('.')[0] ?? '')];
+    const folded = label === 'Session' ? groups.filter(([kind]) => SUBMENUS.has(kind)) : [];
+    const open = groups.filter((group) => !folded.includes(group)).map(([, group]) => group.map(item));
+    const sections = Map.groupBy(open, (items) => (items.length > 1 ? items : 'alone')).values();
+    const submenus = folded.map(([kind, group]) => ({ label: SUBMENUS.get(kind), submenu: group.map(item) }));
+    return { label, submenu: separated(...sections.map((section) => section.flat()), submenus, extras) };
   }
 
   if (!isMac) {

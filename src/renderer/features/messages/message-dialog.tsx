@@ -78,7 +78,7 @@ export function MessageDialog({ to }: OverlayProps<'message'>): ReactNode {
         </Button>
       </DialogFooter>
       <div className="absolute bottom-3.5 left-3.5">
-        <PromptMenu field={field} text={text} />
+        <PromptMenu field={field} text={text} align="start" />
       </div>
     </Dialog>
   );

@@ -9,13 +9,14 @@ import { addColumns } from '../layout/operations.ts';
 import { navigate, showSession } from '../layout/store.ts';
 import { closeOverlay, type OverlayProps, useOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
+import { useConfig } from '../settings/config-store.ts';
 import { shortPath, useWorkspace } from '../workspace/store.ts';
 import { useRepository } from '../worktrees/use-repository.ts';
 import { useRequest } from '../worktrees/use-request.tsx';
 import { OWN_COMMAND } from './agent-picker.tsx';
 import { type Draft, type Touched, withPreset } from './draft.ts';
 import { recentFolders } from './folder-field.tsx';
-import { useTools } from './use-tools.ts';
+import { installedAgent, useTools } from './use-tools.ts';
 import { planWorktrees, type WorktreePlan } from './worktree-draft.ts';
 
 interface DraftState {
@@ -64,7 +65,9 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
   const group = touched.group ?? near.group ?? DEFAULT_GROUP;
   const folder = groups.find(({ path }) => path === group)?.defaultPath ?? near.path ?? settings.defaultPath;
   const { defaultTool } = settings;
-  const agent = touched.agent ?? (last?.defaultTool === defaultTool ? last.agent : defaultTool);
+  const isChosen = useConfig()?.written.default_tool !== undefined;
+  const usual = (!isChosen && installedAgent(tools, defaultTool)) || defaultTool;
+  const agent = touched.agent ?? (last?.defaultTool === defaultTool ? last.agent : usual);
   const tool = tools?.find(({ name }) => name === agent);
   // The default tool of config.toml may be a whole command line.
   const isCommand = agent === OWN_COMMAND || (tools !== undefined && !tool);

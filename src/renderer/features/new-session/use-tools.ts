@@ -17,3 +17,9 @@ export function useTools(onError: (message: string) => void): Tool[] | undefined
   }, [onError]);
   return tools;
 }
+
+/** The preferred agent if it is installed, or else one that is. */
+export function installedAgent(tools: Tool[] | undefined, preferred: string): string | undefined {
+  const agents = tools?.filter(({ takesModel, executable }) => takesModel && executable) ?? [];
+  return (agents.find(({ name }) => name === preferred) ?? agents[0])?.name;
+}

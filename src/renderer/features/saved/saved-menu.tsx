@@ -17,6 +17,7 @@ interface SavedMenuProps<Value> {
   describe(value: Value): string;
   /** Runs once the menu has closed, so that it may take the focus. */
   onPick(value: Value): void;
+  align?: 'start' | 'end';
   saveLabel: string;
   /** What the form holds now, with a name for it. Absent if there is nothing to save. */
   current?(): { name: string; value: Value };
@@ -56,7 +57,7 @@ export function SavedMenu<Value extends ConfigValue>(props: SavedMenuProps<Value
       </Radix.Trigger>
       <Radix.Content
         loop
-        align="end"
+        align={props.align ?? 'end'}
         sideOffset={2}
         collisionPadding={8}
         className="popup z-50 max-h-(--radix-dropdown-menu-content-available-height) max-w-96 min-w-52 overflow-y-auto p-1"

@@ -88,5 +88,7 @@ export function useSetting<Value extends ConfigValue>(key: ConfigKey): Setting<V
   const [error, run] = useSaving();
   const set: Setting<Value>['set'] = (value) =>
     run(() => saveConfig([{ key, value: typeof value === 'function' ? value() : value }]));
-  return { value: written ?? fallback, fallback, isSet: written !== undefined, error, set };
+  // The row's label already says which setting it is.
+  const cause = error?.replace(`${key.join('.')}: `, '');
+  return { value: written ?? fallback, fallback, isSet: written !== undefined, error: cause, set };
 }

@@ -71,7 +71,11 @@ export function TextSetting({ at, placeholder, mono, multiline, required, ...row
   const setting = useSetting<string>(at);
   const stacked = row.stacked ?? multiline;
   return (
-    <SettingRow {...row} {...(required ? { error: setting.error } : rowOf(setting))} stacked={stacked}>
+    <SettingRow
+      {...row}
+      {...(required || multiline ? { error: setting.error } : rowOf(setting))}
+      stacked={stacked}
+    >
       {(id) => (
         <DraftInput
           id={id}
@@ -88,8 +92,11 @@ export function TextSetting({ at, placeholder, mono, multiline, required, ...row
 
 /** The schema says which numbers will do. */
 export function NumberSetting({ at, unit, ...row }: ControlProps & { unit?: string }): ReactNode {
-  const setting = useSetting<number | string>(at);
-  const read = (text: string): number | string => (Number.isFinite(Number(text)) ? Number(text) : text);
+  const setting = useSetting<number>(at);
+  function read(text: string): number | null {
+    if (!Number.isFinite(Number(text))) throw new Error('Type a number, or leave it empty for the default.');
+    return text.trim() ? Number(text) : null;
+  }
   return (
     <SettingRow {...row} {...rowOf(setting)}>
       {(id) => (
@@ -99,7 +106,7 @@ export function NumberSetting({ at, unit, ...row }: ControlProps & { unit?: stri
             value={String(setting.value ?? '')}
             inputMode="decimal"
             className="w-24! text-right tabular-nums"
-            onCommit={(text) => setting.set(text.trim() ? read(text) : null)}
+            onCommit={(text) => setting.set(() => read(text))}
           />
           {unit && <span className="text-sm text-muted">{unit}</span>}
         </>

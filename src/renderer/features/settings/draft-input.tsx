@@ -43,7 +43,11 @@ export function DraftInput({ value, multiline, className, onCommit, ...props }: 
       {...props}
       value={draft ?? value}
       spellCheck={false}
-      className={clsx('field', multiline && 'field-sizing-content max-h-80 min-h-14 resize-none', className)}
+      className={clsx(
+        'field placeholder:font-sans placeholder:text-base',
+        multiline && 'field-sizing-content max-h-80 min-h-14 resize-none',
+        className,
+      )}
       onChange={(event) => type(event.target.value)}
       onBlur={() => unsent.current?.()}
       onKeyDown={onKeyDown}

@@ -1,8 +1,9 @@
 import { clsx } from 'clsx';
+import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { joinWords, splitWords } from '../../../shared/words.ts';
 import { desktop } from '../../bridge.ts';
-import { Button } from '../../ui/button.tsx';
+import { IconButton } from '../../ui/button.tsx';
 import { attempt } from '../overlays/toast-store.ts';
 import { shortPath } from '../workspace/store.ts';
 import { useSetting } from './config-store.ts';
@@ -24,7 +25,7 @@ export function ListSetting({
     return items.length > 0 ? items : null;
   }
   return (
-    <SettingRow {...row} {...rowOf(setting)}>
+    <SettingRow {...row} {...(multiline ? { error: setting.error } : rowOf(setting))}>
       {(id) => (
         <DraftInput
           id={id}
@@ -57,15 +58,18 @@ export function FolderSetting({
     <SettingRow {...row} {...rowOf(setting)}>
       {(id) => (
         <>
-          <Button className="h-8" aria-label={`Browse for ${row.label}`} onClick={() => attempt(browse())}>
-            Browse…
-          </Button>
           <DraftInput
             id={id}
             value={setting.value ?? ''}
             placeholder={placeholder}
-            className="w-56!"
+            className="w-56! pr-8"
             onCommit={(text) => setting.set(() => read(text.trim()))}
+          />
+          <IconButton
+            icon={FolderOpen}
+            label={`Browse for ${row.label}`}
+            className="absolute right-1"
+            onClick={() => attempt(browse())}
           />
         </>
       )}

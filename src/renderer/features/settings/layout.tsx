@@ -44,6 +44,8 @@ interface SettingRowProps extends RowProps {
   children(id: string): ReactNode;
 }
 
+const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
+
 export function SettingRow({ label, help, stacked, error, onReset, children }: SettingRowProps): ReactNode {
   const id = useId();
   // Esc takes a refused edit back, and its error with it.
@@ -55,16 +57,21 @@ export function SettingRow({ label, help, stacked, error, onReset, children }: S
   }
   return (
     <div
-      className="flex min-h-13 flex-wrap items-center gap-x-6 gap-y-2 px-3.5 py-2.5"
+      className="flex min-h-13 flex-wrap items-center gap-x-4 gap-y-2 px-3.5 py-2.5"
       onKeyDown={({ key }) => key === 'Escape' && setTakenBack(true)}
     >
-      <div className="min-w-40 flex-1">
-        <div className="flex h-5 items-center gap-1">
-          <label htmlFor={id} className="truncate font-medium">
+      <div className="min-w-32 flex-1">
+        <div className="flex min-h-5 items-center gap-1">
+          <label htmlFor={id} className="font-medium wrap-anywhere">
             {label}
           </label>
           {onReset && (
-            <IconButton icon={RotateCcw} label={`Reset ${label}`} className="*:size-3" onClick={reset} />
+            <IconButton
+              icon={RotateCcw}
+              label={`Reset ${label}`}
+              className="-my-1 *:size-3"
+              onClick={reset}
+            />
           )}
         </div>
         {help && <p className="text-sm/4.5 wrap-anywhere text-muted">{help}</p>}
@@ -73,7 +80,7 @@ export function SettingRow({ label, help, stacked, error, onReset, children }: S
         {children(id)}
       </div>
       {error && !isTakenBack && (
-        <p role="alert" className="w-full text-sm wrap-anywhere text-failed select-text">
+        <p ref={reveal} role="alert" className="w-full text-sm wrap-anywhere text-failed select-text">
           {error}
         </p>
       )}

@@ -48,7 +48,7 @@ export function SettingsPage({ section }: PageProps<'settings'>): ReactNode {
           className="relative min-w-0 flex-1 overflow-y-auto focus-visible:-outline-offset-2"
         >
           <div className="mx-auto max-w-180 px-4 py-6 @3xl:px-8">
-            <h2 className="mb-5 text-lg font-semibold">{current.label}</h2>
+            <h2 className="mb-4 text-lg font-semibold">{current.label}</h2>
             {config && <current.View />}
           </div>
         </Tabs.Content>

@@ -51,7 +51,7 @@ export function AgentsSection(): ReactNode {
   if (tools.length === 0) return <p className="text-faint">Looking for installed agents…</p>;
   return (
     <>
-      <p className="-mt-3 mb-6 text-muted">A change applies to a session when it next starts.</p>
+      <p className="mb-5 text-sm/4.5 text-muted">A change applies to a session when it next starts.</p>
       {builtIn
         .filter(({ takesModel }) => takesModel)
         .map((tool) => (

@@ -38,7 +38,7 @@ export function PresetsSection(): ReactNode {
     <NamedEntries<Preset>
       table="presets"
       noun="preset"
-      help="A kind of session that you start often. Choose it in the new-session dialog, or give its name to --preset."
+      help="A kind of session that you start often. Choose it in the new-session dialog or the palette."
       example="Bug fix"
       canRename
       create={() => ({ tool: defaultTool })}
