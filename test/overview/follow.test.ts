@@ -20,8 +20,7 @@ describe.for(['tmux', 'pty'])('the last lines on %s', (host) => {
   }
 
   test('come only for sessions that are followed and have changed', async () => {
-    const [loud, quiet, unseen] = [await add('cat'), await add('cat'), await add('cat')];
-    await type(quiet, 'once');
+    const [loud, quiet, unseen] = [await add('cat'), await add('echo once; exec cat'), await add('cat')];
     await untilLast([quiet], quiet, 'once');
     await untilLast([loud, quiet], loud, undefined);
     await type(unseen, 'out of sight');
@@ -30,7 +29,7 @@ describe.for(['tmux', 'pty'])('the last lines on %s', (host) => {
     expect(await untilLast([quiet, unseen], unseen, 'out of sight')).toEqual([unseen]);
   });
 
-  test('follow a session from before its start to after its end, and leave it unseen', async () => {
+  test('follow a session from before its start to after its end', async () => {
     const id = await add('stand-in', { start: false });
     await untilLast([id], id, undefined);
     await sandbox.call('session.start', { session: id, task: 'say All done', assertDone: false });

@@ -21,16 +21,26 @@ interface Expected {
  */
 export async function countsEachResponseOnce(agent: Subject, expected: Expected): Promise<void> {
   const { sandbox, model } = agent;
-  const before = model.requests.length;
+  // A transcript trails its turn, and a restart must not cut it short.
+  const untilWritten = () =>
+    expect
+      .poll(
+        async () =>
+          (await sandbox.json<{ total: { responses: number } }>('usage')).total.responses -
+          model.requests.length,
+      )
+      .toBe(0);
   const turn = async (subject: Subject, prompt: string, steps = [say('Done')]) => {
     await subject.prompt(prompt, steps);
     await subject.until('finished');
+    await untilWritten();
   };
   await agent.start();
   await agent.until('idle');
   const helped = expected.hasSubAgents ? subAgent('inner job') : shellUnasked('true');
   await turn(agent, 'first job', [think('Hm'), say('One'), helped, say('Two')]);
   if (expected.hasSubAgents) await expect.poll(() => model.requestFor('inner job')).toBeDefined();
+  await untilWritten();
   await expect
     .poll(() => sandbox.call('usage.context', { session: agent.title }))
     .toMatchObject({ tokens: RESPONSE_TOKENS, ...(expected.contextSize && { size: expected.contextSize }) });
@@ -57,7 +67,7 @@ export async function countsEachResponseOnce(agent: Subject, expected: Expected)
     total_tokens: responses * RESPONSE_TOKENS,
     cost_usd: null,
   });
-  const answered = model.requests.length - before;
+  const answered = model.requests.length;
   expect(answered).toBeGreaterThanOrEqual(5);
   await expect
     .poll(() => sandbox.json('usage', '--by', 'session'))
