@@ -152,6 +152,23 @@ test('looks in the folders that config.toml names, once each', async () => {
   expect(await found('first')).toHaveLength(1);
 });
 
+test('of two copies of a conversation, the newer is listed', async () => {
+  const { id } = transcript(home, 'claude', { at: Date.now() - DAY_MS }).add({ user: 'dingo' });
+  const copy = transcript(home, 'claude', { id, folder: join(home, 'work') }).add({ user: 'dingo' });
+  expect((await search('dingo')).hits).toMatchObject([{ conversation: { source: copy.path } }]);
+});
+
+test("a conversation that another profile's session holds is resumed there", async () => {
+  sandbox.script('claude', 'exec sleep 600');
+  const { id } = transcript(home, 'claude', { folder: join(home, 'work') }).add({ user: 'vole' });
+  await call('profile.create', { name: 'other' });
+  const added = await sandbox.json('-p', 'other', 'add', home, '-c', 'claude', '--resume-session', id);
+  const session = await call('history.resume', { conversation: id });
+  expect(session).toMatchObject({ id: added.id, profile: 'other', hasStarted: true });
+  expect((await search('vole')).hits).toMatchObject([{ conversation: { session: { profile: 'other' } } }]);
+  await sandbox.json('-p', 'other', 'session', 'stop', session.id);
+});
+
 test('follows a transcript that is half-written, rewritten, cut short and deleted', async () => {
   const talk = transcript(home, 'claude').add({ user: 'gecko one' });
   const length = statSync(talk.path).size;

@@ -116,8 +116,11 @@ test("a session's menu shows its conversation at the end, from where it can be f
   await ui.choose(ui.row('Fix the login'), 'View conversation');
   await expect.poll(() => current().textContent()).toBe('Just written.');
   await expect.poll(isInView).toBe(true);
+  long.add({ say: 'And more.' });
+  await sandbox.call('session.rename', { session: 'Fix the login', title: 'login' });
+  await ui.page.getByText('And more.').waitFor();
   await press('f');
-  await ui.pane('Fix the login fork').waitFor();
+  await ui.pane('login fork').waitFor();
   await expect
     .poll(() => launched()[1])
     .toMatch(new RegExp(`^${home}/work .*--resume ${long.id} --fork-session`));

@@ -44,6 +44,8 @@ export const historyOperations = {
   'history.projects': returns<Project[]>()(z.object({})),
   /** The `source` of a session's conversation. */
   'history.ofSession': returns<string>()(z.object({ session })),
+  /** Changes whenever what `history.read` gives does, and costs far less. */
+  'history.version': returns<string>()(z.object({ conversation })),
   'history.read': returns<{ conversation: PastConversation; passages: Passage[] }>()(
     z.object({ conversation, query }),
   ),

@@ -111,6 +111,8 @@ export function historyHandlers(
       return (await find({ conversation: held.id, folder: held.folder })).source;
     },
 
+    'history.version': async (input) => (await history.ask('versionOf', input, AS_IT_IS)).result,
+
     'history.read': async (input) => {
       const { result } = await history.ask('readPassages', input, AS_IT_IS);
       return { ...result, conversation: withSessions()(result.conversation) };

@@ -39,6 +39,12 @@ export function findConversation(database: DatabaseSync, named: Named): PastConv
   return conversation;
 }
 
+/** Changes whenever the conversation's pages do. */
+export function versionOf(database: DatabaseSync, named: Named): string {
+  const stamp = database.prepare('SELECT seal || cursor AS stamp FROM conversations WHERE number = ?');
+  return stamp.get(lookUp(database, named).number)?.stamp as string;
+}
+
 export function projects(database: DatabaseSync): Project[] {
   const sql = `SELECT cwd AS path, count(*) AS conversations FROM conversations WHERE messages > 0
     GROUP BY cwd ORDER BY max(updated_at) DESC`;

@@ -1,4 +1,4 @@
-import { findConversation, projects, readMessages, readPassages } from './conversations.ts';
+import { findConversation, projects, readMessages, readPassages, versionOf } from './conversations.ts';
 import { search } from './search.ts';
 import { spent } from './spent.ts';
 
@@ -8,6 +8,7 @@ export const QUERIES = {
   search,
   projects,
   findConversation,
+  versionOf,
   readPassages,
   readMessages,
   spent,

@@ -105,6 +105,7 @@ export async function search(
   const candidates = terms.map((): ReturnType<typeof candidatesFor>[] => []);
   const order = newestFirst(database, input);
   const hits = new Map<number, Hit>();
+  const listed = new Set<string>();
   for (const layer of [0, 1] as const) {
     for (const [index, term] of terms.entries())
       candidates[index]?.push(candidatesFor(database, term, layer));
@@ -116,7 +117,9 @@ export async function search(
         ? bestMatch(terms, rows, readPage)
         : lastSaid(database, number, readPage));
       const conversation = snippet && (describe.get(number) as PastConversation | undefined);
-      if (!snippet || !conversation) continue;
+      // A switch of accounts leaves an older copy behind.
+      if (!snippet || !conversation || listed.has(`${conversation.tool} ${conversation.id}`)) continue;
+      listed.add(`${conversation.tool} ${conversation.id}`);
       if (limit > 0 && hits.size === limit) return { hits: [...hits.values()], hasMore: true };
       hits.set(number, { conversation, snippet });
     }

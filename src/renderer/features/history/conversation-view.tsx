@@ -1,5 +1,5 @@
 import { ArrowLeft, GitFork, Play, SquareTerminal } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Passage, PastConversation } from '../../../shared/history.ts';
 import { call } from '../../bridge.ts';
@@ -16,14 +16,17 @@ import { IndexBanner } from './footer.tsx';
 import { PassageList } from './passage-list.tsx';
 import { type Reading, setReading, useHistory } from './store.ts';
 
-type Loaded = { conversation: PastConversation; passages: Passage[] } | { error: string };
+type Loaded = { conversation: PastConversation; passages: Passage[]; version: string } | { error: string };
 
-async function load(reading: Reading): Promise<Loaded> {
-  if ('source' in reading)
-    return call('history.read', { conversation: reading.source, query: reading.query });
-  return call('history.read', {
-    conversation: await call('history.ofSession', { session: reading.sessionId }),
-  });
+/** Other conversations change the index far more often than this one does. */
+async function load(reading: Reading, before: Loaded | undefined): Promise<Loaded> {
+  const isHit = 'source' in reading;
+  const conversation = isHit
+    ? reading.source
+    : await call('history.ofSession', { session: reading.sessionId });
+  const version = await call('history.version', { conversation });
+  if (before && 'version' in before && before.version === version) return before;
+  return { ...(await call('history.read', { conversation, query: isHit ? reading.query : '' })), version };
 }
 
 function Heading({ conversation, onBack }: { conversation: PastConversation; onBack(): void }): ReactNode {
@@ -56,6 +59,7 @@ export function ConversationView({ reading }: { reading: Reading }): ReactNode {
   const [loaded, setLoaded] = useState<Loaded>();
   // It is read again when the index has caught up, and not at each step on the way.
   const revision = useHistory(({ index }) => (index?.isCurrent ? index.revision : undefined));
+  const reload = useEffectEvent(() => load(reading, loaded));
   useEffect(() => {
     let isWanted = true;
     const show = (result: Loaded): void => {
@@ -63,7 +67,7 @@ export function ConversationView({ reading }: { reading: Reading }): ReactNode {
       setLoaded(result);
       useHistory.setState({ shown: 'error' in result ? undefined : result.conversation });
     };
-    load(reading).then(show, (error: unknown) => show({ error: messageOf(error) }));
+    reload().then(show, (error: unknown) => show({ error: messageOf(error) }));
     return () => void (isWanted = false);
   }, [reading, revision]);
 
