@@ -156,6 +156,26 @@ describe("agent-deck's keys", () => {
   });
 });
 
+test("m, s and G open a session's MCP servers, its skills, and the search of all conversations", async () => {
+  await sandbox.call('session.add', { title: 'coder', group: 'team', path, command: 'claude' });
+  await untilOutline(`${ALL} -coder`);
+  await ui.press('End');
+  for (const [key, title] of Object.entries({ m: /MCP servers of .*coder/, s: /Skills of .*coder/ })) {
+    await ui.type(key);
+    await untilDialog(title);
+    await dismiss();
+    await untilInList();
+  }
+  await sandbox.call('session.remove', { session: 'coder' });
+  await ui.type('G');
+  await ui.untilFocused(ui.page.getByRole('region', { name: 'History' }));
+  await ui.press('Escape');
+  await ui.untilFocused(ui.pane('delta'));
+  await ui.press('ctrl+shift+l');
+  await untilInList();
+  await untilOutline(ALL);
+});
+
 describe('several sessions at once', () => {
   test('a range from the keyboard is pinned, archived and brought back', async () => {
     await ui.press('Home', 'j', 'j', 'shift+Down', 'p');
@@ -183,7 +203,7 @@ describe('several sessions at once', () => {
     await ui.untilFocused(ui.page.getByRole('search'));
     await ui.type('alpha');
     await ui.page.getByText('1 selected').waitFor();
-    expect(await axeViolations(ui.app, '[role=search], [aria-label=Selection]')).toEqual([]);
+    expect(await axeViolations(ui.app, 'nav')).toEqual([]);
     await ui.press('Escape');
     await untilOutline(ALL);
   });

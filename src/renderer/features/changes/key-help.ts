@@ -5,12 +5,12 @@ export const MOD = isMac ? '⌘' : 'Ctrl+';
 /** The panel's keys, for the help sheet. */
 export const PANEL_KEYS: [label: string, keys: string][] = [
   ['Line, file', '↑ ↓ ← →'],
-  ['Next, previous change', 'N P'],
+  ['Next, previous change', 'n p'],
   ['Select lines', 'Shift+↑ ↓'],
-  ['Comment, resolve', 'C R'],
+  ['Comment, resolve', 'c r'],
   ['Send comments', `${MOD}Enter`],
-  ['Viewed, stage, editor', 'V S E'],
+  ['Viewed, stage, editor', 'v s e'],
   ['Discard, undo', `${MOD}Backspace ${MOD}Z`],
   ['Commit', 'Shift+C'],
-  ['Split, base or uncommitted', 'U B'],
+  ['Split, base or uncommitted', 'u b'],
 ];

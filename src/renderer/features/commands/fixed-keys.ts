@@ -17,19 +17,29 @@ export const FIXED_KEYS: KeyHelp[] = [
   { heading: 'In the inbox', page: 'inbox', lines: INBOX_KEYS },
 
   {
-    heading: 'In the overview',
+    heading: 'In the overview, with the sidebar’s keys',
     page: 'overview',
     lines: [
       ['Move among the cards', '↑ ↓ ← →'],
       ['Open the session', 'Enter'],
       ['Its menu', 'Shift+F10'],
-      ['Act on it', 'As in the sidebar'],
       ['Filter', '/'],
       ['Group by state or by group', 'v'],
     ],
   },
 
-  // history
+  {
+    heading: 'In the history',
+    page: 'history',
+    lines: [
+      ['Move among the results', '↑ ↓'],
+      ['Read one', 'Enter'],
+      ['Resume it', isMac ? '⌘↩' : 'Ctrl+Enter'],
+      ['Fork it', isMac ? '⌥↩' : 'Alt+Enter'],
+      ['Resume, fork while reading', 'r f'],
+      ['Back to the search', '/ Esc'],
+    ],
+  },
 
   { heading: 'In the changes panel', lines: PANEL_KEYS },
   {

@@ -1,12 +1,12 @@
 /** The page's keys, for the help sheet. */
 export const INBOX_KEYS: [label: string, keys: string][] = [
-  ['Next, previous', 'J K'],
-  ['Approve, deny', 'Y N'],
+  ['Next, previous', 'j k'],
+  ['Approve, deny', 'y n'],
   ['Choose an option', '1…9'],
-  ['Reply, or retry', 'R'],
-  ['Done, snooze, mute', 'E S M'],
-  ['Undo those', 'U'],
+  ['Reply, or retry', 'r'],
+  ['Done, snooze, mute', 'e s m'],
+  ['Undo those', 'u'],
   ['Read on, to the end', 'Space End'],
-  ['Open its terminal', 'O'],
-  ['Show what is set aside', 'V'],
+  ['Open its terminal', 'o'],
+  ['Show what is set aside', 'v'],
 ];
