@@ -170,7 +170,7 @@ describe('the look', () => {
   test('Settings changes the scheme, and shows it', async () => {
     await ui.press('ctrl+shift+comma');
     await ui.page.getByRole('region', { name: 'Settings' }).getByText('Terminal', { exact: true }).click();
-    await ui.page.getByLabel('Colours in the dark theme').selectOption('Dracula');
+    await ui.page.getByLabel('Dark colours').selectOption('Dracula');
     await expect.poll(() => readFileSync(sandbox.paths.config, 'utf8')).toContain('dark_scheme = "dracula"');
     await ui.page.locator('[style*="background: rgb(40, 42, 54)"]').waitFor();
     expect(await axeViolations(ui.app, 'main')).toEqual([]);

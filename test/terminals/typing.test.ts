@@ -195,6 +195,17 @@ test.each(['pty', 'tmux'])(
   },
 );
 
+test('a program that heard it lost the focus hears when it is back', async () => {
+  await screen.configure({ host: 'pty' });
+  await startRecorder('focus', '\x1b[?1004hready');
+  await untilRow('ready');
+  await ui.press('ctrl+shift+l');
+  await expect.poll(() => recorded('focus')).toMatch(/\[O$/);
+  await screen.show('paster');
+  await screen.show('focus');
+  await expect.poll(() => recorded('focus')).toMatch(/\[I$/);
+});
+
 test('on a Mac, Option types the layout’s characters unless it is set to be Meta', async () => {
   await ui.page.addInitScript(() => Object.defineProperty(navigator, 'platform', { value: 'MacIntel' }));
   await ui.page.reload();

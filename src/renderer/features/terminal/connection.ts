@@ -9,7 +9,7 @@ import {
   type TerminalColours,
   type ToTerminal,
 } from '../../../shared/terminal-port.ts';
-import { isUnpromptedFocusReport } from './queries.ts';
+import { isNeedlessFocusReport } from './queries.ts';
 
 type Drawing = Exclude<FromTerminal, { type: 'closed' }>;
 
@@ -63,7 +63,8 @@ export class Connection {
     window.postMessage({ type: IPC.terminal, ...request }, '*', [port2]);
     this.#listeners = [
       terminal.onData((data) => {
-        if (!isUnpromptedFocusReport(data)) this.#post({ type: 'input', bytes: encoder.encode(data) });
+        if (!isNeedlessFocusReport(data, request.terminalId))
+          this.#post({ type: 'input', bytes: encoder.encode(data) });
       }),
       terminal.onBinary((data) =>
         this.#post({ type: 'input', bytes: Uint8Array.from(data, (byte) => byte.charCodeAt(0)) }),

@@ -19,7 +19,15 @@ export function ignoreQueries({ parser }: Terminal): void {
   for (const command of COLOUR_COMMANDS) parser.registerOscHandler(command, (data) => data.includes('?'));
 }
 
-/** xterm.js also reports the focus each time a paint turns focus reports on. */
-export function isUnpromptedFocusReport(data: string): boolean {
-  return (data === '\x1b[I' || data === '\x1b[O') && !(window.event instanceof FocusEvent);
+const [FOCUS_IN, FOCUS_OUT] = ['\x1b[I', '\x1b[O'];
+/** The terminals whose programs last heard that they had lost the focus. */
+const unfocused = new Set<string>();
+
+/** xterm.js also reports the focus each time a paint turns focus reports on. That is news only after a switch back. */
+export function isNeedlessFocusReport(data: string, terminalId: string): boolean {
+  if (data !== FOCUS_IN && data !== FOCUS_OUT) return false;
+  const isPrompted = window.event instanceof FocusEvent;
+  if (data === FOCUS_IN) return !unfocused.delete(terminalId) && !isPrompted;
+  if (isPrompted) unfocused.add(terminalId);
+  return !isPrompted;
 }

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { isMac } from '../../../bridge.ts';
-import { useDark } from '../../../ui/use-dark.ts';
 import { fontList, themeFor } from '../../terminal/appearance.ts';
 import { ANSI_COLOURS, DARK, LIGHT, type Scheme } from '../../terminal/schemes.ts';
 import { useWorkspace } from '../../workspace/store.ts';
@@ -33,20 +32,15 @@ function Sample({ dark }: { dark: boolean }): ReactNode {
 }
 
 export function TerminalSection(): ReactNode {
-  const dark = useDark();
   return (
     <>
       <SettingGroup title="Look">
         <div aria-hidden className="flex gap-2.5 p-3.5">
-          <Sample dark={dark} />
-          <Sample dark={!dark} />
+          <Sample dark={false} />
+          <Sample dark />
         </div>
-        <SelectSetting
-          at={at('light_scheme')}
-          label="Colours in the light theme"
-          options={optionsOf(LIGHT)}
-        />
-        <SelectSetting at={at('dark_scheme')} label="Colours in the dark theme" options={optionsOf(DARK)} />
+        <SelectSetting at={at('light_scheme')} label="Light colours" options={optionsOf(LIGHT)} />
+        <SelectSetting at={at('dark_scheme')} label="Dark colours" options={optionsOf(DARK)} />
         <TextSetting
           at={at('font_family')}
           label="Font"
