@@ -177,15 +177,20 @@ describe('the look', () => {
   });
 
   test('screen reader mode gives the rows as text, and announces new output', async () => {
-    await start('spoken', 'echo earlier; read line; echo "heard $line"; exec cat');
+    await start('spoken', 'stty -echo; echo earlier; while read line; do echo heard; done');
     await configure({ screen_reader: true });
     await screen
       .terminal()
       .getByRole('listitem')
       .filter({ hasText: 'earlier' })
       .waitFor({ state: 'attached' });
-    await ui.type('you\n');
-    await screen.terminal().locator('[aria-live]', { hasText: 'heard you' }).waitFor({ state: 'attached' });
+    // After a paint, which is too much to announce, it stays silent until the next key.
+    const announced = () => screen.terminal().locator('[aria-live]').textContent();
+    await expect
+      .poll(async () => (await announced()).includes('heard') || void (await ui.press('Return')), {
+        interval: 200,
+      })
+      .toBe(true);
     await configure({ screen_reader: null });
   });
 });
