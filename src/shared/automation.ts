@@ -37,6 +37,11 @@ export interface Escalation {
   origin?: AutomationRef;
   /** The session that it is about, which gets the user's reply unless the origin takes that itself. */
   sessionId?: string;
+  /**
+   * Buttons, such as Allow and Refuse, in place of a box for the user's own words. The reply is then exactly one of
+   * them. No reply comes from an agent, so a choice can stand for the user's consent.
+   */
+  choices?: string[];
 }
 
 export function isRunning({ state }: Automation): boolean {

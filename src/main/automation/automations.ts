@@ -34,8 +34,13 @@ export interface Runner {
   pause(id: string): Promise<void> | void;
   resume(id: string): Promise<void> | void;
   stop(id: string): Promise<void> | void;
-  /** Takes the user's reply to one of its escalations, which otherwise goes to that one's session. */
+  /**
+   * Takes the user's reply to one of its escalations, which otherwise goes to that one's session. The escalation is
+   * closed afterwards, so it stays open if this throws, and a crash may bring the same reply again.
+   */
   onReply?(escalation: Escalation, text: string): Promise<void> | void;
+  /** The user has closed one of its escalations with no reply. */
+  onDismiss?(escalation: Escalation): Promise<void> | void;
   close?(): Promise<void> | void;
 }
 
