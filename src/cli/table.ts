@@ -12,6 +12,7 @@ import { configFamily } from './verbs/config/config.ts';
 import { presetFamily, promptFamily } from './verbs/config/saved.ts';
 import { doctor } from './verbs/doctor.ts';
 import { events } from './verbs/events.ts';
+import { goal } from './verbs/goal/family.ts';
 import { changeGroup, moveSession, reorderGroup } from './verbs/group/arrange.ts';
 import { createGroup, deleteGroup, renameGroup, updateGroup } from './verbs/group/edit.ts';
 import { listGroups, showGroup } from './verbs/group/read.ts';
@@ -45,6 +46,7 @@ import { shutdown } from './verbs/shutdown.ts';
 import { skill } from './verbs/skill/skills.ts';
 import { status } from './verbs/status.ts';
 import { usage } from './verbs/usage.ts';
+import { verify } from './verbs/verify.ts';
 import { wait } from './verbs/wait.ts';
 import { worktreeConflicts } from './verbs/worktree/conflicts.ts';
 import { cleanUpWorktrees, finishWorktree, removeWorktree } from './verbs/worktree/end.ts';
@@ -65,6 +67,8 @@ export const commandTable: (Verb | Family)[] = [
   agents,
   ask,
   consult,
+  verify,
+  goal,
   broadcast,
   wait,
   events,

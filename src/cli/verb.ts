@@ -56,6 +56,8 @@ export interface Report {
   quiet?: string;
   /** The report is printed as usual, and the exit code is 1. */
   failed?: boolean;
+  /** The same, with the exit code 3. */
+  undecided?: boolean;
 }
 
 /** For a verb that has printed all that it has to say. */

@@ -21,6 +21,7 @@ import {
   title,
   variables,
 } from './contract/fields.ts';
+import { goalOperations } from './contract/goals.ts';
 import { historyOperations } from './contract/history.ts';
 import { mcpNames, mcpOperations } from './contract/mcp.ts';
 import { inboxOperations } from './contract/inbox.ts';
@@ -264,6 +265,7 @@ export const contract = {
   ...changeOperations,
   ...worktreeOperations,
   ...automationOperations,
+  ...goalOperations,
 
   /** The stored events after this one. */
   'event.list': returns<SessionEvent[]>()(z.object({ after: z.int().default(0) })),

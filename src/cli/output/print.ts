@@ -9,6 +9,7 @@ export const EXIT_CODES = {
     code: 2,
     meaning: 'No such session, group or agent, or a flag that is unknown or lacks its value',
   },
+  undecided: { code: 3, meaning: '`muster verify` reached no verdict' },
 };
 
 /** A command line that cannot be parsed. */
@@ -65,6 +66,7 @@ export interface Form {
 /** Returns whether the output still has a reader. */
 export function printReport(report: Report, form: Form): boolean {
   if (report.failed) process.exitCode = EXIT_CODES.failure.code;
+  if (report.undecided) process.exitCode = EXIT_CODES.undecided.code;
   if (report === NOTHING_MORE) return false;
   if (form.json) print(toJson(report.json(), form.streams ? 0 : 2));
   else print(form.quiet ? (report.quiet ?? '') : report.text());

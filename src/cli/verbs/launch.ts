@@ -1,20 +1,14 @@
 import type { Call, SessionWithTask } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { isOpen, type Message } from '../../shared/message.ts';
-import { callerEnv, currentFolder, folderRef, launchFlags, launchSettings } from '../inputs.ts';
+import { callerEnv } from '../inputs.ts';
 import { sessionJson } from '../output/session-json.ts';
 import { done } from '../output/text.ts';
 import { verb } from '../verb.ts';
 import { addAndAttach, addArguments, addFlags, addInput } from './add.ts';
 import { follow, messageJson, replyReport } from './messages/follow.ts';
-import {
-  messageFileFlag,
-  messageText,
-  progressFlag,
-  textArgument,
-  timeoutFlag,
-  timeoutOf,
-} from './messages/message-input.ts';
+import { messageText, progressFlag, textArgument, timeoutFlag, timeoutOf } from './messages/message-input.ts';
+import { askNewAgent, newAgentFlags } from './messages/new-agent.ts';
 import { attachFlag } from './session/attach.ts';
 import { withConsent } from './worktree/scripts.ts';
 
@@ -97,33 +91,11 @@ export const consult = verb({
   summary: 'Put one question to a new agent, print its answer, and remove it',
   details: 'If it asks for permission meanwhile, it shows in the window like any other session.',
   arguments: { tool: { help: 'the agent, such as codex' }, text: textArgument },
-  flags: {
-    path: { value: 'folder', help: 'the folder that it works in; by default the current one' },
-    model: launchFlags.model,
-    messageFile: messageFileFlag,
-    timeout: { ...timeoutFlag, short: 't' },
-    ...progressFlag,
-  },
+  flags: newAgentFlags,
   quiet: 'the answer',
   examples: ['muster consult codex "Is this retry loop correct? See src/retry.ts"'],
   async run(input, context) {
-    const { id, task } = await context.call('session.add', {
-      ...launchSettings({ model: input.model }),
-      path: folderRef(input.path) ?? currentFolder(),
-      command: input.tool,
-      title: `consult ${input.tool}`,
-      task: await messageText(input.text, input.messageFile),
-      assertDone: false,
-      replyTimeoutMs: timeoutOf(input.timeout),
-      silent: true,
-      callerEnv,
-      start: true,
-    });
-    try {
-      if (!task) throw new MusterError('INVALID_INPUT', 'There is no question.');
-      return replyReport(await follow(context, task, 'reply', input));
-    } finally {
-      await context.call('session.remove', { session: id, force: true });
-    }
+    const question = await messageText(input.text, input.messageFile);
+    return replyReport(await askNewAgent(context, `consult ${input.tool}`, question, input));
   },
 });

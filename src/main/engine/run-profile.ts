@@ -21,6 +21,7 @@ import { commentHandlers } from './handlers/comments.ts';
 import { editHandlers } from './handlers/edits.ts';
 import { configHandlers } from './handlers/config.ts';
 import { type EngineControls, engineHandlers } from './handlers/engine.ts';
+import { goalHandlers } from './handlers/goals.ts';
 import { groupHandlers } from './handlers/groups.ts';
 import type { EngineParts } from './handlers/handler.ts';
 import { historyHandlers } from './handlers/history.ts';
@@ -118,7 +119,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
 
     // conductors
 
-    // goals
+    ...goalHandlers(parts, automations),
 
     // schedules
 

@@ -6,7 +6,14 @@ import type { Outcome, Phase } from '../agents/signals.ts';
 import { oneLine } from '../agents/text.ts';
 import type { TerminalExit } from '../terminals/terminal-host.ts';
 import { isSame, withAskedQuestion, withQuestion, withQuestionOnScreen } from './questions.ts';
-import { type Announcement, type Fact, initialStatus, type Observation, type Status } from './status.ts';
+import {
+  type Announcement,
+  type Fact,
+  initialStatus,
+  type Observation,
+  type Status,
+  type Supervision,
+} from './status.ts';
 
 const TRAIL_LENGTH = 24;
 const VAGUE_QUESTION = { kind: 'dialog', summary: 'Waiting for you', isVague: true } as const;
@@ -43,7 +50,7 @@ const news = (at: number): Partial<Status> => ({
   isMarkedUnread: false,
 });
 
-function withOutcome(status: Status, outcome: Outcome, at: number): Status {
+function withOutcome(status: Status, outcome: Outcome, at: number, supervision?: Supervision): Status {
   const next = {
     ...status,
     inTurn: false,
@@ -59,9 +66,10 @@ function withOutcome(status: Status, outcome: Outcome, at: number): Status {
     const { failure } = outcome;
     return { ...next, failure, isUnseen: false, owed: { kind: 'failed', text: failure.message } };
   }
-  const found = findCompletion(outcome.text);
+  const found = supervision ? undefined : findCompletion(outcome.text);
   const completion = found && { ...found, summary: oneLine(found.summary, 1000) };
   const preview = oneLine(withoutDoneLines(outcome.text)) || undefined;
+  if (supervision === 'silent') return { ...next, preview, previousCompletion: undefined, isUnseen: false };
   const isRepeat = completion && isDeepStrictEqual(completion, status.previousCompletion);
   const owed: Announcement = { kind: 'finished', text: completion?.summary || preview || '', completion };
   return {
@@ -104,7 +112,7 @@ function ended(status: Status, at: number, failure?: Failure, exitCode?: number)
   };
 }
 
-function apply(status: Status, { fact, source, at }: Observation): Status {
+function apply(status: Status, { fact, source, at }: Observation, supervision?: Supervision): Status {
   /** Hooks and the screen move the phase only for an agent that does not report it. */
   const inferred = (phase: Phase, from = status): Status =>
     from.reportsPhase ? from : withPhase(from, phase, at);
@@ -118,6 +126,8 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
     }
     case 'start-failed':
       return ended(status, at, { kind: 'exit', message: fact.message });
+    case 'verdict':
+      return { ...status, completion: fact.completion, previousCompletion: undefined };
     case 'seen':
       return { ...status, isUnseen: false, isFailureSeen: true, isMarkedUnread: false };
     case 'marked-unread':
@@ -177,7 +187,7 @@ function apply(status: Status, { fact, source, at }: Observation): Status {
       // Two channels may tell of the same end. Two ends from one channel are two turns: a queued prompt has no start.
       if (status.endedBy && status.endedBy !== source) return status;
       const next = {
-        ...withOutcome(status, fact.outcome ?? { kind: 'reply', text: '' }, at),
+        ...withOutcome(status, fact.outcome ?? { kind: 'reply', text: '' }, at, supervision),
         endedBy: source,
       };
       return fact.backgroundWork ? next : inferred('idle', next);
@@ -215,9 +225,10 @@ function describe(fact: Fact): string {
 export function reduce(
   before: Status,
   observation: Observation,
+  supervision?: Supervision,
 ): { status: Status; announcements: Announcement[] } {
   const { fact, source, at } = observation;
-  let status = apply(before, observation);
+  let status = apply(before, observation, supervision);
   const announcements: Announcement[] = [];
 
   // A DONE is told even if the agent went straight on to something else.

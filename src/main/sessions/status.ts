@@ -26,10 +26,15 @@ export type Fact =
   | { kind: 'start-failed'; message: string }
   /** A message was submitted to a tool whose reply is read from its screen. */
   | { kind: 'typed'; text: string }
+  /** A goal's check has decided what the agent's own DONE line could not. The goal tells of it. */
+  | { kind: 'verdict'; completion: Completion }
   | { kind: 'seen' }
   | { kind: 'marked-unread' }
   /** The wait for a vague question's details is over. */
   | { kind: 'grace-over' };
+
+/** While a goal judges a session, its DONE line does not count. With `silent`, its replies are no news either. */
+export type Supervision = 'silent' | 'unverified';
 
 export interface Observation {
   fact: Fact;

@@ -13,6 +13,7 @@ import {
   initialStatus,
   type Observation,
   type Status,
+  type Supervision,
 } from './status.ts';
 
 interface Stored {
@@ -36,6 +37,7 @@ export class Statuses {
   >();
   readonly announced = new Listeners<[SessionEvent]>();
   readonly events: EventLog;
+  supervisionOf: (sessionId: string) => Supervision | undefined = () => undefined;
   readonly #database: DatabaseSync;
   readonly #registry: Registry;
   readonly #log: Log;
@@ -93,7 +95,7 @@ export class Statuses {
     let status = this.get(sessionId) ?? initialStatus(session.createdAt);
     const told: (Announcement & { at: number })[] = [];
     for (const observation of observations) {
-      const next = reduce(status, observation);
+      const next = reduce(status, observation, this.supervisionOf(sessionId));
       status = next.status;
       told.push(...next.announcements.map((announcement) => ({ ...announcement, at: observation.at })));
     }

@@ -1,0 +1,116 @@
+import type { DatabaseSync, StatementSync } from 'node:sqlite';
+import type { Input } from '../../../shared/contract.ts';
+import { MusterError } from '../../../shared/errors.ts';
+import { type Goal, hasEnded } from '../../../shared/goal.ts';
+import { transaction } from '../../system/sqlite.ts';
+import type { Automations } from '../automations.ts';
+
+const KEPT_ENDED = 200;
+
+export interface GoalRecord extends Goal {
+  /** Unlike the id it is never used again, so the ids of its messages and escalations are built on it. */
+  key: string;
+  /** Counts its messages, launches and escalations. */
+  serial: number;
+  /** The requests that started it and last resumed it. */
+  requestId?: string;
+  resumedBy?: string;
+  /** How its worker is launched. Absent for a session that was there before. */
+  launch?: Pick<Input<'session.add'>, 'command' | 'title' | 'group' | 'model' | 'account' | 'worktree'>;
+  /** Set until a worker has been given the goal, and this hint with it. */
+  launchId?: string;
+  hint?: string;
+  /** The PATH of the shell that started it, which may have an activated venv. */
+  path?: string;
+  /** Its latest message to the worker. */
+  messageId?: string;
+  escalationId?: string;
+  /** The worker's `settledAt` and `outcomeAt` when a turn's end was last checked. */
+  judged?: { settledAt?: number; outcomeAt?: number };
+  hasFailed?: boolean;
+  /** The last entry of task-log.md that was read. */
+  receiptMark?: string;
+  /** The last receipt, nudge or resumption. */
+  quietSince: number;
+  /** The last receipt said that the worker waits for something outside it. */
+  isWaiting?: boolean;
+  /** What it said that only the user can help with. */
+  stuck?: string;
+  /** Cycles in a row with no receipt, and cycles in a row that were over quickly. */
+  emptyCycles: number;
+  quickCycles: number;
+  sentAt?: number;
+  /** When the failed check goes back to the worker. */
+  sendBackAt?: number;
+  /** It has ended, and the turn that the worker was in is not yet over. */
+  isWindingDown?: boolean;
+}
+
+/** Every goal. A change is one transaction with the messages, escalations and history that it causes. */
+export class GoalStore {
+  readonly #automations: Automations;
+  readonly #database: DatabaseSync;
+  readonly #sql: Record<'save' | 'remove', StatementSync>;
+  readonly #goals = new Map<string, GoalRecord>();
+
+  constructor(automations: Automations) {
+    const { database } = automations.parts;
+    this.#automations = automations;
+    this.#database = database;
+    database.exec('CREATE TABLE IF NOT EXISTS goals (id TEXT PRIMARY KEY, goal TEXT NOT NULL)');
+    this.#sql = {
+      save: database.prepare('INSERT INTO goals VALUES (?1, ?2) ON CONFLICT DO UPDATE SET goal = ?2'),
+      remove: database.prepare('DELETE FROM goals WHERE id = ?'),
+    };
+    for (const row of database.prepare('SELECT id, goal FROM goals ORDER BY rowid').all())
+      this.#goals.set(String(row.id), JSON.parse(String(row.goal)));
+  }
+
+  all(): GoalRecord[] {
+    return [...this.#goals.values()];
+  }
+
+  get(id: string): GoalRecord | undefined {
+    return this.#goals.get(id);
+  }
+
+  require(id: string): GoalRecord {
+    const goal = this.#goals.get(id);
+    if (goal) return goal;
+    throw new MusterError('NOT_FOUND', `There is no goal "${id}". See "muster goal list".`);
+  }
+
+  add(goal: GoalRecord, work: (goal: GoalRecord) => void): void {
+    for (const { id } of this.all().filter(hasEnded).slice(0, -KEPT_ENDED)) this.remove(id);
+    this.#save(goal, work);
+  }
+
+  /** `work` changes a copy, which is kept only if all of it could be stored. */
+  change(id: string, work: (goal: GoalRecord) => void): void {
+    this.#save({ ...this.require(id) }, work);
+  }
+
+  remove(id: string): void {
+    this.#automations.timeline.forget({ kind: 'goal', id });
+    this.#sql.remove.run(id);
+    this.#goals.delete(id);
+    this.#automations.changed.emit();
+  }
+
+  note({ id }: Goal, event: string, detail?: string, at?: number): void {
+    this.#automations.timeline.add({ kind: 'goal', id }, event, detail, at);
+  }
+
+  #save(goal: GoalRecord, work: (goal: GoalRecord) => void): void {
+    transaction(this.#database, () => {
+      work(goal);
+      this.#sql.save.run(goal.id, JSON.stringify(goal));
+    });
+    this.#goals.set(goal.id, goal);
+    this.#automations.changed.emit();
+  }
+}
+
+export function nextId(goal: GoalRecord): string {
+  return `goal-${goal.key}-${++goal.serial}`;
+}

@@ -1,0 +1,84 @@
+import { MusterError } from '../../../shared/errors.ts';
+import { type GoalWithHistory, hasEnded } from '../../../shared/goal.ts';
+import type { Automations } from '../../automation/automations.ts';
+import { Goals } from '../../automation/goals/goals.ts';
+import { readReceipts } from '../../automation/goals/receipts.ts';
+import { asGoal } from '../../automation/goals/view.ts';
+import type { SessionRecord } from '../../registry/records.ts';
+import { callerOf, localSession } from '../../sessions/caller.ts';
+import type { EngineParts, Handlers, Named, RequestContext } from './handler.ts';
+
+const HISTORY_IN_LIST = 20;
+
+export function goalHandlers(parts: EngineParts, automations: Automations): Handlers<Named<'goal'>> {
+  const goals = new Goals(automations);
+  automations.runners.set('goal', goals);
+
+  function view(id: string, entries = Infinity): GoalWithHistory {
+    const goal = asGoal(goals.store.require(id));
+    const worker = parts.registry.session(goal.worker?.id ?? '');
+    return {
+      ...goal,
+      worker: worker ? { id: worker.id, title: worker.title } : goal.worker,
+      history: automations.timeline.of({ kind: 'goal', id }).slice(-entries),
+    };
+  }
+
+  /** Undefined for the user. An agent is known by its ancestry first, whichever session it claims to be in. */
+  async function agentOf({ caller }: RequestContext): Promise<{ session?: SessionRecord } | undefined> {
+    const senders = await Promise.all(
+      [caller && { pid: caller.pid }, caller].map((who) => callerOf(parts, who)),
+    );
+    const agent = senders.find((sender) => sender?.isAgent);
+    return agent && { session: localSession(agent) };
+  }
+
+  /** A worker must not get out of its goal, so an agent has a say only in those that report to it. */
+  async function ownerAsking(
+    id: string,
+    request: RequestContext,
+    verb: string,
+  ): Promise<SessionRecord | undefined> {
+    const agent = await agentOf(request);
+    if (!agent || (agent.session && agent.session.id === goals.store.require(id).owner?.id))
+      return agent?.session;
+    throw new MusterError(
+      'NOT_ALLOWED',
+      `An agent can ${verb} only a goal that it has started. Ask the user to.`,
+    );
+  }
+
+  return {
+    'goal.start': async (input, request) => {
+      const agent = await agentOf(request);
+      const owner = agent?.session;
+      const id = await goals.create(
+        { ...input, callerEnv: agent ? undefined : input.callerEnv },
+        {
+          requestId: request.requestId,
+          owner: owner && { id: owner.id, title: owner.title },
+          needsConsent: !!agent && input.done !== undefined,
+        },
+      );
+      return view(id);
+    },
+    'goal.list': () => goals.store.all().map(({ id }) => view(id, HISTORY_IN_LIST)),
+    'goal.get': ({ id }) => view(id),
+    'goal.receipts': async ({ id }) => {
+      const goal = goals.store.require(id);
+      return { receipts: await readReceipts(goal), hasEnded: hasEnded(goal) };
+    },
+    'goal.cancel': async ({ id }, request) => {
+      await goals.stop(id, await ownerAsking(id, request, 'cancel'));
+      return view(id);
+    },
+    'goal.resume': async ({ id, hint }, request) => {
+      const agent = await ownerAsking(id, request, 'resume');
+      const { status } = goals.store.require(id);
+      if (agent && (status === 'paused' || status === 'failed'))
+        throw new MusterError('NOT_ALLOWED', `Only the user can resume a ${status} goal. Ask them to.`);
+      await goals.resume(id, hint, request.requestId);
+      return view(id);
+    },
+  };
+}
