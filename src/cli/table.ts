@@ -7,10 +7,12 @@ import { findAgents } from './verbs/agent/find.ts';
 import { killAgent } from './verbs/agent/kill.ts';
 import { notifyAgent } from './verbs/agent/notify.ts';
 import { watchAgent } from './verbs/agent/watch.ts';
+import { automation } from './verbs/automation.ts';
 import { completion } from './verbs/completion.ts';
 import { configFamily } from './verbs/config/config.ts';
 import { presetFamily, promptFamily } from './verbs/config/saved.ts';
 import { doctor } from './verbs/doctor.ts';
+import { escalate } from './verbs/escalate.ts';
 import { events } from './verbs/events.ts';
 import { goal } from './verbs/goal/family.ts';
 import { changeGroup, moveSession, reorderGroup } from './verbs/group/arrange.ts';
@@ -61,6 +63,7 @@ export const commandTable: (Verb | Family)[] = [
   list,
   status,
   inbox,
+  escalate,
   open,
   rename,
   remove,
@@ -136,6 +139,7 @@ export const commandTable: (Verb | Family)[] = [
       trustScripts,
     ],
   },
+  automation,
   skill,
   account,
   {

@@ -4,10 +4,11 @@ import { noteRecent } from './features/commands/recent.ts';
 import { invoke, listenForShortcuts, nativeMenu } from './features/commands/run.ts';
 import { COMMANDS } from './features/commands/table.ts';
 import { chime } from './features/inbox/chime.ts';
+import { openInbox } from './features/inbox/store.ts';
 import { focusedSessionId, restoreLayout, showSession, useLayout } from './features/layout/store.ts';
 import { catchStrayFocus, useKeyboard } from './features/overlays/keyboard.ts';
 import { attempt } from './features/overlays/toast-store.ts';
-import { openPage, usePage } from './features/pages/store.ts';
+import { usePage } from './features/pages/store.ts';
 import { watchDrags } from './features/sessions/drag.ts';
 import { watchFolderDrops } from './features/sessions/folder-drop.tsx';
 import { followOutline } from './features/sidebar/outline.ts';
@@ -54,7 +55,7 @@ export async function connect(): Promise<void> {
   watchFolderDrops();
   window.muster.subscribe((push) => {
     if (push.type === 'reveal' && getSession(push.sessionId)) showSession(push.sessionId);
-    if (push.type === 'inbox') openPage({ name: 'inbox' });
+    if (push.type === 'inbox') openInbox(push.itemId);
     if (push.type === 'chime') chime();
     if (push.type === 'command') invoke(COMMANDS.find(({ id }) => id === push.id));
   });

@@ -8,7 +8,7 @@ export type Outcome<Value> = { value: Value } | { error: ErrorData };
 /** What the desktop shell asks of the window: a click on the tray, a notification or a native menu. */
 export type DesktopPush =
   | { type: 'reveal'; sessionId: string }
-  | { type: 'inbox' }
+  | { type: 'inbox'; itemId?: string }
   | { type: 'chime' }
   | { type: 'command'; id: string };
 

@@ -40,7 +40,7 @@ import { worktreeOperations, worktreeRequest } from './contract/worktrees.ts';
 import type { Group } from './group.ts';
 import { layoutSchema } from './layout.ts';
 import type { Message } from './message.ts';
-import type { PendingQuestion, Session, SessionEvent, SignalStep } from './session.ts';
+import type { LoggedEvent, PendingQuestion, Session, SignalStep } from './session.ts';
 import type { Problem, Tool, Workspace } from './workspace.ts';
 
 // Clients import only types from this file, which keeps zod out of the CLI's start-up.
@@ -268,9 +268,9 @@ export const contract = {
   ...goalOperations,
 
   /** The stored events after this one. */
-  'event.list': returns<SessionEvent[]>()(z.object({ after: z.int().default(0) })),
+  'event.list': returns<LoggedEvent[]>()(z.object({ after: z.int().default(0) })),
   /** Events that no desktop has shown and that still matter. Each is handed out once. */
-  'event.takeUnannounced': returns<SessionEvent[]>()(nothing),
+  'event.takeUnannounced': returns<LoggedEvent[]>()(nothing),
 };
 
 export type OperationName = keyof typeof contract;

@@ -1,8 +1,9 @@
+import type { AutomationRef, Escalation } from './automation.ts';
 import type { FileDiff } from './edit.ts';
 import type { Completion, Failure, PendingQuestion, Session } from './session.ts';
 
 /** Most urgent first. */
-export const ITEM_KINDS = ['permission', 'question', 'dialog', 'failure', 'finished'] as const;
+export const ITEM_KINDS = ['permission', 'question', 'dialog', 'escalation', 'failure', 'finished'] as const;
 
 export type ItemKind = (typeof ITEM_KINDS)[number];
 
@@ -12,11 +13,13 @@ export const SETTLE_MS = 500;
 
 /** One thing that needs the user. */
 export interface InboxItem {
-  /** Never reused: the next request, reply or failure of a session is another item. */
+  /** Never reused: the next request, reply or failure of a session is another item. An escalation keeps its own. */
   id: string;
   kind: ItemKind;
   /** The session that it is about, if any. */
   sessionId?: string;
+  /** What raised an escalation. */
+  origin?: AutomationRef;
   title: string;
   summary: string;
   at: number;
@@ -28,6 +31,7 @@ export interface InboxItem {
 export interface ItemDetail {
   item: InboxItem;
   question?: PendingQuestion;
+  escalation?: Escalation;
   diffs?: FileDiff[];
   /** In Markdown, without the DONE line. */
   reply?: string;
@@ -38,7 +42,7 @@ export interface ItemDetail {
   /** The end of what a program printed before it exited. */
   output?: string;
   canReply?: boolean;
-  /** What the user has written to its session and not sent. */
+  /** What the user has written in reply and not sent. */
   draft: string;
 }
 
@@ -61,8 +65,12 @@ export function byUrgency(a: InboxItem, b: InboxItem): number {
 }
 
 /** Every item, those set aside included: the most urgent kind first, and then the longest wait. */
-export function inboxOf({ sessions }: { sessions: Session[] }): InboxItem[] {
-  return sessions.flatMap(({ item }) => item ?? []).sort(byUrgency);
+export function inboxOf(workspace: {
+  sessions: Pick<Session, 'item'>[];
+  escalations?: InboxItem[];
+}): InboxItem[] {
+  const { sessions, escalations = [] } = workspace;
+  return [...sessions.flatMap(({ item }) => item ?? []), ...escalations].sort(byUrgency);
 }
 
 /** Characters that draw nothing, or that reorder a line, could make a command look like another. */

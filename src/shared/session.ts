@@ -190,3 +190,10 @@ export interface SessionEvent {
   text: string;
   completion?: Completion;
 }
+
+/** A session's event, or an escalation. */
+export interface LoggedEvent extends Omit<SessionEvent, 'sessionId' | 'kind'> {
+  kind: SessionEvent['kind'] | 'escalated';
+  sessionId?: string;
+  escalationId?: string;
+}

@@ -1,6 +1,6 @@
 import type { Group } from './group.ts';
 import type { KeyScope, KeyTable } from './keys.ts';
-import type { DoNotDisturb } from './inbox.ts';
+import type { DoNotDisturb, InboxItem } from './inbox.ts';
 import type { Layout } from './layout.ts';
 import type { Profile } from './profile.ts';
 import type { Session, SessionEvent } from './session.ts';
@@ -51,6 +51,8 @@ export interface Workspace {
   layout: Layout | null;
   settings: Settings;
   problems: Problem[];
+  /** The items of the inbox that are no session's own. */
+  escalations?: InboxItem[];
   doNotDisturb?: DoNotDisturb | null;
   /** The profile that all this belongs to. */
   profile: string;
@@ -68,6 +70,7 @@ export interface WorkspacePatch {
   groups?: Group[];
   settings?: Settings;
   problems?: Problem[];
+  escalations?: InboxItem[];
   doNotDisturb?: DoNotDisturb | null;
   profiles?: Profile[];
   /** Set when the app has switched to another, and all the rest with it. */
@@ -78,7 +81,7 @@ export interface WorkspacePatch {
 export type Push =
   | { type: 'patch'; patch: WorkspacePatch }
   | { type: 'event'; event: SessionEvent }
-  /** A snooze or do not disturb is over, so there may be events to notify of. */
+  /** An escalation was raised, or a snooze or do not disturb is over, so there may be events to notify of. */
   | { type: 'reminder' }
   | { type: 'automation' }
   | { type: 'context'; sessionId: string }

@@ -1,5 +1,5 @@
 import { MusterError } from '../../shared/errors.ts';
-import { type SessionEvent, STATUS_OF_STATE } from '../../shared/session.ts';
+import { type LoggedEvent, STATUS_OF_STATE } from '../../shared/session.ts';
 import { warn } from '../output/print.ts';
 import { timestamp } from '../output/session-json.ts';
 import { count, plain } from '../output/text.ts';
@@ -7,28 +7,38 @@ import { NOTHING_MORE, verb } from '../verb.ts';
 
 const PATIENCE_MS = 60_000;
 
-function eventJson({ sequence, at, sessionId, title, kind, text, completion }: SessionEvent): object {
+function eventJson({
+  sequence,
+  at,
+  sessionId,
+  escalationId,
+  title,
+  kind,
+  text,
+  completion,
+}: LoggedEvent): object {
   return {
     sequence,
     timestamp: timestamp(at),
-    session_id: sessionId,
-    session_title: title,
+    session_id: sessionId ?? null,
     kind,
-    status: STATUS_OF_STATE[kind],
+    ...(kind === 'escalated'
+      ? { escalation_id: escalationId, title }
+      : { session_title: title, status: STATUS_OF_STATE[kind] }),
     text,
     done_status: completion?.status,
     done_summary: completion?.summary,
   };
 }
 
-function eventLine({ sequence, at, title, kind, text, completion }: SessionEvent): string {
+function eventLine({ sequence, at, title, kind, text, completion }: LoggedEvent): string {
   const what = completion ? `done (${completion.status})` : kind;
   return plain(`${sequence}  ${timestamp(at)}  ${title}  ${what}${text && `: ${text}`}`);
 }
 
 export const events = verb({
   name: 'events',
-  summary: 'Print when sessions finished, failed or asked something',
+  summary: 'Print when sessions finished, failed or asked something, and each escalation',
   details:
     'The latest 10,000 events are kept, each with a rising number. With --follow and --json it prints one object a line.',
   flags: {

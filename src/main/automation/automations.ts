@@ -14,11 +14,12 @@ import type { Mailbox } from '../messaging/mailbox.ts';
 import type { Lifecycle } from '../sessions/lifecycle.ts';
 import type { Services } from '../sessions/services.ts';
 import { Listeners } from '../system/listeners.ts';
-import { Escalations } from './escalations.ts';
+import type { Escalations } from './escalations.ts';
 import { Timeline } from './timeline.ts';
 
 export interface AutomationParts extends Services {
   database: DatabaseSync;
+  escalations: Escalations;
   lifecycle: Lifecycle;
   mailbox: Mailbox;
   view(sessionId: string): Session;
@@ -56,7 +57,7 @@ export class Automations {
   constructor(parts: AutomationParts) {
     this.parts = parts;
     this.timeline = new Timeline(parts.database, () => this.changed.emit());
-    this.escalations = new Escalations(parts.database);
+    this.escalations = parts.escalations;
   }
 
   start(): void {

@@ -1,25 +1,31 @@
-import { needsUser, type Session, type SessionEvent } from '../../shared/session.ts';
+import { type LoggedEvent, needsUser, type Session } from '../../shared/session.ts';
 import { type Notice, noticeFor } from './notice.ts';
 
 /** The first event of a burst waits this long for others that happen with it. */
 export const GATHER_MS = 150;
 /** Events this soon after a notification join it, in one update at the end of that time. */
 export const BURST_MS = 1500;
+/** Each escalation gets a notification of its own, unless more than this many come at once. */
+const MAX_SEPARATE = 3;
 
 export interface AnnouncerPorts {
   /** Called only when its events can be shown at once, so that a crash cannot lose those held for a burst. */
-  take(): Promise<SessionEvent[]>;
+  take(): Promise<LoggedEvent[]>;
   /** Shows a notification, and returns the function that closes it. */
   show(notice: Notice): () => void;
 }
 
 interface Shown {
   /** Those that still matter. */
-  events: SessionEvent[];
+  events: LoggedEvent[];
   close(): void;
 }
 
-function stillHolds({ kind }: SessionEvent, session: Session | undefined): boolean {
+/** An escalation outlasts whatever the session that it is about does next. */
+const sessionOf = ({ sessionId, escalationId }: LoggedEvent): string | undefined =>
+  escalationId ? undefined : sessionId;
+
+function stillHolds({ kind }: LoggedEvent, session: Session | undefined): boolean {
   if (!session || !needsUser(session)) return false;
   // A program may well exit right after it says that it is done.
   return session.state === kind || (kind === 'finished' && session.state === 'stopped');
@@ -47,7 +53,11 @@ export class Announcer {
         this.#pending = false;
         const events = await this.#ports.take();
         if (events.length === 0) continue;
-        burst = this.#announce(events, burst);
+        const escalated = events.filter(({ escalationId }) => escalationId);
+        if (escalated.length > MAX_SEPARATE) this.#show(escalated);
+        else for (const event of escalated) this.#show([event]);
+        const others = events.filter(({ escalationId }) => !escalationId);
+        if (others.length > 0) burst = this.#announce(others, burst);
         await pause(BURST_MS);
       }
     } finally {
@@ -56,33 +66,41 @@ export class Announcer {
   }
 
   seen(sessionId: string): void {
-    this.#drop((event) => event.sessionId === sessionId);
+    this.#drop((event) => sessionOf(event) === sessionId);
   }
 
   /** `session` is undefined once it is removed. */
   changed(sessionId: string, session: Session | undefined): void {
-    this.#drop((event) => event.sessionId === sessionId && !stillHolds(event, session));
+    this.#drop((event) => sessionOf(event) === sessionId && !stillHolds(event, session));
   }
 
   /** The sessions that have a notification. */
   sessionIds(): string[] {
-    return [...this.#shown].flatMap(({ events }) => events.map((event) => event.sessionId));
+    return [...this.#shown].flatMap(({ events }) => events.flatMap((event) => sessionOf(event) ?? []));
+  }
+
+  /** Closes the notifications of all other escalations. */
+  keepEscalations(ids: string[]): void {
+    this.#drop(({ escalationId }) => !!escalationId && !ids.includes(escalationId));
   }
 
   closeAll(): void {
     this.#drop(() => true);
   }
 
-  #announce(fresh: SessionEvent[], burst: Shown | undefined): Shown {
+  #announce(fresh: LoggedEvent[], burst: Shown | undefined): Shown {
     const latest = new Map([...(burst?.events ?? []), ...fresh].map((event) => [event.sessionId, event]));
-    this.#drop((event) => latest.has(event.sessionId));
-    const events = [...latest.values()];
+    this.#drop((event) => latest.has(sessionOf(event)));
+    return this.#show([...latest.values()]);
+  }
+
+  #show(events: LoggedEvent[]): Shown {
     const shown = { events, close: this.#ports.show(noticeFor(events)) };
     this.#shown.add(shown);
     return shown;
   }
 
-  #drop(isOver: (event: SessionEvent) => boolean): void {
+  #drop(isOver: (event: LoggedEvent) => boolean): void {
     for (const shown of this.#shown) {
       shown.events = shown.events.filter((event) => !isOver(event));
       if (shown.events.length > 0) continue;

@@ -1,5 +1,6 @@
 import { app, Notification } from 'electron';
 import { messageOf, toWindowError } from '../../shared/errors.ts';
+import { isSetAside } from '../../shared/inbox.ts';
 import type { Engine } from '../engine/engine-api.ts';
 import { Announcer } from './announcer.ts';
 import type { LiveWorkspace } from './follow-workspace.ts';
@@ -9,7 +10,7 @@ import { escapeMarkup } from './text.ts';
 import { createTray, type TrayActions } from './tray.ts';
 import type { MainWindow } from './window.ts';
 
-function notify({ title, body }: Omit<Notice, 'sessionId'>, onClick: () => void): () => void {
+function notify({ title, body }: Notice, onClick: () => void): () => void {
   // The sound is Muster's own, and optional.
   const notification = new Notification(
     process.platform === 'linux'
@@ -22,15 +23,18 @@ function notify({ title, body }: Omit<Notice, 'sessionId'>, onClick: () => void)
   return () => notification.close();
 }
 
+function openInbox(window: MainWindow, itemId?: string): void {
+  window.ask({ type: 'inbox', itemId });
+  window.show();
+}
+
 function trayActions(engine: Engine, window: MainWindow): TrayActions {
-  function showInbox(): void {
-    window.ask({ type: 'inbox' });
-    window.show();
-  }
+  const showInbox = (): void => openInbox(window);
   const failed = (title: string) => (error: unknown) =>
     notify({ title, body: toWindowError(error).message }, showInbox);
   return {
     showInbox,
+    showItem: (itemId) => openInbox(window, itemId),
     show: (sessionId) => window.show(sessionId),
     answer: (input) => void engine.call('session.answer', input).catch(failed('The answer was not taken')),
     setQuiet: (on) =>
@@ -51,7 +55,10 @@ export function callForAttention(engine: Engine, workspace: LiveWorkspace, windo
       if (notificationSound && events.length > 0) window.send({ type: 'chime' });
       return desktopNotifications ? events : [];
     },
-    show: (notice) => notify(notice, () => window.show(notice.sessionId)),
+    show: (notice) =>
+      notify(notice, () =>
+        notice.escalationId ? openInbox(window, notice.escalationId) : window.show(notice.sessionId),
+      ),
   });
   const wake = (): void =>
     void announcer.wake().catch((error: unknown) => console.error(`Cannot notify: ${messageOf(error)}`));
@@ -60,6 +67,8 @@ export function callForAttention(engine: Engine, workspace: LiveWorkspace, windo
     updateTray(current);
     if (patch.doNotDisturb) announcer.closeAll();
     if (patch.profile) wake();
+    if (patch.escalations)
+      announcer.keepEscalations(patch.escalations.flatMap((item) => (isSetAside(item) ? [] : item.id)));
     for (const session of patch.sessions ?? []) announcer.changed(session.id, session);
     for (const id of announcer.sessionIds()) {
       if (patch.order && !patch.order.includes(id)) announcer.changed(id, undefined);

@@ -21,6 +21,6 @@ export function escapeMenuLabel(text: string): string {
   return text.replaceAll('&', '&&');
 }
 
-export function needYou(count: number): string {
-  return count === 1 ? '1 session needs you' : `${count} sessions need you`;
+export function needYou(count: number, noun = 'session'): string {
+  return count === 1 ? `1 ${noun} needs you` : `${count} ${noun}s need you`;
 }

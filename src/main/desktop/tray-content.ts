@@ -10,6 +10,7 @@ const DETAIL_LENGTH = 56;
 
 export interface TrayItem {
   sessionId?: string;
+  escalationId?: string;
   title: string;
   label: string;
   answers?: TrayAnswers;
@@ -29,6 +30,7 @@ export interface TrayContent {
 
 function mark(item: InboxItem, session: Session | undefined): string {
   if (isRequest(item)) return '◆';
+  if (item.kind === 'escalation') return '⚑';
   if (item.kind === 'failure') return '▲';
   if (!session?.completion) return '●';
   return session.completion.status === 'ok' ? '✓' : '✗';
@@ -37,15 +39,20 @@ function mark(item: InboxItem, session: Session | undefined): string {
 function trayItem(item: InboxItem, sessions: Session[]): TrayItem {
   const session = sessions.find(({ id }) => id === item.sessionId);
   const [title, detail] = [oneLine(item.title, TITLE_LENGTH), oneLine(item.summary, DETAIL_LENGTH)];
-  return {
-    sessionId: item.sessionId,
-    title,
-    label: `${mark(item, session)} ${title}${detail && `: ${detail}`}`,
-    answers: trayAnswers(session?.question),
-  };
+  const label = `${mark(item, session)} ${title}${detail && `: ${detail}`}`;
+  if (item.kind === 'escalation') return { escalationId: item.id, title, label };
+  return { sessionId: item.sessionId, title, label, answers: trayAnswers(session?.question) };
 }
 
-export function trayContent(workspace: Pick<Workspace, 'sessions' | 'doNotDisturb'>): TrayContent {
+function headlineOf(waiting: InboxItem[]): string {
+  if (waiting.length === 0) return 'No session needs you';
+  const isOfSessions = waiting.every(({ kind }) => kind !== 'escalation');
+  return needYou(waiting.length, isOfSessions ? 'session' : 'item');
+}
+
+export function trayContent(
+  workspace: Pick<Workspace, 'sessions' | 'escalations' | 'doNotDisturb'>,
+): TrayContent {
   const waiting = inboxOf(workspace).filter((item) => !isSetAside(item));
   const count = waiting.length;
   const isQuiet = !!workspace.doNotDisturb;
@@ -56,7 +63,7 @@ export function trayContent(workspace: Pick<Workspace, 'sessions' | 'doNotDistur
     badge,
     isQuiet,
     icon: badge === 0 ? 'tray' : `tray-${colour}-${badge > 9 ? 'many' : badge}`,
-    headline: count === 0 ? 'No session needs you' : needYou(count),
+    headline: headlineOf(waiting),
     items: waiting.slice(0, MAX_LISTED).map((item) => trayItem(item, workspace.sessions)),
   };
 }

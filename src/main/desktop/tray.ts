@@ -10,6 +10,7 @@ import { type TrayContent, trayContent, type TrayItem } from './tray-content.ts'
 export interface TrayActions {
   show(sessionId?: string): void;
   showInbox(): void;
+  showItem(itemId: string): void;
   answer(input: Input<'session.answer'>): void;
   setQuiet(on: boolean): void;
 }
@@ -17,10 +18,10 @@ export interface TrayActions {
 const isMac = process.platform === 'darwin';
 
 function entryOf(
-  { sessionId, title, label, answers }: TrayItem,
+  { sessionId, escalationId, title, label, answers }: TrayItem,
   actions: TrayActions,
 ): MenuItemConstructorOptions {
-  const open = (): void => (sessionId ? actions.show(sessionId) : actions.showInbox());
+  const open = (): void => (escalationId ? actions.showItem(escalationId) : actions.show(sessionId));
   if (!sessionId || !answers) return { label: escapeMenuLabel(label), click: open };
   const { questionId, request, choices } = answers;
   const madeAt = performance.now();

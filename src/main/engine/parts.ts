@@ -3,6 +3,7 @@ import { type HomePaths, profilePaths } from '../../client/home.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { worktreeAt } from '../../shared/worktree.ts';
 import { BUILT_IN_TOOLS } from '../agents/tools.ts';
+import { Escalations } from '../automation/escalations.ts';
 import { ConfigFile } from '../config/config-file.ts';
 import { knownFolders } from '../history/data-folders.ts';
 import { History } from '../history/history.ts';
@@ -90,7 +91,8 @@ export function openParts(
   };
   const lifecycle = new Lifecycle(services);
   const marks = new SessionMarks();
-  const inbox = new Inbox(services, database, shared.quiet);
+  const escalations = new Escalations(database);
+  const inbox = new Inbox({ ...services, escalations }, database, shared.quiet);
   const startQueue = new StartQueue(services, lifecycle);
   return {
     ...services,
@@ -100,6 +102,7 @@ export function openParts(
     history: shared.history,
     marks,
     inbox,
+    escalations,
     quiet: shared.quiet,
     reviews: new ReviewStore(
       database,

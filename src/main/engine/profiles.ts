@@ -81,7 +81,9 @@ export class Profiles {
         isDefault: name === this.#default,
         sessions: sessions.length,
         live: sessions.filter(isLive).length,
-        blocked: inState('blocked'),
+        blocked:
+          inState('blocked') +
+          (parts?.inbox.escalationItems().filter((item) => needsUser({ item })).length ?? 0),
         finished: inState('finished'),
         error: this.#broken.get(name),
       };
@@ -109,7 +111,9 @@ export class Profiles {
     if (name === DEFAULT_PROFILE) throw refusal('cannot be deleted');
     if (name === this.#default) throw refusal('is the default. Choose another with "muster profile default"');
     const profile = this.get(name);
-    const stillLive = refusal(`has live sessions. Stop them first: "muster -p ${name} list" shows them`);
+    const stillLive = refusal(
+      `has live sessions or automations. Stop them first: "muster -p ${name} list" and "automation list" show them`,
+    );
     await profile.recovered;
     if (profile.hasWork()) throw stillLive;
     this.deleting.emit(profile);
@@ -143,6 +147,7 @@ export class Profiles {
     this.#running.set(name, profile);
     for (const source of [profile.parts.registry, profile.parts.statuses, profile.parts.inbox])
       source.changed.add(() => this.#tellSoon());
+    profile.parts.inbox.escalationsChanged.add(() => this.#tellSoon());
     this.#tellSoon();
   }
 

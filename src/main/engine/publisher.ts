@@ -16,6 +16,7 @@ export class Publisher {
   readonly #changedSessions = new Set<string>();
   #published: RegistryData;
   #patch: WorkspacePatch = {};
+  #haveEscalationsChanged = false;
   #flushing: NodeJS.Immediate | undefined;
 
   constructor(parts: EngineParts, profiles: Profiles) {
@@ -34,6 +35,10 @@ export class Publisher {
     statuses.changed.add(touch);
     parts.marks.changed.add(touch);
     parts.inbox.changed.add(touch);
+    parts.inbox.escalationsChanged.add(() => {
+      this.#haveEscalationsChanged = true;
+      this.#schedule();
+    });
     parts.quiet.changed.add(() => this.#schedule({ doNotDisturb: parts.quiet.current }));
     parts.inbox.reminded.add(() => this.pushed.emit({ type: 'reminder' }));
     parts.startQueue.changed.add(touch);
@@ -63,6 +68,7 @@ export class Publisher {
       layout,
       settings: this.#settings(),
       problems: problems.list(),
+      escalations: this.#parts.inbox.escalationItems(),
       doNotDisturb: this.#parts.quiet.current,
       profile: this.#parts.profile,
       profiles: this.#profiles.list(),
@@ -76,6 +82,7 @@ export class Publisher {
     const patch = this.pushed.size > 0 ? { ...this.#patch, ...this.#differences() } : {};
     this.#flushing = undefined;
     this.#patch = {};
+    this.#haveEscalationsChanged = false;
     this.#changedSessions.clear();
     this.#published = this.#parts.registry.data;
     if (Object.keys(patch).length > 0) this.pushed.emit({ type: 'patch', patch });
@@ -95,6 +102,7 @@ export class Publisher {
     const { sessions, groups } = registry.data;
     const before = this.#published;
     const patch: WorkspacePatch = groups === before.groups ? {} : { groups };
+    if (this.#haveEscalationsChanged) patch.escalations = this.#parts.inbox.escalationItems();
     if (sessions !== before.sessions) {
       const unchanged = new Set(before.sessions);
       for (const session of sessions) if (!unchanged.has(session)) this.#changedSessions.add(session.id);

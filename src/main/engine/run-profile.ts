@@ -22,6 +22,7 @@ import { editHandlers } from './handlers/edits.ts';
 import { configHandlers } from './handlers/config.ts';
 import { type EngineControls, engineHandlers } from './handlers/engine.ts';
 import { goalHandlers } from './handlers/goals.ts';
+import { escalationHandlers } from './handlers/escalations.ts';
 import { groupHandlers } from './handlers/groups.ts';
 import type { EngineParts } from './handlers/handler.ts';
 import { historyHandlers } from './handlers/history.ts';
@@ -104,7 +105,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...commentHandlers(parts, radar),
     ...agentHandlers(parts),
     ...mcpHandlers(parts),
-    ...inboxHandlers(parts),
+    ...inboxHandlers(parts, automations),
     ...accountHandlers(parts),
     ...skillHandlers(parts),
     ...messageHandlers(parts),
@@ -116,6 +117,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...usageHandlers(parts, (push) => publisher.pushed.emit(push)),
     ...worktreeHandlers(parts),
     ...automationHandlers(parts, automations),
+    ...escalationHandlers(parts, automations),
 
     // conductors
 

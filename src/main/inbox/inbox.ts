@@ -1,24 +1,28 @@
 import type { DatabaseSync, StatementSync } from 'node:sqlite';
+import type { Escalation } from '../../shared/automation.ts';
 import { AdvisedError, MusterError } from '../../shared/errors.ts';
 import { isWithinGroup } from '../../shared/group.ts';
-import { byUrgency, type InboxItem } from '../../shared/inbox.ts';
-import type { Session, SessionEvent } from '../../shared/session.ts';
+import { type InboxItem, inboxOf } from '../../shared/inbox.ts';
+import type { LoggedEvent, Session } from '../../shared/session.ts';
+import type { Escalations } from '../automation/escalations.ts';
 import { findSession } from '../registry/find-session.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import type { Services } from '../sessions/services.ts';
 import { Listeners } from '../system/listeners.ts';
 import { Alarm } from './alarm.ts';
 import { Drafts } from './drafts.ts';
-import { itemOf, sessionOfItem } from './item.ts';
+import { itemOf, itemOfEscalation, sessionOfItem } from './item.ts';
 import type { Quiet } from './quiet.ts';
 
-type Parts = Pick<Services, 'registry' | 'statuses' | 'closing' | 'log'>;
+type Parts = Pick<Services, 'registry' | 'statuses' | 'closing' | 'log'> & { escalations: Escalations };
 
 /** What needs the user, and what they have set aside. A snooze is of one item, so whatever happens next wakes it. */
 export class Inbox {
   /** A session's item was snoozed or woken, or its group muted or unmuted. */
   readonly changed = new Listeners<[sessionId: string]>();
-  /** What was held back is due again. */
+  /** `escalationItems` has another answer. */
+  readonly escalationsChanged = new Listeners();
+  /** What was held back is due again, or an escalation is new. */
   readonly reminded = new Listeners();
   readonly drafts: Drafts;
   readonly #parts: Parts;
@@ -43,6 +47,17 @@ export class Inbox {
     this.#noteMutedGroups();
     this.#wakeDue();
     parts.registry.changed.add(() => this.#noteMutedGroups());
+    parts.escalations.raised.add((escalation) => {
+      const { id, at, title, summary, sessionId } = itemOfEscalation(escalation);
+      parts.statuses.events.add(
+        { kind: 'escalated', escalationId: id, sessionId, at, title, text: summary },
+        false,
+      );
+      this.escalationsChanged.emit();
+      // Once the transaction is over.
+      queueMicrotask(() => this.reminded.emit());
+    });
+    parts.escalations.closed.add(() => this.escalationsChanged.emit());
     const leave = quiet.changed.add(() => quiet.current || this.reminded.emit());
     parts.closing.addEventListener('abort', () => {
       leave();
@@ -61,15 +76,27 @@ export class Inbox {
     };
   }
 
+  /** No mute holds for these: one is raised to be seen, often about a session that is otherwise kept quiet. */
+  escalationItems(): InboxItem[] {
+    return this.#parts.escalations.list().map((escalation) => this.#itemOf(escalation));
+  }
+
   list(): InboxItem[] {
-    return this.#parts.registry.data.sessions
-      .flatMap((session) => this.of(session).item ?? [])
-      .sort(byUrgency);
+    const sessions = this.#parts.registry.data.sessions.map((session) => this.of(session));
+    return inboxOf({ sessions, escalations: this.escalationItems() });
+  }
+
+  /** As `find`, and escalations too. */
+  findItem(name: string): InboxItem {
+    const { escalations } = this.#parts;
+    return escalations.wasRaised(name) ? this.#itemOf(escalations.find(name)) : this.find(name).item;
   }
 
   /** The item with this id, or the one that the session of this name has now. */
   find(name: string): { item: InboxItem; session: SessionRecord } {
-    const { registry } = this.#parts;
+    const { registry, escalations } = this.#parts;
+    if (escalations.get(name))
+      throw new MusterError('INVALID_OPERATION', 'That is an escalation. Reply to it, or dismiss it.');
     const owner = registry.session(sessionOfItem(name) ?? '');
     const session = owner ?? findSession(registry, name);
     const { item } = this.of(session);
@@ -84,7 +111,7 @@ export class Inbox {
     });
   }
 
-  snooze({ id, sessionId }: InboxItem, until: number | undefined): void {
+  snooze({ id, kind, sessionId }: InboxItem, until: number | undefined): void {
     if (until === undefined) {
       this.#sql.wake.run(id);
       this.#snoozes.delete(id);
@@ -93,17 +120,28 @@ export class Inbox {
       this.#snoozes.set(id, until);
     }
     this.#setAlarm();
-    if (sessionId) this.changed.emit(sessionId);
+    if (kind === 'escalation') this.escalationsChanged.emit();
+    else if (sessionId) this.changed.emit(sessionId);
   }
 
   /** The events to notify of. Under do not disturb they wait, and those of what is set aside are dropped. */
-  takeUnannounced(): SessionEvent[] {
+  takeUnannounced(): LoggedEvent[] {
     if (this.#quiet.current) return [];
-    return this.#parts.statuses.takeUnannounced().filter(({ sessionId }) => {
-      const session = this.#parts.registry.session(sessionId);
+    const { statuses, escalations, registry } = this.#parts;
+    const events = statuses.events.takeUnannounced();
+    const escalated = events.filter(
+      ({ escalationId: id = '' }) => escalations.get(id) && !this.#snoozes.has(id),
+    );
+    const others = statuses.stillTrue(events).filter(({ sessionId = '' }) => {
+      const session = registry.session(sessionId);
       const { item, muted } = session ? this.of(session) : {};
       return !muted && item?.snoozedUntil === undefined;
     });
+    return [...escalated, ...others];
+  }
+
+  #itemOf(escalation: Escalation): InboxItem {
+    return { ...itemOfEscalation(escalation), snoozedUntil: this.#snoozes.get(escalation.id) };
   }
 
   #setAlarm(): void {
@@ -111,18 +149,20 @@ export class Inbox {
   }
 
   #wakeDue(): void {
-    const { registry, statuses, log } = this.#parts;
+    const { registry, statuses, escalations, log } = this.#parts;
     for (const [id, until] of this.#snoozes) {
       if (until > Date.now()) continue;
       this.#snoozes.delete(id);
       const session = registry.session(sessionOfItem(id) ?? '');
       try {
         if (session && this.of(session).item?.id === id) statuses.events.announceAgain(session.id);
+        if (escalations.get(id)) statuses.events.announceAgain(id);
         this.#sql.wake.run(id);
       } catch (err) {
         log.error({ err }, 'could not store the end of a snooze');
       }
       if (session) this.changed.emit(session.id);
+      else this.escalationsChanged.emit();
       this.reminded.emit();
     }
     this.#setAlarm();

@@ -1,4 +1,6 @@
+import type { Escalation } from '../../shared/automation.ts';
 import type { InboxItem } from '../../shared/inbox.ts';
+import { oneLine } from '../agents/text.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import { hasUnseenFailure, type Status } from '../sessions/status.ts';
 
@@ -10,6 +12,10 @@ const withoutMarks = (line: string): string => line.replace(/\*\*|`+|(?<=^| )#{2
 /** The session that an id is of, if it is the id of a session's item. */
 export function sessionOfItem(id: string): string | undefined {
   return new RegExp(`^([\\w-]+)${SEPARATOR}[qfr][\\w-]+$`).exec(id)?.[1];
+}
+
+export function itemOfEscalation({ id, at, title, text, sessionId, origin }: Escalation): InboxItem {
+  return { id, kind: 'escalation', sessionId, origin, title, summary: withoutMarks(oneLine(text)), at };
 }
 
 /** What a session needs the user for. It follows from the status, so the two cannot disagree after a crash. */

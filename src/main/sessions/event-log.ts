@@ -1,11 +1,11 @@
 import type { DatabaseSync, StatementSync } from 'node:sqlite';
-import type { SessionEvent } from '../../shared/session.ts';
+import type { LoggedEvent } from '../../shared/session.ts';
 
 const MAX_EVENTS = 10_000;
 
 type Row = { sequence: number; event: string };
 
-const eventOf = (row: unknown): SessionEvent => ({
+const eventOf = (row: unknown): LoggedEvent => ({
   ...JSON.parse((row as Row).event),
   sequence: (row as Row).sequence,
 });
@@ -32,15 +32,20 @@ export class EventLog {
     };
   }
 
-  add(event: Omit<SessionEvent, 'sequence'>, isAnnounced: boolean): SessionEvent {
+  /** An escalation is filed under its own id, so that a look at its session does not count as being told. */
+  add<Event extends Omit<LoggedEvent, 'sequence'>>(
+    event: Event,
+    isAnnounced: boolean,
+  ): Event & { sequence: number } {
+    const subject = event.escalationId ?? event.sessionId ?? '';
     const sequence = Number(
-      this.#sql.add.run(event.sessionId, Number(isAnnounced), JSON.stringify(event)).lastInsertRowid,
+      this.#sql.add.run(subject, Number(isAnnounced), JSON.stringify(event)).lastInsertRowid,
     );
     this.#sql.trim.run(sequence - MAX_EVENTS);
     return { ...event, sequence };
   }
 
-  after(sequence: number): SessionEvent[] {
+  after(sequence: number): LoggedEvent[] {
     return this.#sql.after.all(sequence).map(eventOf);
   }
 
@@ -49,16 +54,16 @@ export class EventLog {
     return Number(this.#sql.latest.get()?.sequence ?? 0);
   }
 
-  takeUnannounced(): SessionEvent[] {
+  takeUnannounced(): LoggedEvent[] {
     return this.#sql.take
       .all()
       .map(eventOf)
       .sort((a, b) => a.sequence - b.sequence);
   }
 
-  /** Counts the session's latest event as not yet told. */
-  announceAgain(sessionId: string): void {
-    this.#sql.again.run(sessionId);
+  /** Counts the latest event of a session or an escalation as not yet told. */
+  announceAgain(subject: string): void {
+    this.#sql.again.run(subject);
   }
 
   dismiss(sessionId: string): void {

@@ -1,5 +1,5 @@
 import type { DatabaseSync, StatementSync } from 'node:sqlite';
-import type { SessionEvent, SignalSource } from '../../shared/session.ts';
+import type { LoggedEvent, SessionEvent, SignalSource } from '../../shared/session.ts';
 import type { Registry } from '../registry/registry.ts';
 import { Listeners } from '../system/listeners.ts';
 import type { Log } from '../system/log.ts';
@@ -152,14 +152,16 @@ export class Statuses {
     this.apply(sessionId, now('user', { kind: 'marked-unread' }));
   }
 
-  /** Of the events that nobody was told, each DONE, and each other one that still describes its session. */
-  takeUnannounced(): SessionEvent[] {
-    const events = this.events.takeUnannounced().filter(({ sessionId }) => this.#stored.has(sessionId));
+  /** Of the sessions' events, each DONE, and each other one that still describes its session. */
+  stillTrue(all: LoggedEvent[]): LoggedEvent[] {
+    const events = all.filter(
+      ({ sessionId = '', escalationId }) => !escalationId && this.#stored.has(sessionId),
+    );
     const latest = new Map(events.map((event) => [event.sessionId, event]));
     return events.filter(
       (event) =>
         event.completion ||
-        (latest.get(event.sessionId) === event && this.get(event.sessionId)?.state === event.kind),
+        (latest.get(event.sessionId) === event && this.get(event.sessionId ?? '')?.state === event.kind),
     );
   }
 

@@ -33,6 +33,7 @@ export const messageText = z
   )
   .transform((value) => value.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, ''))
   .refine((value) => value.trim() !== '', 'must not be empty');
+export const draftText = z.string().max(MAX_MESSAGE_BYTES, 'must be at most 1 MB');
 export const conversationId = z.string().regex(/^\w[\w-]{0,127}$/, 'is not a conversation id');
 export const color = z
   .string()

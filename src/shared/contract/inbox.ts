@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Group } from '../group.ts';
 import { type DoNotDisturb, type InboxItem, type ItemDetail, MAX_SNOOZE_MS } from '../inbox.ts';
-import { MAX_MESSAGE_BYTES, type Message } from '../message.ts';
+import type { Message } from '../message.ts';
 import type { Session } from '../session.ts';
-import { group, messageText, session, text } from './fields.ts';
+import { draftText, group, messageText, session, text } from './fields.ts';
 import { returns } from './operation.ts';
 
 /** An item's id, which is refused once that item is gone; or a session, for whichever item it has now. */
@@ -24,9 +24,7 @@ export const inboxOperations = {
   'inbox.reply': returns<Message>()(z.object({ item, text: messageText })),
   /** Starts a failed session again with its conversation or, if it still runs, gives it a new turn. */
   'inbox.retry': returns<{ item: InboxItem; retry: 'restart' | 'turn' }>()(z.object({ item })),
-  'inbox.saveDraft': returns<void>()(
-    z.object({ session, text: z.string().max(MAX_MESSAGE_BYTES, 'must be at most 1 MB') }),
-  ),
+  'inbox.saveDraft': returns<void>()(z.object({ session, text: draftText })),
   'inbox.muteSession': returns<Session>()(z.object({ session, muted: z.boolean() })),
   /** Also mutes the groups below it, and sessions that join later. */
   'inbox.muteGroup': returns<Group>()(z.object({ group, muted: z.boolean() })),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { SessionEvent } from '../session.ts';
+import type { LoggedEvent } from '../session.ts';
 import { GOALS, type Settled } from '../waiting.ts';
 import { returns } from './operation.ts';
 
@@ -18,7 +18,7 @@ export const waitOperations = {
     }),
   ),
   /** The events after this one, and the sequence of the latest. Without `after`, none of the past. */
-  'wait.events': returns<{ events: SessionEvent[]; latest: number }>()(
+  'wait.events': returns<{ events: LoggedEvent[]; latest: number }>()(
     z.object({ after: z.int().min(0).optional(), patienceMs }),
   ),
 };

@@ -3,16 +3,34 @@ import { durationMs } from '../../duration.ts';
 import { groupArgument, sessionArgument, sessionRef } from '../../inputs.ts';
 import { done } from '../../output/text.ts';
 import { type Verb, verb } from '../../verb.ts';
+import { messageFileFlag, messageText, textArgument } from '../messages/message-input.ts';
 import { itemArgument, itemJson, localTime, quietJson, quietText } from './read.ts';
 
 export const markRead = verb({
   name: 'read',
-  summary: 'Take a reply or a failure out of the inbox',
+  aliases: ['dismiss'],
+  summary: 'Take a reply, a failure or an escalation out of the inbox',
   arguments: { item: itemArgument },
   examples: ['muster inbox read api'],
   async run(input, { call }) {
     const item = await call('inbox.markRead', { item: sessionRef(input.item) });
     return done(`Marked "${item.title}" as read.`, itemJson(item));
+  },
+});
+
+export const reply = verb({
+  name: 'reply',
+  summary: 'Answer an escalation, or reply to a session that has finished',
+  details: 'An escalation with choices takes one of them, or its number.',
+  arguments: { item: itemArgument, text: textArgument },
+  flags: { messageFile: messageFileFlag },
+  examples: ['muster inbox reply e-3f9a1c07 "Use the staging key"'],
+  async run(input, { call }) {
+    const { item } = await call('inbox.get', { item: sessionRef(input.item) });
+    const text = await messageText(input.text, input.messageFile);
+    if (item.kind === 'escalation') await call('escalation.reply', { id: item.id, text });
+    else await call('inbox.reply', { item: item.id, text });
+    return done(`Replied to "${item.title}".`, itemJson(item));
   },
 });
 

@@ -20,6 +20,7 @@ const LOOKS: Record<InboxItem['kind'], [shape: string, color: Color]> = {
   permission: ['◆', 'yellow'],
   question: ['◆', 'yellow'],
   dialog: ['◆', 'yellow'],
+  escalation: ['⚑', 'yellow'],
   failure: ['✕', 'red'],
   finished: ['◐', 'blue'],
 };
@@ -39,6 +40,7 @@ export function itemJson({
   id,
   kind,
   sessionId,
+  origin,
   title,
   summary,
   at,
@@ -49,6 +51,7 @@ export function itemJson({
     id,
     kind,
     session_id: sessionId ?? null,
+    origin,
     title,
     summary,
     since: isoTime(at),
@@ -106,16 +109,20 @@ function diffText({ path, note, lines }: FileDiff): string {
   return [plain(note ? `${path} (${note})` : path), ...body].join('\n');
 }
 
-function detailText({ item, question, diffs, reply, failure, output }: ItemDetail): string {
-  const asked = diffs?.map(diffText) ?? [withHiddenShown(question?.detail ?? question?.summary ?? '')];
-  const options = question?.options?.map((label, index) => `${index + 1}. ${plain(label)}`);
+function detailText({ item, question, escalation, diffs, reply, failure, output }: ItemDetail): string {
+  const asked = diffs?.map(diffText) ?? [
+    withHiddenShown(escalation?.text ?? question?.detail ?? question?.summary ?? ''),
+  ];
+  const options = (escalation?.choices ?? question?.options)?.map(
+    (label, index) => `${index + 1}. ${plain(label)}`,
+  );
   return [
     `${plain(item.title)}: ${item.kind}${question ? `, request ${question.id}` : ''}`,
     ...asked,
     withHiddenShown(question?.otherInput ?? ''),
     question?.isPartial && 'This is only a part of it. Its terminal shows the rest.',
     options?.join('\n'),
-    plainLines(failure?.message ?? reply ?? '') || (!question && plain(item.summary)),
+    plainLines(failure?.message ?? reply ?? '') || (!question && !escalation && plain(item.summary)),
     plainLines(output ?? ''),
   ]
     .filter(Boolean)
@@ -124,15 +131,25 @@ function detailText({ item, question, diffs, reply, failure, output }: ItemDetai
 
 export const showItem = verb({
   name: 'show',
-  summary: 'Print the whole request, diff, reply or failure',
-  details: 'Answer with "muster session approve", "deny", "answer" or "send".',
+  summary: 'Print the whole request, diff, escalation, reply or failure',
+  details: 'Answer with "muster session approve", "deny", "answer" or "send", or with "muster inbox reply".',
   arguments: { item: itemArgument },
   examples: ['muster inbox show api'],
   async run({ item }, { call }) {
     const detail = await call('inbox.get', { item: sessionRef(item) });
-    const { question, diffs, reply, completion, failure, output } = detail;
+    const { question, escalation, diffs, reply, completion, failure, output } = detail;
     return {
-      json: () => ({ ...itemJson(detail.item), question, diffs, reply, completion, failure, output }),
+      json: () => ({
+        ...itemJson(detail.item),
+        text: escalation?.text,
+        choices: escalation?.choices,
+        question,
+        diffs,
+        reply,
+        completion,
+        failure,
+        output,
+      }),
       text: () => detailText(detail),
     };
   },

@@ -2,6 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import type { OperationName, ParsedInput, Result } from '../../../shared/contract.ts';
 import type { Session } from '../../../shared/session.ts';
 import type { Caller } from '../../../shared/wire.ts';
+import type { Escalations } from '../../automation/escalations.ts';
 import type { History } from '../../history/history.ts';
 import type { Inbox } from '../../inbox/inbox.ts';
 import type { Quiet } from '../../inbox/quiet.ts';
@@ -32,6 +33,7 @@ export interface EngineParts extends Services {
   startQueue: StartQueue;
   mailbox: Mailbox;
   inbox: Inbox;
+  escalations: Escalations;
   quiet: Quiet;
   /** This one and the others. Only for telling who calls, and for what is about the whole home. */
   everyProfile(): EngineParts[];

@@ -4,6 +4,8 @@ import { AdvisedError, MusterError } from '../../../shared/errors.ts';
 import { type InboxItem, isRequest, type ItemDetail } from '../../../shared/inbox.ts';
 import type { Message } from '../../../shared/message.ts';
 import { withoutDoneLines } from '../../agents/sentinel.ts';
+import type { Automations } from '../../automation/automations.ts';
+import { dismiss, takesReply } from '../../automation/replies.ts';
 import { retryPrompt } from '../../inbox/retry.ts';
 import { findSession } from '../../registry/find-session.ts';
 import { findGroup } from '../../registry/groups.ts';
@@ -17,8 +19,8 @@ import { sessionChanges } from './session-changes.ts';
 
 const [OUTPUT_LINES, OUTPUT_BYTES] = [20, 8000];
 
-export function inboxHandlers(parts: EngineParts): Handlers<Named<'inbox'>> {
-  const { registry, statuses, inbox, quiet, view } = parts;
+export function inboxHandlers(parts: EngineParts, automations: Automations): Handlers<Named<'inbox'>> {
+  const { registry, statuses, inbox, escalations, quiet, view } = parts;
 
   /** An agent must not be able to keep anything from the user. */
   const byUser =
@@ -67,18 +69,29 @@ export function inboxHandlers(parts: EngineParts): Handlers<Named<'inbox'>> {
     'inbox.list': () => ({ items: inbox.list(), doNotDisturb: quiet.current }),
 
     'inbox.get': async (input) => {
+      if (escalations.wasRaised(input.item)) {
+        const escalation = escalations.find(input.item);
+        const canReply = takesReply(automations, escalation);
+        return {
+          item: inbox.findItem(input.item),
+          escalation,
+          canReply,
+          draft: escalations.draft(input.item),
+        };
+      }
       const { item, session } = inbox.find(input.item);
       return { item, draft: inbox.drafts.get(session.id), ...(await contentOf(item, session)) };
     },
 
-    'inbox.markRead': byUser((input) => {
-      const { item, session } = inbox.find(input.item);
+    'inbox.markRead': byUser(async (input) => {
+      const item = inbox.findItem(input.item);
       if (isRequest(item))
         throw new MusterError(
           'INVALID_OPERATION',
           `"${item.title}" waits for an answer. Answer it, or snooze it.`,
         );
-      statuses.see(session.id);
+      if (item.kind === 'escalation') await dismiss(automations, item.id);
+      else statuses.see(item.sessionId ?? '');
       return item;
     }),
 
@@ -96,9 +109,9 @@ export function inboxHandlers(parts: EngineParts): Handlers<Named<'inbox'>> {
     }),
 
     'inbox.snooze': byUser((input) => {
-      const { item } = inbox.find(input.item);
+      const item = inbox.findItem(input.item);
       inbox.snooze(item, input.time === null ? undefined : Date.now() + input.time);
-      return inbox.find(item.id).item;
+      return inbox.findItem(item.id);
     }),
 
     'inbox.reply': byUser(async (input, request) => {

@@ -13,6 +13,10 @@ export function waitHandlers(parts: EngineParts): Handlers<Named<'wait'>> {
   messages.changed.add(({ sessionId }) => changed.emit(sessionId));
   registry.changed.add(() => changed.emit());
 
+  const logged = new Listeners();
+  statuses.announced.add(() => logged.emit());
+  parts.escalations.raised.add(() => logged.emit());
+
   const interruption = ({ hungUp }: RequestContext): AbortSignal =>
     AbortSignal.any(hungUp ? [closing, hungUp] : [closing]);
 
@@ -74,7 +78,7 @@ export function waitHandlers(parts: EngineParts): Handlers<Named<'wait'>> {
           `There is no event ${after}: the latest in this profile is ${latest}. Begin again from 0.`,
         );
       }
-      if (after === latest) await statuses.announced.until(() => true, patienceMs, interruption(request));
+      if (after === latest) await logged.until(() => true, patienceMs, interruption(request));
       return { events: statuses.events.after(after), latest: statuses.events.latest() };
     },
   };

@@ -2,6 +2,7 @@ import { Keyboard, Power, Search } from 'lucide-react';
 import { desktop } from '../../bridge.ts';
 import { agentDeckCommands } from '../agent-deck/commands.ts';
 import { accountCommands } from '../accounts/commands.tsx';
+import { automationCommands } from '../automation/commands.ts';
 import { changeCommands } from '../changes/commands.ts';
 import { arrangeCommands } from '../layout/arrange-commands.tsx';
 import { historyCommands } from '../history/commands.ts';
@@ -83,6 +84,7 @@ const table = [
   ...outsideCommands,
   ...overviewCommands,
   ...usageCommands,
+  ...automationCommands,
   ...layoutCommands,
   ...arrangeCommands,
   ...sidebarCommands,

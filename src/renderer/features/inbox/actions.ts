@@ -58,6 +58,8 @@ async function follow(item: InboxItem, sent: Message, text: string): Promise<voi
 }
 
 export function reply(item: InboxItem, text: string): void {
+  if (item.kind === 'escalation')
+    return attemptOn(item, handle(item, call('escalation.reply', { id: item.id, text })));
   const sending = handle(item, call('inbox.reply', { item: item.id, text }));
   attemptOn(
     item,
@@ -75,8 +77,25 @@ async function retry(item: InboxItem): Promise<void> {
   }
 }
 
+function escalationActions({ item, escalation, canReply }: ItemDetail): Action[] {
+  const choices = (canReply && escalation?.choices) || [];
+  const dismiss = (): void => attemptOn(item, handle(item, call('escalation.dismiss', { id: item.id })));
+  return [
+    ...choices.map((label, index): Action => ({
+      key: String(index + 1),
+      label,
+      look: 'option',
+      needs: 'whole',
+      run: () => reply(item, label),
+    })),
+    // It cannot be undone.
+    { key: 'e', label: 'Dismiss', look: 'secondary', needs: 'settled', run: dismiss },
+  ];
+}
+
 export function actionsFor(detail: ItemDetail): Action[] {
   const { item, question } = detail;
+  if (detail.escalation) return escalationActions(detail);
   if (!question) {
     const done: Action = {
       key: 'e',

@@ -79,8 +79,8 @@ export function InboxPage(): ReactNode {
     if (!selected && first) select(first);
   }, [selected, first]);
   useEffect(() => () => useInbox.setState({ showsAside: false, selected: undefined, undo: undefined }), []);
-  // Not that of an item that has gone, whose session may ask something else by now.
-  const sessionId = items[index]?.sessionId;
+  // Not that of an escalation, or of an item that has gone: the session may ask something else.
+  const sessionId = selected?.kind === 'escalation' ? undefined : items[index]?.sessionId;
   useEffect(() => setPageTarget({ sessionId }), [sessionId]);
   // What had the focus may have gone with the item before.
   useEffect(() => {
@@ -146,7 +146,7 @@ export function InboxPage(): ReactNode {
             ) : (
               <Notice
                 title="Nothing needs you"
-                text="Requests, questions, failures and replies arrive here, most urgent first. Esc goes back to your panes."
+                text="Requests, questions, escalations, failures and replies arrive here, most urgent first. Esc goes back to your panes."
               />
             )}
           </div>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ItemDetail } from '../../../shared/inbox.ts';
+import { type ItemDetail, withHiddenShown } from '../../../shared/inbox.ts';
 import type { Failure } from '../../../shared/session.ts';
 import { Markdown } from '../../ui/markdown.tsx';
 import { Lead, RequestView, Verbatim } from './request-view.tsx';
@@ -15,8 +15,11 @@ const FIRST: Partial<Record<Failure['kind'], string>> = {
 };
 
 export function ItemBody({ detail }: { detail: ItemDetail }): ReactNode {
-  const { item, question, diffs, reply, completion, failure, retry, output } = detail;
+  const { item, question, escalation, diffs, reply, completion, failure, retry, output } = detail;
   if (question) return <RequestView question={question} diffs={diffs} />;
+  // A choice may be consent to a command, which must look like what it is.
+  if (escalation)
+    return <Markdown text={escalation.choices ? withHiddenShown(escalation.text) : escalation.text} />;
   if (failure && retry) {
     return (
       <>

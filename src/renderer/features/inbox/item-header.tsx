@@ -1,4 +1,12 @@
-import { AlarmClock, AlarmClockOff, Bell, BellOff, type LucideIcon, SquareTerminal } from 'lucide-react';
+import {
+  AlarmClock,
+  AlarmClockOff,
+  Bell,
+  BellOff,
+  type LucideIcon,
+  SquareTerminal,
+  Workflow,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { groupLabel } from '../../../shared/group.ts';
 import { type InboxItem, isSetAside } from '../../../shared/inbox.ts';
@@ -6,6 +14,7 @@ import type { Session } from '../../../shared/session.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { showSession } from '../layout/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
+import { openPage } from '../pages/store.ts';
 import { shortPath } from '../workspace/store.ts';
 import { ItemIcon } from './item-icon.tsx';
 import { clockTime, setMuted, snooze, wake } from './set-aside.ts';
@@ -28,7 +37,14 @@ export function toolsFor(item: InboxItem, session: Session | undefined, isGone: 
         icon: AlarmClockOff,
         run: () => attempt(wake(item)),
       },
+    item.origin && {
+      key: 'a',
+      label: `Open its ${item.origin.kind}`,
+      icon: Workflow,
+      run: () => openPage({ name: 'automation', automation: item.origin }),
+    },
     session &&
+      item.kind !== 'escalation' &&
       session.muted !== 'group' && {
         key: 'm',
         label: session.muted ? 'Unmute session' : 'Mute session',
@@ -54,7 +70,11 @@ interface ItemHeaderProps {
 export function ItemHeader({ item, session, tools }: ItemHeaderProps): ReactNode {
   const facts = [
     item.snoozedUntil && `Snoozed until ${clockTime(item.snoozedUntil)}`,
-    session?.muted && (session.muted === 'group' ? 'Muted with its group' : 'Muted'),
+    item.kind === 'escalation' &&
+      `From ${item.origin ? `a ${item.origin.kind}` : (session?.title ?? 'outside any session')}`,
+    item.kind !== 'escalation' &&
+      session?.muted &&
+      (session.muted === 'group' ? 'Muted with its group' : 'Muted'),
     session?.tool,
     session && groupLabel(session.group),
     session && (session.worktree?.branch ?? shortPath(session.path)),

@@ -90,7 +90,9 @@ export function ItemList({ scroller, label, items, selectedIndex }: ItemListProp
                     : 'hover:bg-hover',
                 )}
                 onClick={() => select(item)}
-                onContextMenu={(event) => openMenu(event, 'session', { sessionId: item.sessionId })}
+                onContextMenu={(event) =>
+                  item.kind !== 'escalation' && openMenu(event, 'session', { sessionId: item.sessionId })
+                }
               >
                 <RowContent item={item} />
               </div>

@@ -1,8 +1,8 @@
 import { type KeyboardEvent, type ReactNode, type Ref, useImperativeHandle, useMemo, useRef } from 'react';
-import { type InboxItem, isRequest } from '../../../shared/inbox.ts';
+import { type InboxItem, isRequest, type ItemDetail } from '../../../shared/inbox.ts';
 import { Button } from '../../ui/button.tsx';
 import { Warning } from '../../ui/form.tsx';
-import { useSession } from '../workspace/store.ts';
+import { useSession, useWorkspace } from '../workspace/store.ts';
 import { ActionButton } from './action-button.tsx';
 import { type Action, actionsFor } from './actions.ts';
 import { ItemBody } from './item-body.tsx';
@@ -26,9 +26,24 @@ interface ItemViewProps {
   focusList(): void;
 }
 
+function takesWords({ item, question, escalation, canReply }: ItemDetail): boolean | undefined {
+  if (question) return question.takesWords;
+  return canReply && (escalation ? !escalation.choices?.length : item.kind === 'finished');
+}
+
+function whyGone(item: InboxItem, isStillThere: boolean): string {
+  if (isStillThere) return 'This has moved to the other list.';
+  return isRequest(item) || item.kind === 'escalation'
+    ? 'This has been answered or withdrawn.'
+    : 'Its session has moved on.';
+}
+
 /** One item. Mount it anew for each, so that nothing of the one before is left to answer with. */
 export function ItemView({ ref, item, isGone, focusList }: ItemViewProps): ReactNode {
   const session = useSession(item.sessionId ?? null);
+  const isStillThere = useWorkspace(({ escalations = [] }) =>
+    [session?.item, ...escalations].some((one) => one?.id === item.id),
+  );
   const { detail, error } = useDetail(item);
   const scroller = useRef<HTMLDivElement>(null);
   const end = useRef<HTMLDivElement>(null);
@@ -37,7 +52,7 @@ export function ItemView({ ref, item, isGone, focusList }: ItemViewProps): React
   const guard = useGuard(content, end);
   const actions = detail ? actionsFor(detail) : [];
   const tools = toolsFor(item, session, isGone);
-  const hasBox = detail?.question ? detail.question.takesWords : item.kind === 'finished' && detail?.canReply;
+  const hasBox = detail && takesWords(detail);
 
   function scroll(pages: number): true {
     scroller.current?.scrollBy(0, pages * scroller.current.clientHeight * 0.85);
@@ -118,9 +133,7 @@ export function ItemView({ ref, item, isGone, focusList }: ItemViewProps): React
             <Button className="pr-1.5 text-ink" onClick={() => move(1)}>
               Next <KeyCap name="j" />
             </Button>
-            {session?.item?.id === item.id && 'This has moved to the other list.'}
-            {session?.item?.id !== item.id &&
-              (isRequest(item) ? 'This has been answered or withdrawn.' : 'Its session has moved on.')}
+            {whyGone(item, isStillThere)}
           </div>
         ) : (
           <>

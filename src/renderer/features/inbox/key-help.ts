@@ -7,6 +7,6 @@ export const INBOX_KEYS: [label: string, keys: string][] = [
   ['Done, snooze, mute', 'e s m'],
   ['Undo those', 'u'],
   ['Read on, to the end', 'Space End'],
-  ['Open its terminal', 'o'],
+  ['Open its terminal, its automation', 'o a'],
   ['Show what is set aside', 'v'],
 ];

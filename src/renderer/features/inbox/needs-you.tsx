@@ -9,10 +9,17 @@ import { useWorkspace } from '../workspace/store.ts';
 
 /** The sidebar's way into the inbox. */
 export function NeedsYou(): ReactNode {
-  const { total, blocked, failed } = useCounts(needsUser);
+  const sessions = useCounts(needsUser);
+  const escalated = useWorkspace(
+    ({ escalations = [] }) => escalations.filter((item) => needsUser({ item })).length,
+  );
+  const total = sessions.total + escalated;
   const isOpen = usePage(({ page }) => page?.name === 'inbox');
   const isQuiet = useWorkspace(({ doNotDisturb }) => !!doNotDisturb);
-  const tint = blocked + failed > 0 ? 'bg-blocked/15 text-blocked-ink' : 'bg-finished/10 text-finished';
+  const tint =
+    sessions.blocked + sessions.failed + escalated > 0
+      ? 'bg-blocked/15 text-blocked-ink'
+      : 'bg-finished/10 text-finished';
   return (
     <button
       type="button"

@@ -15,7 +15,7 @@ interface ReplyBoxProps {
   onLeave(): void;
 }
 
-/** For a reply, or for an answer in the user's own words. The engine keeps each change as the session's draft. */
+/** For a reply, or for an answer in the user's own words. The engine keeps each change as a draft. */
 export function ReplyBox({ ref, detail, isGone, onLeave }: ReplyBoxProps): ReactNode {
   const { item, question, draft } = detail;
   const [text, setText] = useState(draft);
@@ -48,7 +48,8 @@ export function ReplyBox({ ref, detail, isGone, onLeave }: ReplyBoxProps): React
         className="field block field-sizing-content max-h-[35vh] resize-none pr-9"
         onChange={({ target: { value } }) => {
           setText(value);
-          if (item.sessionId) attempt(call('inbox.saveDraft', { session: item.sessionId, text: value }));
+          if (detail.escalation) attempt(call('escalation.saveDraft', { id: item.id, text: value }));
+          else if (item.sessionId) attempt(call('inbox.saveDraft', { session: item.sessionId, text: value }));
         }}
         onKeyDown={onKeyDown}
       />

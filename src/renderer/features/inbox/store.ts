@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { byUrgency, type InboxItem, inboxOf, isSetAside } from '../../../shared/inbox.ts';
+import { openPage } from '../pages/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 
 interface Undo {
@@ -35,6 +36,13 @@ function listedNow(): InboxItem[] {
 
 export function select(item: InboxItem | undefined): void {
   useInbox.setState({ selected: item });
+}
+
+/** Opens the page, on this item if it is still there. */
+export function openInbox(itemId?: string): void {
+  const item = inboxOf(useWorkspace.getState()).find(({ id }) => id === itemId);
+  if (item) useInbox.setState({ showsAside: isSetAside(item), selected: item });
+  openPage({ name: 'inbox' });
 }
 
 export function showAside(showsAside: boolean): void {

@@ -45,6 +45,8 @@ export function OverlayView(): ReactNode {
       return <ServerDialog {...overlay} />;
     case 'mcp-import':
       return <ImportServersDialog />;
+    case 'dialog':
+      return overlay.content;
     case 'confirm':
       return <ConfirmDialog {...overlay} />;
     case 'question':

@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { CatalogueServer } from '../../../shared/mcp.ts';
 import type { Preset } from '../../../shared/saved.ts';
@@ -38,6 +39,8 @@ export type Overlay =
   | { kind: 'mcps'; sessionId: string }
   | { kind: 'mcp-server'; server?: CatalogueServer }
   | { kind: 'mcp-import' }
+  /** A page's own dialog, which so stays in that page's bundle. */
+  | { kind: 'dialog'; content: ReactNode }
   | ({ kind: 'confirm' } & Confirmation)
   | { kind: 'question'; sessionId: string; question: PendingQuestion }
   | { kind: WorktreeDialog; session: Session }

@@ -12,6 +12,8 @@ const PAGES: { [Name in Page['name']]?: () => Promise<ComponentType<PageProps<Na
 
   usage: async () => (await import('../usage/usage-page.tsx')).UsagePage,
 
+  automation: async () => (await import('../automation/automation-page.tsx')).AutomationPage,
+
   settings: async () => (await import('../settings/settings-page.tsx')).SettingsPage,
   setup: async () => (await import('../setup/setup-page.tsx')).SetupPage,
 };

@@ -4,7 +4,7 @@ import type { CommandId } from '../commands/table.ts';
 import { usePage } from './store.ts';
 
 /** The command of a page is `page.NAME`. */
-const LINKS: CommandId[] = ['page.overview', 'page.history', 'page.usage'];
+const LINKS: CommandId[] = ['page.overview', 'page.automation', 'page.history', 'page.usage'];
 
 export function PageLinks(): ReactNode {
   const current = usePage(({ page }) => `page.${page?.name}`);

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { AutomationRef } from '../../../shared/automation.ts';
 import type { Target } from '../commands/command.ts';
 import { giveKeyboardTo } from '../overlays/keyboard.ts';
 
@@ -8,6 +9,7 @@ export type Page =
   | { name: 'overview' }
   | { name: 'history' }
   | { name: 'usage' }
+  | { name: 'automation'; automation?: AutomationRef }
   | { name: 'setup' }
   | { name: 'settings'; section?: string };
 

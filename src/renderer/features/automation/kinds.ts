@@ -1,0 +1,35 @@
+import { CalendarClock, MessageCircle, Radio, Target, Wand } from 'lucide-react';
+import type { AutomationKind } from '../../../shared/automation.ts';
+import type { Kind } from './kind.ts';
+
+export const KINDS: Record<AutomationKind, Kind> = {
+  conductor: {
+    label: 'Conductor',
+    icon: Wand,
+    blurb: 'An agent that looks after the others, and asks you only what it cannot settle.',
+  },
+
+  goal: {
+    label: 'Goal',
+    icon: Target,
+    blurb: 'Keeps an agent at work until a command of yours says that it is done.',
+  },
+
+  schedule: {
+    label: 'Schedule',
+    icon: CalendarClock,
+    blurb: 'Prompts a session, or launches a new one, at set times.',
+  },
+
+  watcher: {
+    label: 'Watcher',
+    icon: Radio,
+    blurb: 'Passes webhooks, GitHub events and mail on to a conductor.',
+  },
+
+  chat: {
+    label: 'Chat',
+    icon: MessageCircle,
+    blurb: 'Brings the inbox or a conductor to Telegram or Slack.',
+  },
+};
