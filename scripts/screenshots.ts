@@ -44,6 +44,9 @@ async function capture({ page }: App): Promise<void> {
   await page.keyboard.press('Control+Alt+O');
   await page.locator('[data-lines]', { hasText: 'CREATE INDEX' }).waitFor();
   await save('overview');
+  await page.keyboard.press('Control+Alt+A');
+  await page.getByRole('list', { name: 'Timeline' }).waitFor();
+  await save('automation');
   await page.keyboard.press('Control+Alt+U');
   await page.locator('[data-bar]').first().waitFor({ state: 'attached' });
   await page.getByText('Still reading').waitFor({ state: 'detached' });

@@ -4,6 +4,7 @@ import type { Layout, LayoutNode, Pane, Tab } from '../../src/shared/layout.ts';
 import type { Session } from '../../src/shared/session.ts';
 import type { Sandbox } from '../../test/rig/sandbox.ts';
 import { standInConfig } from '../stand-in/tool.ts';
+import { SCHEDULED_SCENES, seedAutomations, TRIAGE_SESSION } from './automations.ts';
 import { REPOS } from './repos.ts';
 import { SCENES, type Scene } from './scenes.ts';
 
@@ -31,7 +32,7 @@ function createRepos(sandbox: Sandbox): void {
 function configure(sandbox: Sandbox): void {
   const scenes = join(sandbox.root, 'scenes.json');
   const steps = SCENES.flatMap(({ task, steps }) => (task ? [[task, steps]] : []));
-  writeFileSync(scenes, JSON.stringify(Object.fromEntries(steps)));
+  writeFileSync(scenes, JSON.stringify({ ...Object.fromEntries(steps), ...SCHEDULED_SCENES }));
   const tool = standInConfig({ programStatus: true, args: ['--scenes', scenes] });
   sandbox.writeConfig(`default_tool = "stand-in"\n\n${tool}`);
   // The system's own prompt would put the machine's name into screenshots.
@@ -72,7 +73,7 @@ function layoutOf(sessions: Session[]): Layout {
 }
 
 /**
- * Fills a sandbox with sample repositories, groups, a split layout and stand-in agents in every state.
+ * Fills a sandbox with sample repositories, groups, a split layout, schedules and stand-in agents in every state.
  * Call it before the app opens. It resolves with the sessions once each has reached its state.
  */
 export async function seedDemo(sandbox: Sandbox, options: DemoOptions = {}): Promise<Session[]> {
@@ -99,6 +100,7 @@ export async function seedDemo(sandbox: Sandbox, options: DemoOptions = {}): Pro
     writeFiles(folder, worktree ?? {});
     sessions.push(await sandbox.untilState(id, state));
   }
+  if (sessions.some(({ title }) => title === TRIAGE_SESSION)) await seedAutomations(sandbox);
   await sandbox.call('layout.save', { layout: layoutOf(sessions) });
   // Otherwise the app would open with a notification about all that happened before it.
   await sandbox.call('event.takeUnannounced', {});

@@ -44,6 +44,7 @@ import { resume, search } from './verbs/session/search.ts';
 import { set } from './verbs/session/set.ts';
 import { exportSession, importSession } from './verbs/session/share.ts';
 import { show } from './verbs/session/show.ts';
+import { schedule } from './verbs/schedule.ts';
 import { shutdown } from './verbs/shutdown.ts';
 import { skill } from './verbs/skill/skills.ts';
 import { status } from './verbs/status.ts';
@@ -140,6 +141,7 @@ export const commandTable: (Verb | Family)[] = [
     ],
   },
   automation,
+  schedule,
   skill,
   account,
   {

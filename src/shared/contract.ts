@@ -29,6 +29,7 @@ import { messageOperations } from './contract/messages.ts';
 import { returns } from './contract/operation.ts';
 import { overviewOperations } from './contract/overview.ts';
 import { profileOperations } from './contract/profiles.ts';
+import { scheduleOperations } from './contract/schedules.ts';
 import { sharingOperations } from './contract/sharing.ts';
 import { terminalFileOperations } from './contract/terminal-files.ts';
 import { usageOperations } from './contract/usage.ts';
@@ -264,6 +265,7 @@ export const contract = {
   ...usageOperations,
   ...changeOperations,
   ...worktreeOperations,
+  ...scheduleOperations,
   ...automationOperations,
   ...goalOperations,
 

@@ -1,4 +1,9 @@
-import { type Automation, AUTOMATION_KINDS, type TimelineEntry } from '../../shared/automation.ts';
+import {
+  type Automation,
+  AUTOMATION_KINDS,
+  type AutomationKind,
+  type TimelineEntry,
+} from '../../shared/automation.ts';
 import type { Call } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { timestamp } from '../output/session-json.ts';
@@ -111,14 +116,15 @@ const show = verb({
   run: ({ name, all }, { call }) => automationReport(call, name, all),
 });
 
-function control(action: 'pause' | 'resume' | 'stop', summary: string): Verb {
+/** With `only`, the verb is for that kind's own family. */
+export function control(action: 'pause' | 'resume' | 'stop', summary: string, only?: AutomationKind): Verb {
   return verb({
     name: action,
     summary,
-    arguments: { name: nameArgument },
-    examples: [`muster automation ${action} nightly`],
+    arguments: { name: only ? { help: 'its name or id' } : nameArgument },
+    examples: [`muster ${only ?? 'automation'} ${action} nightly`],
     async run({ name }, { call }) {
-      const before = await find(call, name);
+      const before = await find(call, only ? `${only}/${name}` : name);
       const { kind, id } = before;
       await call(`automation.${action}`, { kind, id });
       const all = await call('automation.list', {});

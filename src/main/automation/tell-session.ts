@@ -1,5 +1,6 @@
 import { MusterError } from '../../shared/errors.ts';
-import { isLive, type SessionRecord } from '../registry/records.ts';
+import { messageIdFor } from '../messaging/message-store.ts';
+import type { SessionRecord } from '../registry/records.ts';
 import { adapterOf } from '../sessions/caller.ts';
 import type { AutomationParts } from './automations.ts';
 
@@ -16,10 +17,14 @@ export async function tellSession(
   requestId: string,
   text: string,
 ): Promise<void> {
+  const earlier = parts.messages.get(messageIdFor(requestId));
+  if (earlier && earlier.state !== 'queued') return;
+  // A start or a stop may be under way.
+  if (sessionId && agentSession(parts, sessionId)) await parts.lifecycle.exclusively(sessionId, () => {});
   const session = agentSession(parts, sessionId);
   if (!session)
     throw new MusterError('DELIVERY_FAILED', 'Its session has been removed or archived, or is no agent.');
   const call = parts.callOnce(requestId);
-  if (isLive(session)) await call('message.send', { session: session.id, text });
+  if (session.launch ?? session.queued) await call('message.send', { session: session.id, text });
   else await call('session.start', { session: session.id, task: text, assertDone: false });
 }

@@ -31,6 +31,7 @@ import { inboxHandlers } from './handlers/inbox.ts';
 import { messageHandlers } from './handlers/messages.ts';
 import { overviewHandlers } from './handlers/overview.ts';
 import { profileHandlers } from './handlers/profiles.ts';
+import { scheduleHandlers } from './handlers/schedules.ts';
 import { sessionChanges } from './handlers/session-changes.ts';
 import { sessionInput } from './handlers/session-input.ts';
 import { sessionQueries } from './handlers/session-queries.ts';
@@ -123,7 +124,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
 
     ...goalHandlers(parts, automations),
 
-    // schedules
+    ...scheduleHandlers(parts, automations),
 
     // watchers
 

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { DatabaseSync, StatementSync } from 'node:sqlite';
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import { isOpen, type Message } from '../../shared/message.ts';
@@ -31,6 +32,11 @@ export interface StoredMessage extends Omit<Message, 'heldBy' | 'reply'> {
 }
 
 export type NewMessage = Omit<StoredMessage, 'state' | 'createdAt' | 'preview'> & { text: string };
+
+/** The id of the message that a request sends. */
+export function messageIdFor(requestId: string): string {
+  return `m-${hash('sha256', requestId).slice(0, 14)}`;
+}
 
 /** Every session's mailbox. Open messages are also held in memory, without their text. */
 export class MessageStore {

@@ -49,16 +49,24 @@ export async function callerOf(
   return caller.isAgent ? { ...sender, isAgent: true } : sender;
 }
 
-/** For what only the user may do. An agent is known by its ancestry too, whichever session it claims to be in. */
+/** An agent is known by its ancestry too, whichever session it claims to be in. */
+export async function isFromAgent(
+  parts: Parts & { everyProfile(): Profile[] },
+  caller: Caller | undefined,
+): Promise<boolean> {
+  const senders = await Promise.all(
+    [caller, caller && { pid: caller.pid }].map((who) => callerOf(parts, who)),
+  );
+  return senders.some((sender) => sender?.isAgent);
+}
+
+/** For what only the user may do. */
 export async function refuseAgent(
   parts: Parts & { everyProfile(): Profile[] },
   caller: Caller | undefined,
   action: string,
 ): Promise<void> {
-  const senders = await Promise.all(
-    [caller, caller && { pid: caller.pid }].map((who) => callerOf(parts, who)),
-  );
-  if (senders.some((sender) => sender?.isAgent))
+  if (await isFromAgent(parts, caller))
     throw new MusterError('NOT_ALLOWED', `An agent cannot ${action}. Ask the user to.`);
 }
 

@@ -12,7 +12,7 @@ const FENCE = /^ {0,3}(`{3,}|~{3,})(.*)$/gm;
 const escaped = (text: string): string => text.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 const literal = (text: string): string => text.replace(/[\\`*_[\]<>#&]/g, '\\$&');
 
-function fenced(text: string, language = ''): string {
+export function fenced(text: string, language = ''): string {
   const longest = (text.match(/`{3,}/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
   const fence = '`'.repeat(longest + 1);
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;

@@ -1,4 +1,4 @@
-import { hash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { OperationName, ParsedInput, Result } from '../../../shared/contract.ts';
 import type { Session } from '../../../shared/session.ts';
 import type { Caller } from '../../../shared/wire.ts';
@@ -7,6 +7,7 @@ import type { History } from '../../history/history.ts';
 import type { Inbox } from '../../inbox/inbox.ts';
 import type { Quiet } from '../../inbox/quiet.ts';
 import type { Mailbox } from '../../messaging/mailbox.ts';
+import { messageIdFor } from '../../messaging/message-store.ts';
 import type { Lifecycle } from '../../sessions/lifecycle.ts';
 import type { Services } from '../../sessions/services.ts';
 import type { StartQueue } from '../../sessions/start-queue.ts';
@@ -45,5 +46,5 @@ export interface EngineParts extends Services {
 
 /** The same for a request that is sent again, so that its message is stored once. */
 export function messageIdOf({ requestId = randomUUID() }: RequestContext): string {
-  return `m-${hash('sha256', requestId).slice(0, 14)}`;
+  return messageIdFor(requestId);
 }

@@ -1,6 +1,7 @@
 import { CalendarClock, MessageCircle, Radio, Target, Wand } from 'lucide-react';
 import type { AutomationKind } from '../../../shared/automation.ts';
 import type { Kind } from './kind.ts';
+import { scheduleActions, ScheduleForm } from './schedule-form.tsx';
 
 export const KINDS: Record<AutomationKind, Kind> = {
   conductor: {
@@ -19,6 +20,9 @@ export const KINDS: Record<AutomationKind, Kind> = {
     label: 'Schedule',
     icon: CalendarClock,
     blurb: 'Prompts a session, or launches a new one, at set times.',
+    Form: ScheduleForm,
+    actions: scheduleActions,
+    restarts: true,
   },
 
   watcher: {

@@ -1,0 +1,68 @@
+import type { DatabaseSync, StatementSync } from 'node:sqlite';
+import { AdvisedError } from '../../../shared/errors.ts';
+import type { Schedule } from '../../../shared/schedule.ts';
+
+export interface Run {
+  /** What it sends or launches goes under this id, so that it happens once however often it is tried. */
+  requestId: string;
+  dueAt: number;
+  cause: 'time' | 'catch-up' | 'user';
+}
+
+export interface StoredSchedule extends Schedule {
+  /** The session of the agent that made it, or '' for an agent outside Muster. */
+  madeBy?: string;
+  /** The request that made it. */
+  requestId?: string;
+  /** Written before a run begins, and cleared once it has. The next engine takes up one that it finds. */
+  pending?: Run;
+  /** The last run's message, until its end is in the timeline. */
+  messageId?: string;
+  /** The sessions that it has launched and still looks after, oldest first. */
+  launched: string[];
+  /** How many times in a row it has stood back for the last run. */
+  skipped: number;
+}
+
+export class ScheduleStore {
+  readonly #sql: Record<'save' | 'remove', StatementSync>;
+  readonly #all = new Map<string, StoredSchedule>();
+
+  constructor(database: DatabaseSync) {
+    database.exec('CREATE TABLE IF NOT EXISTS schedules (id TEXT PRIMARY KEY, schedule TEXT NOT NULL)');
+    this.#sql = {
+      save: database.prepare('INSERT INTO schedules VALUES (?1, ?2) ON CONFLICT DO UPDATE SET schedule = ?2'),
+      remove: database.prepare('DELETE FROM schedules WHERE id = ?'),
+    };
+    for (const row of database.prepare('SELECT * FROM schedules ORDER BY rowid').all())
+      this.#all.set(String(row.id), JSON.parse(String(row.schedule)));
+  }
+
+  all(): StoredSchedule[] {
+    return [...this.#all.values()];
+  }
+
+  /** By id or name. */
+  get(name: string): StoredSchedule | undefined {
+    return this.#all.get(name) ?? this.all().find((schedule) => schedule.name === name);
+  }
+
+  find(name: string): StoredSchedule {
+    const schedule = this.get(name);
+    if (schedule) return schedule;
+    throw new AdvisedError('NOT_FOUND', `There is no schedule "${name}".`, {
+      command: 'See "muster schedule list".',
+    });
+  }
+
+  save(schedule: StoredSchedule): StoredSchedule {
+    this.#sql.save.run(schedule.id, JSON.stringify(schedule));
+    this.#all.set(schedule.id, schedule);
+    return schedule;
+  }
+
+  remove(id: string): void {
+    this.#sql.remove.run(id);
+    this.#all.delete(id);
+  }
+}
