@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { isEngineRunning } from '../../src/client/headless.ts';
+import { isEngineRunning } from '../../src/client/reach.ts';
 import { inboxOf } from '../inbox/driver.ts';
 import { axeViolations } from '../rig/axe.ts';
 import { promptsIn, standInConfig } from '../rig/stand-in.ts';
