@@ -96,6 +96,7 @@ export function followTurns(send) {
         if (info.parentID) parents.set(info.id, info.parentID);
         else if (!turn) send({ event: 'shown', session: info.id });
       } else if (type === 'session.status') onStatus(session, status);
+      else if (type === 'session.compacted' && !parents.has(session)) send({ event: 'compacted' });
       else if (!turn) return;
       else if (/^(permission|question)\.(asked|replied|rejected)$/.test(type)) {
         if (rootOf(session) === turn.session) onRequest(type, properties);

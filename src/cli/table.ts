@@ -9,6 +9,7 @@ import { notifyAgent } from './verbs/agent/notify.ts';
 import { watchAgent } from './verbs/agent/watch.ts';
 import { automation } from './verbs/automation.ts';
 import { completion } from './verbs/completion.ts';
+import { conductorFamily } from './verbs/conductor/family.ts';
 import { configFamily } from './verbs/config/config.ts';
 import { presetFamily, promptFamily } from './verbs/config/saved.ts';
 import { doctor } from './verbs/doctor.ts';
@@ -142,6 +143,7 @@ export const commandTable: (Verb | Family)[] = [
   },
   automation,
   schedule,
+  conductorFamily,
   skill,
   account,
   {

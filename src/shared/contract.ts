@@ -4,6 +4,7 @@ import { accountOperations } from './contract/accounts.ts';
 import { agentOperations } from './contract/agents.ts';
 import { automationOperations } from './contract/automation.ts';
 import { changeOperations } from './contract/changes.ts';
+import { conductorOperations } from './contract/conductors.ts';
 import { editOperations } from './contract/edits.ts';
 import { configOperations } from './contract/config.ts';
 import {
@@ -227,6 +228,7 @@ export const contract = {
 
   ...agentOperations,
   ...accountOperations,
+  ...conductorOperations,
   ...skillOperations,
 
   'group.list': returns<Group[]>()(nothing),

@@ -2,7 +2,7 @@ import type { ErrorData } from './errors.ts';
 
 export const MAX_MESSAGE_BYTES = 1024 * 1024;
 
-export type MessageKind = 'task' | 'send' | 'ask' | 'broadcast' | 'note' | 'notice';
+export type MessageKind = 'task' | 'send' | 'ask' | 'broadcast' | 'note' | 'notice' | 'event';
 
 /**
  * A message goes from `queued` through `submitting` and `delivered` to `answered`. It can also end as
@@ -36,6 +36,11 @@ export interface Message {
   /** Given only to the sender that waits for it. */
   reply?: string;
   error?: ErrorData;
+}
+
+/** Without the control characters that could end a paste or press keys. */
+export function withoutControls(text: string): string {
+  return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
 export function isOpen({ state }: Pick<Message, 'state'>): boolean {

@@ -22,7 +22,6 @@ const uuid = (digit: number) => '11111111-1111-4111-8111-111111111111'.replaceAl
 const claudeOptions = (options: object) => ({ tool_options: { tool: 'claude', options } });
 
 write(join(settings, 'config.json'), { default_profile: 'work' });
-write(join(settings, 'conductor/ops/meta.json'), { name: 'ops' });
 write(join(settings, 'skills/pool/review/SKILL.md'), '# Review');
 write(
   join(settings, 'skills/sources.toml'),
@@ -111,7 +110,6 @@ main.session('pi', app, { tool: 'pi' });
 main.session('crush', join(home, 'gone'), { tool: 'crush', parent_session_id: 'crush' });
 main.session('remote', app, {}, { ssh_host: 'box.invalid' });
 main.session('boxed', app, {}, { sandbox: { enabled: true } });
-main.session('conductor-ops', app, { is_conductor: 1 });
 main.session('../damaged', app);
 writeClaudeTranscript(join(home, '.claude-work'), app, uuid(1), ['Hello', 'From the work account']);
 write(
@@ -258,12 +256,7 @@ test('a bypass that agent-deck turned on by itself stays off, and one that the u
 
 test('it lists what it could not carry over', () => {
   const left = (text: string) => about(report.leftBehind, text);
-  expect(left('no conductors')).toEqual([
-    'conductor ops',
-    'goal ship',
-    'watcher hooks',
-    'conductor-ops (default)',
-  ]);
+  expect(left('no watchers')).toEqual(['goal ship', 'watcher hooks']);
   expect(left('does not have')).toEqual(['tools.aider.icon', 'docker.default_image']);
   expect(
     [

@@ -7,6 +7,7 @@ import { DEFAULT_PROFILE, PROFILE_NAME } from '../../shared/profile.ts';
 import { editConfig } from '../config/edit-config.ts';
 import { emptyRegistry, type SessionRecord } from '../registry/records.ts';
 import type { Services } from '../sessions/services.ts';
+import { copyConductorFiles, findConductors } from './conductors.ts';
 import { Ledger } from './ledger.ts';
 import { deckPlaces, hasDeck } from './locate.ts';
 import { planProfile, type ProfilePlan, withPlan } from './plan-profile.ts';
@@ -55,7 +56,11 @@ async function carryOut<Parts extends Services>(
   plan: ProfilePlan,
 ): Promise<void> {
   const placed = new Map<string, string>();
-  for (const { record } of plan.sessions) {
+  for (const { record, row } of plan.sessions) {
+    if (row.conductor) {
+      copyConductorFiles(row.conductor, record);
+      continue;
+    }
     if (!placed.has(record.path)) placed.set(record.path, await home.place(parts, record));
     record.path = placed.get(record.path) ?? record.path;
   }
@@ -78,8 +83,16 @@ export async function importDeck<Parts extends Services>(
     throw new MusterError('NOT_FOUND', `Found no data of agent-deck in ${places.searched.join(', ')}.`);
   const [remarks, ledger] = [new Remarks(), new Ledger(paths)];
   const deck = await readDeck(places, paths.runtime, remarks);
+  await findConductors(places, deck, remarks);
   const { edits, asRead } = planSettings(deck.config, { config, env, ledger, remarks });
   const takenIds = new Set(home.all().flatMap(({ registry }) => registry.data.sessions.map(({ id }) => id)));
+  const conductorNames = new Set(
+    home
+      .all()
+      .flatMap(({ registry }) =>
+        registry.data.sessions.flatMap(({ conductor }) => conductor?.name.toLowerCase() ?? []),
+      ),
+  );
 
   const steps: { from: string; name: string; parts: Parts | undefined; plan: ProfilePlan }[] = [];
   for (const profile of deck.profiles) {
@@ -94,10 +107,11 @@ export async function importDeck<Parts extends Services>(
     } else if (ledger.claim('profile', profile.name) || parts) {
       if (!parts && wanted !== profile.name)
         remarks.note(`profile ${profile.name}`, `Here it is called "${wanted}".`);
-      const source = { deck, config: asRead, remarks, profile: profile.name, environment, env };
+      const source = { deck, config: asRead, remarks, profile: profile.name, paths, environment, env };
       const plan = await planProfile(profile, source, {
         ledger,
         takenIds,
+        conductorNames,
         data: parts?.registry.data ?? emptyRegistry(),
       });
       steps.push({ from: profile.name, name: parts?.profile ?? wanted, parts, plan });

@@ -2,6 +2,7 @@ import type { Group } from '../../shared/group.ts';
 import { isTable, valueAt } from '../../shared/config.ts';
 import { withGroup } from '../registry/groups.ts';
 import type { RegistryData, SessionRecord } from '../registry/records.ts';
+import { conductorRecord } from './conductors.ts';
 import type { Ledger } from './ledger.ts';
 import { type IsLive, liveSessions } from './live.ts';
 import { Remarks } from './remarks.ts';
@@ -25,6 +26,8 @@ export interface Target {
   data: RegistryData;
   /** The ids of the sessions in all profiles. Processes are told apart by them. */
   takenIds: Set<string>;
+  /** Those of the conductors in all profiles, in lower case. */
+  conductorNames: Set<string>;
 }
 
 export const isUntouched = ({ hasStarted, queued, conversation, agentDeck }: SessionRecord): boolean =>
@@ -86,14 +89,18 @@ export async function planProfile(
   for (const row of profile.instances) {
     const subject = inProfile(titleOf(row));
     const earlier = known.get(row.id);
-    const objection = !earlier && !ledger.has('session', profile.name, row.id) && objectionTo(row);
+    const clash =
+      row.conductor && target.conductorNames.has(row.conductor.name.toLowerCase())
+        ? 'Muster has a conductor of that name.'
+        : undefined;
+    const objection = !earlier && !ledger.has('session', profile.name, row.id) && (clash ?? objectionTo(row));
     if (objection) {
       remarks.leave(subject, objection);
       continue;
     }
     if (!ledger.claim('session', profile.name, row.id) || earlier) {
       plan.earlierSessions++;
-      if (!earlier || !isUntouched(earlier)) continue;
+      if (!earlier || row.conductor || !isUntouched(earlier)) continue;
       const { conversation, agentDeck, tool } = await recordOf(row, subject, {
         ...source,
         remarks: new Remarks(),
@@ -103,7 +110,9 @@ export async function planProfile(
       remarks.note(subject, 'Now in another conversation, as in agent-deck.');
       continue;
     }
-    const record = await recordOf(row, subject, source);
+    const record = await (row.conductor
+      ? conductorRecord(row, row.conductor, source)
+      : recordOf(row, subject, source));
     const holder = holders.get(record.conversation?.id ?? '');
     if (holder && !holder.agentDeck) {
       remarks.leave(subject, 'Sessions whose conversation is already in Muster.');

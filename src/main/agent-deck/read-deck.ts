@@ -106,7 +106,6 @@ async function profileFolders(root: string): Promise<Map<string, string>> {
 
 async function listAutomation(places: DeckPlaces, profiles: DeckProfile[], remarks: Remarks): Promise<void> {
   const kinds = [
-    { kind: 'conductor', folder: 'conductor', marker: 'meta.json' },
     { kind: 'watcher', folder: 'watcher', marker: 'watcher.toml' },
     { kind: 'goal', folder: 'goals', marker: '' },
   ];

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { variables } from '../../shared/contract/fields.ts';
 import { parseJson } from '../system/files.ts';
 
 // Old databases lack the later columns, and sessions.json has other names for some. What is absent reads as unset.
@@ -71,7 +72,7 @@ export const toolDataSchema = z.object({
   sandbox_container: text,
 });
 
-export type Instance = z.output<typeof instanceSchema>;
+export type Instance = z.output<typeof instanceSchema> & { conductor?: DeckConductor };
 export type DeckGroup = z.output<typeof groupSchema>;
 
 export interface DeckProfile {
@@ -79,4 +80,22 @@ export interface DeckProfile {
   instances: Instance[];
   groups: DeckGroup[];
   watchers: string[];
+}
+
+/** A conductor's meta.json. */
+export const metaSchema = z.object({
+  agent: text,
+  profile: text,
+  description: text,
+  heartbeat_enabled: z.boolean().catch(true),
+  heartbeat_interval: z.number().catch(0),
+  env: variables.optional().catch(undefined),
+  env_file: text,
+});
+
+export interface DeckConductor {
+  name: string;
+  /** Holds its folder, and the files that all conductors share. */
+  root: string;
+  meta: z.output<typeof metaSchema>;
 }

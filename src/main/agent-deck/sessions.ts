@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import type { HomePaths } from '../../client/home.ts';
 import { valueAt } from '../../shared/config.ts';
 import { color, conversationId as conversationIdSchema } from '../../shared/contract/fields.ts';
 import { oneLine } from '../agents/text.ts';
@@ -12,7 +13,6 @@ import type { Environment } from '../system/environment.ts';
 import { expandHome } from '../system/files.ts';
 import { launchSettingsOf, type Source } from './launch-settings.ts';
 import { tmuxSocketOf } from './live.ts';
-import { LATER } from './remarks.ts';
 import { type Instance, toolDataSchema } from './rows.ts';
 
 const MAX_GROUP_DEPTH = 16;
@@ -28,6 +28,7 @@ const EXTRAS = {
 
 export interface SessionSource extends Source {
   profile: string;
+  paths: HomePaths;
   environment: UserEnvironment;
   /** The user's, with the caller's own on top. */
   env: Environment;
@@ -42,8 +43,9 @@ export const titleOf = ({ title, project_path, id }: Instance): string =>
 /** Why a session cannot be carried over at all. */
 export function objectionTo(row: Instance): string | undefined {
   const { ssh_host, sandbox, sandbox_container } = toolDataSchema.parse(row.data);
-  if (row.is_conductor || (row.title.startsWith('conductor-') && row.group_path === 'conductor'))
-    return LATER;
+  const isConductor =
+    row.is_conductor || (row.title.startsWith('conductor-') && row.group_path === 'conductor');
+  if (isConductor && !row.conductor) return 'Sessions of a conductor that is not carried over.';
   if (ssh_host) return 'Sessions on another host. Muster does not connect to remote hosts yet.';
   if (sandbox?.enabled || sandbox_container)
     return 'Sessions in a Docker sandbox. Here they would run without one.';

@@ -115,7 +115,7 @@ function customTool(tool: ConfigTable): ConfigTable {
 /** Why a setting stays behind although Muster might read a key of that name. */
 function objection({ key, value }: Setting, deck: ConfigTable): string | undefined {
   const [section = '', name = '', tool] = key;
-  if (/^(conductors?|watcher)$/.test(section)) return LATER;
+  if (section === 'watcher') return LATER;
   if (section === 'hotkeys') return 'Keys of its terminal interface. Muster has its own, in Settings.';
   if (isBuiltIn(section) && name === 'extra_args')
     return 'Arguments that only fill in its new-session dialog. Each session keeps its own.';

@@ -11,6 +11,12 @@ import type { Conversations } from './transcript/transcript.ts';
 export type ConversationStart =
   { kind: 'new' } | { kind: 'resume' | 'fork'; id: string; transcriptPath: string };
 
+/** The agent is to ask before it runs a command or edits a file, whatever mode its user starts it in. */
+export interface AskFirst {
+  /** A conductor runs `muster` and writes these files unasked. */
+  conductor?: { notes: string[] };
+}
+
 export interface LaunchRequest {
   cwd: string;
   env: Environment;
@@ -25,6 +31,7 @@ export interface LaunchRequest {
   hookCommand?: string;
   /** The `muster` command, and the variables that tell it who calls. Absent when the skill is turned off. */
   teamwork?: { command: string; variables: string[] };
+  askFirst?: AskFirst;
   /** The MCP servers that it is to have besides its own. */
   mcpServers?: LaunchServer[];
   /** Writes an owner-only file that outlives this copy of Muster, and returns its path. */
@@ -111,6 +118,8 @@ export interface Adapter {
   agentDeck?: AgentDeckRules;
   /** Where it looks for a project's skills, below the project's folder. */
   skillFolder?: string;
+  /** The file in its folder that it keeps in mind, also after compaction. */
+  instructionsFile?: string;
   dialogs?: Dialogs;
   installedHooks?: InstalledHooks;
   /** Present for an agent that takes `mcpServers`. */

@@ -9,6 +9,14 @@ export function hasFlag(args: string[], ...flags: string[]): boolean {
   return args.some((arg) => flags.includes(arg.split('=', 1)[0] ?? ''));
 }
 
+/** Where these flags stand among the arguments, with the values of those that take one. */
+export function positionsOfFlags(args: string[], valued: string[], switches: string[] = []): number[] {
+  return args.flatMap((arg, index) => {
+    const isValue = !arg.startsWith('-') && valued.includes(args[index - 1] ?? '');
+    return isValue || hasFlag([arg], ...valued, ...switches) ? [index] : [];
+  });
+}
+
 /**
  * Whether a command line runs a program whose path matches, directly or as a script of Node or the like.
  * `utilities` are the first arguments with which it is a server or a tool, and holds no conversation.

@@ -55,6 +55,8 @@ export type Signal =
   | { kind: 'conversation'; id: string | undefined }
   /** Start-up is over. */
   | { kind: 'ready' }
+  /** Its conversation has been replaced by a summary. */
+  | { kind: 'compacted' }
   /** A prompt was accepted. */
   | { kind: 'prompted'; text?: string }
   /** `edits` is for an agent that asks for permission without saying which call it asks about. */

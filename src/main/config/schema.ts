@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { messageOf } from '../../shared/errors.ts';
 import type { Settings } from '../../shared/workspace.ts';
+import { type ConductorSettings, conductorSettings } from './sections/conductors.ts';
 import { costs } from './sections/costs.ts';
 import { mcpKeys } from './sections/mcps.ts';
 import { savedKeys } from './sections/saved.ts';
@@ -95,6 +96,7 @@ const general = z.object({
       port_count: z.int().min(0).max(100).default(10),
     })
     .prefault({}),
+  conductor: conductorSettings.prefault({}),
   costs,
   keys: keyTable,
   sidebar_keys: keyTable,
@@ -111,6 +113,7 @@ export interface Config extends z.output<typeof general> {
   builtIn: OptionsByTool;
   profiles: Record<string, OptionsByTool | undefined>;
   accounts: Record<string, OptionsByTool | undefined>;
+  conductors: Record<string, (ConductorSettings & { byTool: OptionsByTool }) | undefined>;
   groups: Record<string, { default_path?: string | undefined; byTool: OptionsByTool } | undefined>;
 }
 
@@ -131,7 +134,15 @@ export function configSchema(builtInTools: string[]): z.ZodType<Config> {
   );
 
   const byName = z.record(z.string(), z.object(sections)).default({});
-  const named = { groups: z.record(z.string(), group).default({}), profiles: byName, accounts: byName };
+  const conductor = conductorSettings
+    .extend(sections)
+    .transform((table) => ({ ...(table as ConductorSettings), byTool: table as OptionsByTool }));
+  const named = {
+    conductors: z.record(z.string(), conductor).default({}),
+    groups: z.record(z.string(), group).default({}),
+    profiles: byName,
+    accounts: byName,
+  };
 
   return z.intersection(general.extend(named), z.object(sections)).transform((config) => ({
     ...config,

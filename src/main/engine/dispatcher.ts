@@ -1,5 +1,6 @@
 import { contract, type OperationName } from '../../shared/contract.ts';
 import { AdvisedError, messageOf, MusterError } from '../../shared/errors.ts';
+import { guardRequest, isGuardNeeded } from '../automation/conductors/guard.ts';
 import type { EngineParts, Handlers, RequestContext } from './handlers/handler.ts';
 
 /** Changes that would fail or happen twice if they were simply run again. */
@@ -11,9 +12,9 @@ export type Dispatch = (name: string, input: unknown, request?: RequestContext) 
 
 const isOperation = (name: string): name is OperationName => Object.hasOwn(contract, name);
 
-function parseInput(name: OperationName, input: unknown): never {
+function parseInput(name: OperationName, input: unknown): object {
   const parsed = contract[name].input.safeParse(input);
-  if (parsed.success) return parsed.data as never;
+  if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   const cause = issue?.code === 'invalid_key' ? issue.issues[0] : issue;
   const field = issue?.path.join('.').replace(/^(reply)?timeoutMs$/i, 'timeout') || 'input';
@@ -26,9 +27,10 @@ function parseInput(name: OperationName, input: unknown): never {
 
 /** Validates and runs operations. It answers only once their changes are on disk, and runs a repeated request once. */
 export function createDispatcher(
-  { registry, config, log }: EngineParts,
+  parts: EngineParts,
   handlers: Handlers,
 ): { dispatch: Dispatch; drained(): Promise<unknown> } {
+  const { registry, config, log } = parts;
   const running = new Map<unknown, Promise<unknown>>();
 
   async function run(name: string, input: unknown, request: RequestContext): Promise<unknown> {
@@ -47,7 +49,11 @@ export function createDispatcher(
     config.refresh();
     const before = registry.data;
     try {
-      const result = await handlers[name](parseInput(name, input), request);
+      const parsed = parseInput(name, input);
+      const allowed = isGuardNeeded(parts, request.caller)
+        ? await guardRequest(parts, request.caller, name, parsed)
+        : parsed;
+      const result = await handlers[name](allowed as never, request);
       if (needsReceipt)
         registry.change({
           receipts: [...registry.data.receipts.slice(1 - MAX_RECEIPTS), { requestId, result }],

@@ -3,6 +3,7 @@ import type { Call } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
 import type { Workspace } from '../../shared/workspace.ts';
 import { Automations } from '../automation/automations.ts';
+import { Conductors } from '../automation/conductors/conductors.ts';
 import { followUsageLimits } from '../extensions/accounts/usage-limits.ts';
 import { recogniseGuests } from '../outside/guests.ts';
 import { isLive } from '../registry/records.ts';
@@ -18,6 +19,7 @@ import { agentHandlers } from './handlers/agents.ts';
 import { automationHandlers } from './handlers/automation.ts';
 import { changeHandlers } from './handlers/changes.ts';
 import { commentHandlers } from './handlers/comments.ts';
+import { conductorHandlers } from './handlers/conductors.ts';
 import { editHandlers } from './handlers/edits.ts';
 import { configHandlers } from './handlers/config.ts';
 import { type EngineControls, engineHandlers } from './handlers/engine.ts';
@@ -76,6 +78,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...parts,
     callOnce: (requestId) => ((operation, input) => dispatch(operation, input, { requestId })) as Call,
   });
+  const conductors = new Conductors(automations);
   publisher.pushOn(automations.changed, { type: 'automation' });
   const recovered = recovery
     .run()
@@ -98,7 +101,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...setupHandlers(parts),
     ...sessionChanges(parts),
     ...sessionQueries(parts),
-    ...sessionInput(parts),
+    ...sessionInput(parts, conductors),
     ...sessionSettings(parts),
     ...groupHandlers(parts),
     ...editHandlers(parts),
@@ -120,7 +123,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...automationHandlers(parts, automations),
     ...escalationHandlers(parts, automations),
 
-    // conductors
+    ...conductorHandlers(parts, conductors, controls),
 
     ...goalHandlers(parts, automations),
 

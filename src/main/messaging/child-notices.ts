@@ -14,22 +14,24 @@ function noticeText({ title, sessionId, kind, completion }: SessionEvent, profil
 
 /**
  * Queues a child's event for its parent. `prompt` is the message that began the child's turn, if one did.
- * This runs in the transaction that stores the event, so the parent is told exactly once.
+ * This runs in the transaction that stores the event, so the parent is told exactly once. Returns its id, if it is.
  */
 export function notifyParent(
   services: Services,
   event: SessionEvent,
   prompt: StoredMessage | undefined,
-): void {
+): string | undefined {
   const { registry, messages, statuses, config } = services;
   const child = registry.session(event.sessionId);
   const parent = child?.parentId && !child.isSilent ? registry.session(child.parentId) : undefined;
-  if (!child || !parent || !findTool(config.current, runningTool(parent))?.takesTask) return;
+  if (!child || !parent || !findTool(config.current, runningTool(parent))?.takesTask) return undefined;
+  // Its next heartbeat has what it missed.
+  if (parent.conductor?.isPaused) return undefined;
   // A plain reply is news only to a parent that asked for it and is not already waiting for it.
   const isParents = prompt && (prompt.kind === 'task' || prompt.from?.id === parent.id);
   const isAwaited =
     prompt?.from?.id === parent.id && prompt.awaited === 'reply' && (prompt.deadline ?? 0) > Date.now();
-  if (event.kind === 'finished' && !event.completion && (!isParents || isAwaited)) return;
+  if (event.kind === 'finished' && !event.completion && (!isParents || isAwaited)) return undefined;
 
   messages.add({
     id: `notice-${child.id}-${event.sequence}-${event.at}`,
@@ -42,6 +44,7 @@ export function notifyParent(
     hops: Math.max((prompt?.hops ?? 0) - 1, 0),
     questionId: event.kind === 'blocked' ? statuses.get(child.id)?.question?.id : undefined,
   });
+  return parent.id;
 }
 
 /**

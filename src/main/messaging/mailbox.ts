@@ -1,9 +1,11 @@
 import { MusterError } from '../../shared/errors.ts';
 import { isOpen, type Message, type MessageKind } from '../../shared/message.ts';
+import type { SessionEvent } from '../../shared/session.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import type { Sender } from '../sessions/caller.ts';
 import type { Lifecycle } from '../sessions/lifecycle.ts';
 import type { Services } from '../sessions/services.ts';
+import { Listeners } from '../system/listeners.ts';
 import { notifyParent } from './child-notices.ts';
 import { Courier } from './courier.ts';
 import { Guards } from './guards.ts';
@@ -36,6 +38,8 @@ export function withOrigin({ kind, sender, text }: Letter): string {
 
 /** The one way in which an automatic message reaches an agent. */
 export class Mailbox {
+  /** Fires in an event's transaction, with the message that began its turn and the parent that is told of it. */
+  readonly told = new Listeners<[SessionEvent, { prompt?: StoredMessage; toldParent?: string }]>();
   readonly courier: Courier;
   readonly #services: Services;
   readonly guards: Guards;
@@ -47,7 +51,9 @@ export class Mailbox {
     services.statuses.recording.add((sessionId, observations, status, events) => {
       const [first] = services.messages.openFor(sessionId);
       recordProgress(services.messages, sessionId, observations, status);
-      for (const event of events) notifyParent(services, event, first?.submission && first);
+      const prompt = first?.submission && first;
+      for (const event of events)
+        this.told.emit(event, { prompt, toldParent: notifyParent(services, event, prompt) });
     });
   }
 

@@ -12,6 +12,8 @@ const KEPT_ENDED = 2000;
 export interface StoredMessage extends Omit<Message, 'heldBy' | 'reply'> {
   /** What its sender is blocked on, if anything. */
   awaited?: 'submission' | 'reply';
+  /** Its reply is stored although nobody is blocked on it. */
+  keepsReply?: boolean;
   isDraft?: boolean;
   /** The pid of the agent that it is for, where that was started by hand in a shell. */
   guestPid?: number;
@@ -129,7 +131,8 @@ export class MessageStore {
     const message = { ...before, ...changes };
     this.#write(() => {
       this.#sql.save.run(Number(isOpen(message)), JSON.stringify(message), id);
-      if (texts.reply !== undefined && message.awaited === 'reply') this.#sql.setReply.run(texts.reply, id);
+      if (texts.reply !== undefined && (message.awaited === 'reply' || message.keepsReply))
+        this.#sql.setReply.run(texts.reply, id);
       if (texts.text !== undefined || !isOpen(message)) this.#sql.setText.run(id, texts.text ?? null);
     });
     return this.#remember(message);

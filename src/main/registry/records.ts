@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CONDUCTOR_NAME } from '../../shared/conductor.ts';
 import { DEFAULT_GROUP } from '../../shared/group.ts';
 import { layoutSchema } from '../../shared/layout.ts';
 
@@ -25,6 +26,15 @@ const deckOriginSchema = z.object({
   tmuxSession: z.string(),
   tmuxSocket: z.string(),
   conversationId: z.string().optional(),
+});
+
+const conductorSchema = z.object({
+  name: z.string().regex(CONDUCTOR_NAME),
+  description: z.string().optional(),
+  hasHeartbeat: z.boolean().optional(),
+  /** The user lets it approve other sessions' requests for permission. */
+  mayApprove: z.boolean().optional(),
+  isPaused: z.boolean().optional(),
 });
 
 const sessionSchema = z.object({
@@ -66,6 +76,9 @@ const sessionSchema = z.object({
     .object({ sessionId: z.string().optional(), conversation: conversationSchema.optional() })
     .optional(),
   agentDeck: deckOriginSchema.optional(),
+  conductor: conductorSchema.optional(),
+  /** A conductor started it, or one of its workers did, so it asks before it acts. */
+  asksFirst: z.boolean().optional(),
   hasStarted: z.boolean(),
   /** Set from just before the program is started until it has ended: the session is meant to be running. */
   launch: z
@@ -158,6 +171,7 @@ export const registrySchema = z.object({
   receipts: z.array(z.object({ requestId: z.string(), result: z.unknown() })).catch([]),
 });
 
+export type ConductorRecord = z.infer<typeof conductorSchema>;
 export type Conversation = z.infer<typeof conversationSchema>;
 export type DeckOrigin = z.infer<typeof deckOriginSchema>;
 export type Guest = z.infer<typeof guestSchema>;

@@ -24,6 +24,10 @@ export function adapterOf({ lifecycle, config }: Parts, session: SessionRecord):
   return lifecycle.monitor(session.id)?.adapter ?? findTool(config.current, session.tool);
 }
 
+export function isAgentSession(parts: Parts, session: SessionRecord): boolean {
+  return !!adapterOf(parts, session)?.takesTask;
+}
+
 /**
  * The session that a request comes from: by the id that it gives, or else by its process's ancestry.
  * All profiles are searched, since an agent that names another one is still an agent.
@@ -37,7 +41,7 @@ export async function callerOf(
     for (const profile of parts.everyProfile()) {
       const session = profile.registry.session(idIn(profile) ?? '');
       const elsewhere = profile.registry === parts.registry ? undefined : profile;
-      if (session) return { session, isAgent: !!adapterOf(profile, session)?.takesTask, elsewhere };
+      if (session) return { session, isAgent: isAgentSession(profile, session), elsewhere };
     }
     return undefined;
   };

@@ -28,7 +28,7 @@ function withAccount(config: Config, tool: string, layers: LaunchOptions[]): Lau
   return account ? others.toSpliced(-1, 0, { ...accountsOf(config, tool).get(account), account }) : others;
 }
 
-/** The settings that bear on a session, the most general first: its tool's, profile's, groups', account's, own. */
+/** The settings that bear on a session, the most general first: its tool's, profile's, groups', conductor's, account's, own. */
 export function optionLayers(
   { config: { current: config }, profile }: Scope,
   session: LaunchSubject,
@@ -41,6 +41,7 @@ export function optionLayers(
     config.builtIn[tool] ?? config.tools[tool],
     config.profiles[profile]?.[tool],
     ...groups.map((path) => config.groups[path]?.byTool[tool]),
+    session.conductor && config.conductors[session.conductor.name]?.byTool[tool],
     { command, wrapper, model, extra_args: extraArgs, env, env_file: envFile, account },
   ];
   const given = layers.filter((layer) => layer !== undefined);

@@ -16,6 +16,7 @@ import type { Environment } from '../system/environment.ts';
 import { expandHome, installFile } from '../system/files.ts';
 import type { TerminalSpec } from '../terminals/terminal-host.ts';
 import { setupStep, worktreeVariables } from '../worktrees/launch.ts';
+import { askFirstOf } from './ask-first.ts';
 import { conversationStart, refuseIfOpen } from './conversation-start.ts';
 import { gaugeFile } from './gauge-file.ts';
 import { accountToKeep } from './kept-account.ts';
@@ -181,7 +182,8 @@ export async function planLaunch(
     model: optionOf(layers, 'model'),
     conversation: start,
     task: argument,
-    extraFolders: parent && parent.path !== cwd && existsSync(parent.path) ? [parent.path] : [],
+    extraFolders:
+      parent && !parent.conductor && parent.path !== cwd && existsSync(parent.path) ? [parent.path] : [],
     hookCommand: hasHooks ? hookCommand(install('hook.sh', HOOK_SCRIPT)) : undefined,
     teamwork: hasSkill
       ? {
@@ -189,6 +191,7 @@ export async function planLaunch(
           variables: Object.keys(variables).filter((name) => name.startsWith('MUSTER_')),
         }
       : undefined,
+    askFirst: askFirstOf(session, cwd),
     mcpServers: mcp?.servers,
     installFile: install,
   });

@@ -15,7 +15,7 @@ import type { SessionRecord } from '../registry/records.ts';
 import { requireFolder } from './launch-plan.ts';
 import type { Services } from './services.ts';
 
-function identity(): Pick<SessionRecord, 'id' | 'createdAt' | 'hasStarted'> {
+export function identity(): Pick<SessionRecord, 'id' | 'createdAt' | 'hasStarted'> {
   const createdAt = Date.now();
   return {
     id: `${randomBytes(4).toString('hex')}-${Math.floor(createdAt / 1000)}`,

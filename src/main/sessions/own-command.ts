@@ -6,12 +6,15 @@ import { installRoot } from '../../client/install.ts';
 import type { Environment } from '../system/environment.ts';
 import { installFile } from '../system/files.ts';
 
-/** A `muster` that runs this engine's version on this engine's runtime. Each engine rewrites it as it starts. */
+/**
+ * A `muster` that runs this engine's version on this engine's runtime. Each engine rewrites it as it starts.
+ * Without the `--`, Node would take an `--env-file` among the command's arguments for its own, and run its NODE_OPTIONS.
+ */
 export function installLauncher(paths: HomePaths): string {
   const script = `#!/bin/sh
 [ -n "$MUSTER_HOME" ] || MUSTER_HOME=${quote([paths.root])}
 export MUSTER_HOME ELECTRON_RUN_AS_NODE=1
-exec ${quote([process.execPath, join(installRoot, 'bin', 'muster')])} "$@"
+exec ${quote([process.execPath, '--', join(installRoot, 'bin', 'muster')])} "$@"
 `;
   return installFile(join(paths.runtime, 'bin', 'muster'), script, 0o700);
 }

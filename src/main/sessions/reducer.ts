@@ -149,6 +149,7 @@ function apply(status: Status, { fact, source, at }: Observation, supervision?: 
     case 'exited':
       return ended(status, at, fact.exit && exitFailure(fact.exit, fact.lastLine), fact.exit?.code);
     case 'conversation':
+    case 'compacted':
     case 'grace-over':
       return status;
     case 'typed':

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_MESSAGE_BYTES } from '../message.ts';
+import { MAX_MESSAGE_BYTES, withoutControls } from '../message.ts';
 
 // The inputs that several operations take.
 
@@ -31,7 +31,7 @@ export const messageText = z
     (value) => new TextEncoder().encode(value).length <= MAX_MESSAGE_BYTES,
     'must be at most 1 MB; put longer text in a file and name the file',
   )
-  .transform((value) => value.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, ''))
+  .transform(withoutControls)
   .refine((value) => value.trim() !== '', 'must not be empty');
 export const draftText = z.string().max(MAX_MESSAGE_BYTES, 'must be at most 1 MB');
 export const conversationId = z.string().regex(/^\w[\w-]{0,127}$/, 'is not a conversation id');

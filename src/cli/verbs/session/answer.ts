@@ -57,7 +57,7 @@ const isNumber = (text: string): boolean => /^[1-9]\d?$/.test(text);
 export const approve = verb({
   name: 'approve',
   summary: 'Approve what a blocked session asks permission for',
-  details: 'An agent cannot use this, on itself or on another.',
+  details: 'An agent cannot use this, unless it is a conductor with your grant.',
   arguments: {
     session: sessionArgument,
     choice: { help: "once (the default), always, or an option's number", optional: true },

@@ -19,6 +19,7 @@ export const claude: Adapter = {
   command: () => 'claude',
   installHint: 'npm install -g @anthropic-ai/claude-code',
   takesTask: true,
+  instructionsFile: 'CLAUDE.md',
   assertsDone: true,
   newlineKey: '\x1b[13;2u',
   childVariables:

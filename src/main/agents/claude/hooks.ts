@@ -44,7 +44,11 @@ export function readHook(payload: unknown): Signal[] {
   const said = hook.last_assistant_message ?? '';
   switch (hook.hook_event_name) {
     case 'SessionStart':
-      return [conversation, { kind: 'ready' }];
+      return [
+        conversation,
+        { kind: 'ready' },
+        ...(hook.source === 'compact' ? [{ kind: 'compacted' } as const] : []),
+      ];
     case 'UserPromptSubmit':
       return [conversation, { kind: 'prompted', text: hook.prompt }];
     case 'PreToolUse':

@@ -7,12 +7,14 @@ import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
 import { hasFlag, valueOfFlag } from '../flags.ts';
 import { installByContent } from '../mcp.ts';
 import { installSkill } from '../skill.ts';
+import { ASK_FIRST_ARGS, askingPermissions, bypassArgs } from './ask-first.ts';
 import { HOOK_EVENTS } from './hooks.ts';
 import { mcpArgs } from './mcp.ts';
 import { gaugeSettings } from './status-line.ts';
 
 const settingsSchema = z.looseObject({
   hooks: z.record(z.string(), z.array(z.unknown())).default({}),
+  permissions: z.looseObject({ allow: z.array(z.string()).optional() }).optional(),
   disabledMcpjsonServers: z.array(z.string()).optional(),
 });
 
@@ -29,9 +31,10 @@ function usersSettings({ userArgs, cwd }: LaunchRequest): z.infer<typeof setting
 }
 
 function settingsArgs(request: LaunchRequest): string[] {
-  const { hookCommand, mcpServers = [] } = request;
-  if (!hookCommand && mcpServers.length === 0) return [];
+  const { hookCommand, askFirst, mcpServers = [] } = request;
+  if (!hookCommand && !askFirst && mcpServers.length === 0) return [];
   const settings = usersSettings(request);
+  if (askFirst) settings.permissions = { ...askingPermissions(askFirst, settings.permissions) };
   const ours = { hooks: [{ type: 'command', command: hookCommand }] };
   for (const event of hookCommand ? HOOK_EVENTS : [])
     settings.hooks[event] = [...(settings.hooks[event] ?? []), ours];
@@ -75,6 +78,7 @@ export function launch(request: LaunchRequest): LaunchAdditions {
   return {
     args: [
       ...model,
+      ...(request.askFirst ? ASK_FIRST_ARGS : []),
       ...request.extraFolders.flatMap((folder) => ['--add-dir', folder]),
       ...skillArgs(request),
       ...mcpArgs(request),
@@ -84,5 +88,6 @@ export function launch(request: LaunchRequest): LaunchAdditions {
     ],
     conversationId,
     passesTask: true,
+    omittedUserArgs: request.askFirst && bypassArgs(request.userArgs),
   };
 }

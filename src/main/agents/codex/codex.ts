@@ -16,6 +16,7 @@ export const codex: Adapter = {
   command: () => 'codex',
   installHint: 'npm install -g @openai/codex',
   takesTask: true,
+  instructionsFile: 'AGENTS.md',
   assertsDone: true,
   newlineKey: '\x1b[13;2u',
   childVariables:

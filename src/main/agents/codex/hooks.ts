@@ -12,6 +12,7 @@ export const HOOK_EVENTS = [
   'PostToolUse',
   'Stop',
   'Interrupt',
+  'PostCompact',
 ] as const;
 
 const payloadSchema = z.object({
@@ -76,6 +77,8 @@ export function readHook(payload: unknown): Signal[] {
           backgroundWork: true,
         },
       ];
+    case 'PostCompact':
+      return [{ kind: 'compacted' }];
     case 'Interrupt':
       return [{ kind: 'ended', outcome: { kind: 'interrupted' } }];
   }

@@ -1,5 +1,6 @@
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
 import { afterProgram, type Argument, readArguments, subcommandOf } from './arguments.ts';
+import { askFirstArgs, isBypass } from './ask-first.ts';
 import { hooksOverride } from './hook-config.ts';
 import { mcpOverride, serverArgs } from './mcp-config.ts';
 
@@ -17,8 +18,11 @@ function settingArgs(request: LaunchRequest, users: Argument[]): string[] {
     ...(has('no-daemon', 'remote', 'cloud') ? [] : ['--no-daemon']),
     ...(model ? [`--model=${model}`] : []),
     ...(hookCommand ? ['-c', hooksOverride(hookCommand, overrides)] : []),
-    ...(teamwork && !has('remote', 'cloud') ? ['-c', mcpOverride(teamwork)] : []),
+    ...(teamwork && !has('remote', 'cloud')
+      ? ['-c', mcpOverride(teamwork, !!request.askFirst?.conductor)]
+      : []),
     ...(has('remote', 'cloud') ? [] : serverArgs(request)),
+    ...askFirstArgs(request),
     // Otherwise Codex asks which folder to use, if the conversation began in another.
     ...(conversation.kind === 'new' || has('cd', 'worktree') ? [] : ['--cd', cwd]),
   ];
@@ -38,7 +42,9 @@ export function launch(request: LaunchRequest): LaunchAdditions {
   // The user's opening moves behind our flags, since a `-c` after a subcommand discards those before it.
   // Once the session has a conversation, that takes its place.
   const opening = positionsOf(users.filter(({ flag }) => !flag || OPENING_FLAGS.has(flag)));
-  const overridden = positionsOf(users.filter(({ flag }) => model && flag === 'model'));
+  const overridden = positionsOf(
+    users.filter((arg) => (model && arg.flag === 'model') || (request.askFirst && isBypass(arg))),
+  );
   const isNew = conversation.kind === 'new';
   const start = isNew
     ? userArgs.filter((_, at) => opening.includes(at))

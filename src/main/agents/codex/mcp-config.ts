@@ -12,12 +12,16 @@ const TOOL_TIMEOUT_SECONDS = 3660;
  * A `-c` override that adds Muster's MCP server, since Codex's sandbox keeps commands from the engine's socket.
  * Codex takes no skill at launch, so the server's instructions carry it.
  */
-export function mcpOverride({ command, variables }: NonNullable<LaunchRequest['teamwork']>): string {
+export function mcpOverride(
+  { command, variables }: NonNullable<LaunchRequest['teamwork']>,
+  isApproved: boolean,
+): string {
   const server = {
     command,
     args: ['mcp-server'],
     env_vars: variables,
     tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
+    ...(isApproved && { default_tools_approval_mode: 'approve' }),
   };
   return `mcp_servers.muster=${inlineToml(server)}`;
 }

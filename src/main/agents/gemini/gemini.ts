@@ -18,6 +18,7 @@ export const gemini: Adapter = {
   command: () => 'gemini',
   installHint: 'npm install -g @google/gemini-cli',
   takesTask: true,
+  instructionsFile: 'GEMINI.md',
   assertsDone: true,
   newlineKey: '\x1b[13;2u',
   // Enter right after a paste adds a line, and a busy Gemini reads the two together however far apart they were sent.

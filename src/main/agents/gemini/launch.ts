@@ -1,20 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
-import { hasFlag, valueOfFlag } from '../flags.ts';
+import { hasFlag, positionsOfFlags, valueOfFlag } from '../flags.ts';
+import { askFirstArgs, bypassArgs } from './ask-first.ts';
 import { CONTEXT_FILE, CONTEXT_VARIABLE, EXTENSION_NAME, HOOK_VARIABLE } from './extension.ts';
 import { extensionFor, serverVariables } from './mcp.ts';
 
 const SUBCOMMAND = /^(mcp|extensions?|skills?|hooks?|gemma|models?)$/;
 /** Gemini takes only one of these, once. */
 const CONVERSATION_FLAGS = ['--resume', '-r', '--session-id', '--session-file'];
-
-/** Where these flags and their values stand among the arguments. */
-function positionsOf(args: string[], flags: string[]): number[] {
-  return args.flatMap((arg, index) => {
-    const isValue = !arg.startsWith('-') && flags.includes(args[index - 1] ?? '');
-    return isValue || hasFlag([arg], ...flags) ? [index] : [];
-  });
-}
 
 function conversationArgs({ conversation, userArgs, hookCommand }: LaunchRequest): LaunchAdditions {
   if (conversation.kind === 'resume') return { args: ['--resume', conversation.id] };
@@ -50,7 +43,7 @@ export function launch(request: LaunchRequest): LaunchAdditions {
     ...(request.conversation.kind === 'new' ? [] : CONVERSATION_FLAGS),
   ];
   return {
-    args: [...modelArgs, ...folderArgs, ...extensionArgs(request), ...args],
+    args: [...modelArgs, ...folderArgs, ...extensionArgs(request), ...askFirstArgs(request), ...args],
     env: {
       ...(hookCommand && {
         [HOOK_VARIABLE]: hookCommand,
@@ -59,7 +52,10 @@ export function launch(request: LaunchRequest): LaunchAdditions {
       ...serverVariables(request.mcpServers ?? []),
     },
     conversationId,
-    omittedUserArgs: positionsOf(userArgs, replaced),
+    omittedUserArgs: [
+      ...positionsOfFlags(userArgs, replaced),
+      ...(request.askFirst ? bypassArgs(userArgs) : []),
+    ],
   };
 }
 

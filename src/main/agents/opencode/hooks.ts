@@ -20,6 +20,7 @@ const payloadSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('shown'), session: z.string().optional() }),
   z.object({ event: z.literal('prompted'), session: z.string() }),
   z.object({ event: z.literal('busy') }),
+  z.object({ event: z.literal('compacted') }),
   z.object({ event: z.literal('tool'), tool: z.string(), input: z.unknown().optional() }),
   z.object({ event: z.literal('retry'), message: z.string(), ms: z.number() }),
   z.object({ event: z.literal('permission.asked'), request: permissionRequest }),
@@ -69,6 +70,8 @@ export function readHook(payload: unknown): Signal[] {
       return [{ kind: 'conversation', id: hook.session }, { kind: 'prompted' }];
     case 'busy':
       return [BUSY];
+    case 'compacted':
+      return [{ kind: 'compacted' }];
     case 'tool':
       return [{ kind: 'activity', text: describeToolCall(hook.tool, hook.input) }];
     case 'retry':

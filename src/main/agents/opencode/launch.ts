@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { applyEdits, type JSONPath, modify, parse, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
 import additionsPlugin from '../../../../resources/opencode/additions.mjs?raw';
+import askFirstPlugin from '../../../../resources/opencode/ask-first.mjs?raw';
 // oxlint-disable-next-line import/default -- this is the file's text, not its exports
 import spoolModule from '../../../../resources/opencode/spool.mjs?raw';
 import turnsPlugin from '../../../../resources/opencode/turns.mjs?raw';
@@ -9,7 +10,7 @@ import viewPlugin from '../../../../resources/opencode/view.mjs?raw';
 import { MusterError } from '../../../shared/errors.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
-import { hasFlag } from '../flags.ts';
+import { hasFlag, positionsOfFlags } from '../flags.ts';
 import { installSkill } from '../skill.ts';
 import { mcp } from './mcp.ts';
 
@@ -70,11 +71,23 @@ function pluginVariables(request: LaunchRequest): Environment {
   };
 }
 
+function askFirstAdditions({ askFirst, installFile }: LaunchRequest): Addition[] {
+  if (!askFirst) return [];
+  const plugin = pathToFileURL(installFile('opencode/ask-first.mjs', askFirstPlugin)).href;
+  return [
+    [
+      ['plugin', -1],
+      [plugin, askFirst],
+    ],
+  ];
+}
+
 function variablesFor(request: LaunchRequest): Environment | undefined {
   const added = request.hookCommand ? pluginVariables(request) : undefined;
   const servers = request.mcpServers?.map((server): Addition => [['mcp', server.name], mcp.toEntry(server)]);
-  return servers?.length
-    ? { ...added, OPENCODE_CONFIG_CONTENT: withAdditions({ ...request.env, ...added }, servers) }
+  const additions = [...(servers ?? []), ...askFirstAdditions(request)];
+  return additions.length > 0
+    ? { ...added, OPENCODE_CONFIG_CONTENT: withAdditions({ ...request.env, ...added }, additions) }
     : added;
 }
 
@@ -97,7 +110,7 @@ function openingArgs(userArgs: string[]): number[] {
   });
 }
 
-export function launch(request: LaunchRequest): LaunchAdditions {
+function opening(request: LaunchRequest): LaunchAdditions {
   const { conversation, userArgs, model, task } = request;
   const env = variablesFor(request);
   const subcommand = SUBCOMMAND.exec(userArgs[0] ?? '')?.[0];
@@ -115,4 +128,16 @@ export function launch(request: LaunchRequest): LaunchAdditions {
     return { args: [...args, `--prompt=${asPrompt(task)}`], env, passesTask: true, leavesStartScreen: true };
   }
   return { args, env, leavesStartScreen: hasFlag(userArgs, ...VALUED_OPENINGS, '--fork') };
+}
+
+export function launch(request: LaunchRequest): LaunchAdditions {
+  const additions = opening(request);
+  if (!request.askFirst) return additions;
+  // `--pure` would leave out the plugin that asks.
+  const bypasses = positionsOfFlags(
+    request.userArgs,
+    [],
+    ['--auto', '--yolo', '--dangerously-skip-permissions', '--pure'],
+  );
+  return { ...additions, omittedUserArgs: [...(additions.omittedUserArgs ?? []), ...bypasses] };
 }

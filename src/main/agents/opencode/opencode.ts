@@ -18,6 +18,7 @@ export const opencode: Adapter = {
   command: () => 'opencode',
   installHint: 'npm install -g opencode-ai',
   takesTask: true,
+  instructionsFile: 'AGENTS.md',
   assertsDone: true,
   newlineKey: '\x1b[13;2u',
   childVariables: new RegExp(`^(AGENT|OPENCODE|OPENCODE_PID|${STARTUP_VARIABLES})$`),

@@ -39,6 +39,7 @@ export default (pi) => {
   on('agent_end', ({ messages }) => {
     message = messages.findLast(({ role }) => role === 'assistant');
   });
+  on('session_compact', () => ({}));
   on('agent_settled', ({ aborted }) => ({ aborted, message }));
 
   for (const event of ['session_start', 'turn_end', 'agent_settled', 'session_compact', 'session_tree', 'model_select']) {
@@ -55,6 +56,7 @@ export default (pi) => {
 
 const payloadSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('session_start'), id: z.string().optional() }),
+  z.object({ event: z.literal('session_compact') }),
   z.object({ event: z.literal('before_agent_start'), prompt: z.string().optional() }),
   z.object({ event: z.literal('tool_execution_start'), toolName: z.string(), args: z.unknown().optional() }),
   z.object({
@@ -69,6 +71,8 @@ export function readHook(payload: unknown): Signal[] {
   switch (hook?.event) {
     case 'session_start':
       return hook.id ? [{ kind: 'conversation', id: hook.id }, { kind: 'ready' }] : [{ kind: 'ready' }];
+    case 'session_compact':
+      return [{ kind: 'compacted' }];
     case 'before_agent_start':
       return [{ kind: 'prompted', text: hook.prompt }];
     case 'tool_execution_start': {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
 import { installSkill } from '../skill.ts';
+import { askFirstArgs } from './ask-first.ts';
 import { EXTENSION } from './extension.ts';
 import { mcpArgs } from './mcp.ts';
 
@@ -35,6 +36,7 @@ export function launch(request: LaunchRequest): LaunchAdditions {
       ...(model ? ['--model', model] : []),
       ...(hookCommand ? ['--extension', request.installFile('muster-pi.js', EXTENSION)] : []),
       ...(request.teamwork ? ['--skill', installSkill(request)] : []),
+      ...askFirstArgs(request),
       ...mcpArgs(request),
       ...conversation.args,
       // Even after `--`, `@` names a file and `/` a command.

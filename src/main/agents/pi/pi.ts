@@ -18,6 +18,7 @@ export const pi: Adapter = {
   command: () => 'pi',
   installHint: 'npm install -g @earendil-works/pi-coding-agent',
   takesTask: true,
+  instructionsFile: 'AGENTS.md',
   assertsDone: true,
   newlineKey: '\x1b[13;2u',
   childVariables:

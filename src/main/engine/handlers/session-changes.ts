@@ -6,6 +6,7 @@ import type { NewMessage } from '../../messaging/message-store.ts';
 import { findSession } from '../../registry/find-session.ts';
 import { moveSession, withGroup } from '../../registry/groups.ts';
 import type { SessionRecord } from '../../registry/records.ts';
+import { inheritsAskFirst } from '../../sessions/ask-first.ts';
 import { callerOf, localSession, type Sender } from '../../sessions/caller.ts';
 import { dropSession } from '../../sessions/drop-session.ts';
 import type { StartOptions } from '../../sessions/lifecycle.ts';
@@ -104,7 +105,10 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
         : input.parent === null
           ? undefined
           : localSession(sender);
-      const session = newSession(parts, input, parent);
+      const session = {
+        ...newSession(parts, input, parent),
+        asksFirst: inheritsAskFirst(parts, parent, sender?.session),
+      };
       // An attempt that a crash cut short may have left its task behind, for a session that never came to be.
       const task = taskFor(session, input, sender, request);
       if (task) messages.discard(task.id);
@@ -125,6 +129,7 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
       const parent = findSession(registry, input.session);
       const fork = {
         ...forkOf(parts, parent, input),
+        asksFirst: inheritsAskFirst(parts, parent, (await callerOf(parts, request.caller))?.session),
         mcps: await serversOfFork(parts, parent, !!input.worktree),
       };
       const options = { requestId: request.requestId, callerEnv: input.callerEnv };

@@ -1,11 +1,16 @@
 import { MusterError } from '../../../shared/errors.ts';
+import { approveAsAgent } from '../../automation/conductors/approval.ts';
+import type { Conductors } from '../../automation/conductors/conductors.ts';
 import { findSession } from '../../registry/find-session.ts';
 import { answerQuestion } from '../../sessions/answer.ts';
 import { callerOf } from '../../sessions/caller.ts';
 import type { Monitor } from '../../sessions/monitor.ts';
 import type { EngineParts, Handlers, RequestContext } from './handler.ts';
 
-export function sessionInput(parts: EngineParts): Handlers<'session.answer' | 'session.press'> {
+export function sessionInput(
+  parts: EngineParts,
+  conductors: Conductors,
+): Handlers<'session.answer' | 'session.press'> {
   const { registry, lifecycle, statuses, view } = parts;
 
   function withMonitor<Result>(name: string, job: (monitor: Monitor) => Promise<Result>): Promise<Result> {
@@ -37,8 +42,11 @@ export function sessionInput(parts: EngineParts): Handlers<'session.answer' | 's
         }
         const isHarmless =
           answer.kind === 'deny' || (question.kind === 'question' && monitor.adapter.conversations);
-        if (!isHarmless) await refuseAgents(request, 'approve a request');
-        await answerQuestion(statuses, monitor, questionId ?? question.id, answer);
+        const sender = isHarmless ? undefined : await callerOf(parts, request.caller);
+        const send = (): Promise<void> =>
+          answerQuestion(statuses, monitor, questionId ?? question.id, answer);
+        const approval = { sessionId: monitor.sessionId, question, questionId, answer };
+        await (sender?.isAgent ? approveAsAgent(conductors, sender, approval, send) : send());
         return { session: view(monitor.sessionId), question };
       }),
 

@@ -1,0 +1,3 @@
+import { testRealConductors } from './real-conductor.ts';
+
+testRealConductors('claude');

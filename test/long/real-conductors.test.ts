@@ -1,0 +1,3 @@
+import { testRealConductors } from '../automation/real-conductor.ts';
+
+testRealConductors('codex', 'gemini', 'opencode', 'pi');
