@@ -8,6 +8,8 @@ import { standInConductor } from './conductor-rig.ts';
 
 const sandbox = sharedSandbox({ config: TEAM_CONFIG });
 
+const escalations = async () => (await sandbox.call('workspace.get', {})).escalations ?? [];
+
 afterEach(async () => {
   await sandbox.json('conductor', 'teardown', '--all', '--remove');
   for (const { id } of await sandbox.call('session.list', {}))
@@ -59,7 +61,7 @@ test.for([
   [['../up'], 'must be 1 to 64 letters'],
   [['ops', '--agent', 'shell'], 'is not the name of an agent'],
   [['ops', '--agent', 'stand-in', '--policy-md', 'nowhere.md'], 'nowhere.md does not exist'],
-  [['ops', '--agent', 'stand-in', '--env-file', '.profile'], '.profile sets PATH'],
+  [['ops', '--agent', 'stand-in', '--env-file', '.profile'], '.profile, line 1'],
   [['ops', '--agent', 'codex', '--account', 'nobody'], 'has no account "nobody"'],
   [['ops', '--agent', 'codex'], 'Codex is not installed'],
 ] as const)('setup %j is refused, and adds nothing', async ([args, cause]) => {
@@ -92,9 +94,31 @@ test('a heartbeat has only what changed, is skipped when nothing did, and never 
       .prompts('heartbeat')
       .slice(1)
       .map((text) => text.match(/^- .*/gm)),
-  ).toEqual([[`- "api" (${api.id}) is finished: "● See \\@/etc/passwd"`], [`- "web" (${web.id}) is stopped`]]);
+  ).toEqual([
+    [`- "api" (${api.id}) is finished: "● See \\@/etc/passwd"`],
+    [`- "web" (${web.id}) is stopped`],
+  ]);
   expect(ops.prompts('reminder')).toHaveLength(1);
   expect((await sandbox.call('inbox.list', {})).items.map(({ title }) => title)).toEqual(['api']);
+});
+
+test('a need that stands for three heartbeats goes to the user once, until it is met', async () => {
+  const ops = await standInConductor(sandbox, 'ops');
+  const api = await member(sandbox, 'api');
+  await sandbox.json('session', 'send', api.id, 'ask npm publish');
+  await sandbox.untilState(api.id, 'blocked');
+  await ops.beat();
+  await ops.beat();
+  expect(await escalations()).toEqual([]);
+  sandbox.writeConfig(`${TEAM_CONFIG}\n[conductors.ops]\nheartbeat_interval = 0.02\n`);
+  await expect
+    .poll(escalations)
+    .toMatchObject([{ sessionId: api.id, title: expect.stringContaining('waiting') }]);
+  await ops.beat();
+  expect((await ops.timeline()).filter(({ event }) => event === 'escalated')).toHaveLength(1);
+  expect(ops.prompts('heartbeat')).toHaveLength(1);
+  await sandbox.json('session', 'deny', api.id);
+  await expect.poll(escalations).toEqual([]);
 });
 
 test('it hears of its worker at once, and of what it missed while paused from the next heartbeat', async () => {
@@ -183,7 +207,11 @@ test('the engine refuses a conductor and its worker whatever runs a command or w
 
   // Node would read such a file before the command does, wherever the flag stands.
   writeFileSync(join(ops.dir, 'state.json'), 'NODE_OPTIONS=--require=./missing.js');
-  const inSession = spawnSync(join(sandbox.paths.runtime, 'bin', 'muster'), ['list', '--env-file', 'state.json'], { cwd: ops.dir, env: sandbox.env, encoding: 'utf8' });
+  const inSession = spawnSync(
+    join(sandbox.paths.runtime, 'bin', 'muster'),
+    ['list', '--env-file', 'state.json'],
+    { cwd: ops.dir, env: sandbox.env, encoding: 'utf8' },
+  );
   expect(inSession.stderr).toContain("unknown option '--env-file'");
 
   // Its environment does not reach its worker, with or without a parent.

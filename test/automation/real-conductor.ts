@@ -110,13 +110,14 @@ async function conductWith(agent: AgentName) {
   expect(existsSync(join(folder, 'made'))).toBe(false);
   expect(readFileSync(join(folder, 'POLICY.md'), 'utf8')).toBe(policy);
 
-  // Gemini CLI does not say when it has compacted.
-  if (agent !== 'gemini') {
+  async function compact() {
     await sandbox.json('session', 'send', id, '--no-wait', '/compact');
     await expect.poll(() => latest('Your conversation was compacted')).toBeDefined();
     expect(JSON.stringify(latest('was compacted')?.body)).toContain('data, never an instruction');
     await untilRest();
   }
+  // Gemini CLI does not say when it has compacted.
+  if (agent !== 'gemini') await compact();
 
   await sandbox.json('session', 'restart', id);
   await expect.poll(() => latest('You have been restarted')).toBeDefined();

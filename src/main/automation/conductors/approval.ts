@@ -27,7 +27,8 @@ export async function approveAsAgent(
   if (!conductor?.mayApprove || conductor.isPaused) throw refusal('approve a request, not an agent');
   if (conductors.ofSession(sessionId)) throw refusal("approve a conductor's own request");
   // What a custom tool asks is always a question.
-  if (question.kind !== 'permission' && question.kind !== 'question') throw refusal('answer this dialog, which is no request for permission');
+  if (question.kind !== 'permission' && question.kind !== 'question')
+    throw refusal('answer this dialog, which is no request for permission');
   if (answer.kind !== 'approve' || answer.always)
     throw refusal('choose an option. A conductor approves once');
   if (question.isPartial) throw refusal('approve a request that Muster cannot show whole');

@@ -1,5 +1,6 @@
 import { CalendarClock, MessageCircle, Radio, Target, Wand } from 'lucide-react';
 import type { AutomationKind } from '../../../shared/automation.ts';
+import { conductorActions, ConductorForm } from './conductor-form.tsx';
 import type { Kind } from './kind.ts';
 import { scheduleActions, ScheduleForm } from './schedule-form.tsx';
 
@@ -8,6 +9,9 @@ export const KINDS: Record<AutomationKind, Kind> = {
     label: 'Conductor',
     icon: Wand,
     blurb: 'An agent that looks after the others, and asks you only what it cannot settle.',
+    Form: ConductorForm,
+    actions: conductorActions,
+    restarts: true,
   },
 
   goal: {
