@@ -1,7 +1,7 @@
 import { describePending, waitForSessions } from '../../client/wait-for-sessions.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { GOALS } from '../../shared/waiting.ts';
-import { durationMs } from '../duration.ts';
+import { durationMs } from '../../shared/duration.ts';
 import { sessionArgument, sessionRef } from '../inputs.ts';
 import { sessionJson } from '../output/session-json.ts';
 import { outcomeTable } from '../output/session-text.ts';

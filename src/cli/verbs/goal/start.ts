@@ -1,7 +1,7 @@
 import type { Input } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import { type RecipeName, RECIPES } from '../../../shared/goal.ts';
-import { durationMs } from '../../duration.ts';
+import { durationMs } from '../../../shared/duration.ts';
 import { callerEnv, currentFolder, folderRef, launchFlags, sessionRef } from '../../inputs.ts';
 import { done } from '../../output/text.ts';
 import { kebab } from '../../syntax.ts';

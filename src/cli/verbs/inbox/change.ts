@@ -1,5 +1,5 @@
 import { MusterError } from '../../../shared/errors.ts';
-import { durationMs } from '../../duration.ts';
+import { durationMs } from '../../../shared/duration.ts';
 import { groupArgument, sessionArgument, sessionRef } from '../../inputs.ts';
 import { done } from '../../output/text.ts';
 import { type Verb, verb } from '../../verb.ts';

@@ -1,6 +1,6 @@
 import { MusterError } from '../../../shared/errors.ts';
 import { type CatalogueServer, type FoundServer, targetOf } from '../../../shared/mcp.ts';
-import { durationMs } from '../../duration.ts';
+import { durationMs } from '../../../shared/duration.ts';
 import { callerEnv, currentFolder, folderRef, variablesOf } from '../../inputs.ts';
 import { warn } from '../../output/print.ts';
 import { table } from '../../output/table.ts';

@@ -1,6 +1,6 @@
 import type { Call } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
-import { durationMs } from '../../duration.ts';
+import { durationMs } from '../../../shared/duration.ts';
 import { afterPrompt } from '../../saved.ts';
 import type { Flags } from '../../verb.ts';
 

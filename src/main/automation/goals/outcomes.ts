@@ -83,7 +83,7 @@ export class Outcomes {
     const { session } = workerOf(parts, goal);
     const view = session && parts.view(session.id);
     const words =
-      view && goal.status !== 'done' ? `${view.state}: ${statusLine(view) ?? 'no reply'}` : undefined;
+      view && (goal.status === 'done' ? view.preview : `${view.state}: ${statusLine(view) ?? 'no reply'}`);
     this.#raise(goal, {
       title: headline(what, goal),
       text: evidence(goal, goal.reason ?? '', words),

@@ -1,6 +1,7 @@
 import { CalendarClock, MessageCircle, Radio, Target, Wand } from 'lucide-react';
 import type { AutomationKind } from '../../../shared/automation.ts';
 import { conductorActions, ConductorForm } from './conductor-form.tsx';
+import { goalActions, GoalForm } from './goal-form.tsx';
 import type { Kind } from './kind.ts';
 import { scheduleActions, ScheduleForm } from './schedule-form.tsx';
 
@@ -18,6 +19,8 @@ export const KINDS: Record<AutomationKind, Kind> = {
     label: 'Goal',
     icon: Target,
     blurb: 'Keeps an agent at work until a command of yours says that it is done.',
+    Form: GoalForm,
+    actions: goalActions,
   },
 
   schedule: {

@@ -1,4 +1,4 @@
-import { MusterError } from '../shared/errors.ts';
+import { MusterError } from './errors.ts';
 
 const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const PART = /(\d+(?:\.\d+)?)(ms|s|m|h|d)/g;

@@ -1,0 +1,3 @@
+import { testRealGoal } from './real-goal.ts';
+
+testRealGoal(['claude']);
