@@ -143,11 +143,13 @@ describe('tmux', () => {
   });
 
   test.each(['program', 'pane’s script'])(
-    'a viewer can leave when the %s was killed with focus reports on, and the other terminals live',
+    'a viewer can leave when the %s was killed with focus reports on, its screen is kept, and the other terminals live',
     async (victim) => {
       const rig = useHost('tmux');
       const other = await rig.sh('exec cat');
-      const { id, pid } = await rig.sh(`printf '\\033[?1004h'; echo ready; exec cat`);
+      const { id, pid } = await rig.sh(
+        `stty -echo; printf '\\033[?1049h\\033[?1004h\\033[31m'; echo ready; exec cat`,
+      );
       const view = await rig.view(id);
       await rig.untilText(id, 'ready');
       await view.untilPainted();
@@ -157,6 +159,7 @@ describe('tmux', () => {
       );
       await rig.untilExit(id);
       await expect.poll(() => rig.tmux('display', '-p', '-t', `=${id}:`, '#{@ended}')).toBe('1');
+      expect(await rig.text(id)).toBe('ready');
       await rig.host.dispose(id);
       await echoes(rig, other.id, 'alive');
     },

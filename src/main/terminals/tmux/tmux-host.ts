@@ -1,3 +1,6 @@
+import { rm } from 'node:fs/promises';
+import { stripVTControlCharacters } from 'node:util';
+import { readTextFile } from '../../system/files.ts';
 import { REPLY_DEADLINE_MS, unknownTerminal } from '../errors.ts';
 import { prepareLaunch } from '../launch.ts';
 import { EARLY_STATUS_MS, observeOnceFound } from '../observing.ts';
@@ -111,6 +114,7 @@ class TmuxHost implements TerminalHost {
     await this.#viewerClients.settled();
     await untilQueuePassed(this.#options.socket);
     await this.#connection?.client.run([['kill-window', '-t', terminal.pane]], () => this.#roster.remove(id));
+    await rm(this.#lastScreenPath(id), { force: true });
   }
 
   onExit(listener: (id: string, exit: TerminalExit) => void): void {
@@ -140,9 +144,11 @@ class TmuxHost implements TerminalHost {
 
   async text(id: string, { colors }: { colors: boolean }): Promise<string> {
     const flags = ['-p', '-J', '-S', '-', ...(colors ? ['-e'] : [])];
-    const [lines = []] = await this.#run(id, (pane) => [['capture-pane', ...flags, '-t', pane]]);
+    const [captured = []] = await this.#run(id, (pane) => [['capture-pane', ...flags, '-t', pane]]);
+    const lines = readTextFile(this.#lastScreenPath(id))?.trimEnd().split('\n') ?? captured;
     if (DEAD_PANE_LINE.test(lines.at(-1) ?? '')) lines.pop();
-    return joinLines(lines, '\n').trimEnd();
+    const text = joinLines(lines, '\n');
+    return (colors ? text : stripVTControlCharacters(text)).trimEnd();
   }
 
   observe(id: string, observer: Observer): () => void {
@@ -175,6 +181,11 @@ class TmuxHost implements TerminalHost {
     const connection = this.#connection;
     this.#use(undefined);
     await connection?.client.close();
+  }
+
+  /** Written by the `pane-died` hook in tmux.conf. */
+  #lastScreenPath(id: string): string {
+    return `${this.#options.socket}.${id}`;
   }
 
   async #find(id: string): Promise<Pane> {
