@@ -147,7 +147,7 @@ test('the extension is there once, is listed and removed, and stays away with ho
   await sandbox.muster(['shutdown']);
   await agent.muster('restart');
   await agent.until('idle');
-  expect(await agent.converse('without hooks')).toContain('hello');
+  expect(await agent.converse('without hooks')).toContain('finish alone');
   expect(readdirSync(inHome('.gemini/extensions'))).toEqual(['theirs']);
   expect((await sandbox.muster(['hooks', 'status'])).stdout).toContain('keeps nothing');
 });

@@ -133,7 +133,7 @@ test('without Electron the engine runs on a recent Node, and an old Node is told
   const muster = otherInstall(sandbox, (code) => code);
   const isRecent = shell(sandbox, 'node -p "!!process.getBuiltinModule(\'node:sqlite\')"') === 'true\n';
   expect(shell(sandbox, 'XDG_CACHE_HOME=~/empty node "$1" status -q 2>&1; true', muster)).toMatch(
-    isRecent ? /^0\n$/ : /^Error: The engine needs Electron, or Node 22\.13 .*npm run build/,
+    isRecent ? /^0\n$/ : /^Error: The engine needs Electron, or Node 22\.16 .*npm run build/,
   );
 });
 

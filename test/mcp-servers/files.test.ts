@@ -230,7 +230,7 @@ test.each([
   });
   const seen = await seenBy(id);
   expect(seen).not.toContain(SECRET_MARK);
-  const { hooks: _, ...settings } = fileAfter('--settings', seen);
+  const { hooks: _, statusLine: __, ...settings } = fileAfter('--settings', seen);
   expect(settings).toEqual({ disabledMcpjsonServers: ['db', 'demo'] });
   expect(fileAfter('--mcp-config', seen).mcpServers).toEqual({
     db: expect.anything(),

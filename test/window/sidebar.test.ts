@@ -67,7 +67,7 @@ test('the keyboard alone folds, reorders, renames and moves', async () => {
   await ui.row('<b>x</b>').getByText('<b>x</b>').waitFor();
   await ui.press('shift+F10');
   await ui.untilFocused(ui.page.getByRole('menu'));
-  await ui.type('m');
+  await ui.type('mo');
   await ui.untilFocused(ui.page.getByRole('menuitem', { name: 'Move to group…' }));
   await ui.press('Return');
   await ui.untilFocused(ui.page.getByRole('dialog'));
