@@ -17,6 +17,7 @@ import { manyIdle, state } from './workloads/state.ts';
 import { switching } from './workloads/switch.ts';
 import { windowLists } from './workloads/window.ts';
 import { usageReport } from './workloads/usage-report.ts';
+import { webhook } from './workloads/webhook.ts';
 import { worktree } from './workloads/worktree.ts';
 
 const WORKLOADS: Record<string, Workload> = {
@@ -33,6 +34,7 @@ const WORKLOADS: Record<string, Workload> = {
   worktree,
   messaging,
   cli,
+  webhook,
   diff,
   radar,
   search,

@@ -19,6 +19,12 @@ export function median(values: number[]): number {
   return percentile(values, 0.5);
 }
 
+export async function timed(job: () => Promise<unknown>): Promise<number> {
+  const began = performance.now();
+  await job();
+  return performance.now() - began;
+}
+
 export async function repeat<Value>(
   count: number,
   measure: (index: number) => Promise<Value>,

@@ -9,16 +9,10 @@ import { installAgent } from '../../test/rig/agents/index.ts';
 import { startMockModel } from '../../test/rig/mock-model/index.ts';
 import type { Sandbox } from '../../test/rig/sandbox.ts';
 import type { Subjects } from '../rig/bench.ts';
-import { median, repeat, type Row } from '../rig/report.ts';
+import { median, repeat, type Row, timed } from '../rig/report.ts';
 
 const RUNS = 21;
 const SESSIONS = 50;
-
-async function timed(job: () => Promise<unknown>): Promise<number> {
-  const began = performance.now();
-  await job();
-  return performance.now() - began;
-}
 
 async function run(sandbox: Sandbox, ...args: string[]): Promise<void> {
   const { code, stderr } = await sandbox.muster(args);

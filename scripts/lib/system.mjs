@@ -25,19 +25,40 @@ const TEST_PROGRAMS = {
   gio: 'libglib2.0-bin',
   import: 'imagemagick',
   'fc-list': 'fontconfig',
+  openssl: 'openssl',
+  '/usr/lib/dovecot/imap': 'dovecot-imapd',
 };
+
+/**
+ * Debian starts a server as it installs it, and again at each boot. The tests start their own, so this forbids the
+ * first for the length of the install, unless the system has a policy of its own, and turns off the second.
+ */
+const WITHOUT_DOVECOT_SERVICE = `
+  policy=/usr/sbin/policy-rc.d
+  if [ ! -e $policy ]; then
+    trap 'rm -f $policy' EXIT
+    trap 'exit 1' INT TERM HUP
+    printf '#!/bin/sh\\nexit 101\\n' > $policy && chmod 755 $policy || exit
+  fi
+  "$@" && update-rc.d dovecot disable`;
 
 function install(packages) {
   if (packages.length === 0) return;
   const names = [...new Set(packages)];
+  const addsDovecot = names.includes('dovecot-imapd') && !isInstalled('/usr/sbin/dovecot');
   const isRoot = process.getuid() === 0;
   if (!isInstalled('apt-get') || !(isRoot || process.env.CI)) {
-    fail(`system packages are missing. On Debian or Ubuntu:\n\n  sudo apt-get install ${names.join(' ')}\n`);
+    const after = addsDovecot ? ' && sudo systemctl disable --now dovecot' : '';
+    fail(
+      `system packages are missing. On Debian or Ubuntu:\n\n  sudo apt-get install ${names.join(' ')}${after}\n`,
+    );
   }
   say(`installing ${names.join(', ')}`);
-  const apt = [...(isRoot ? [] : ['sudo']), 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', '-y'];
-  run(apt[0], [...apt.slice(1), 'update']);
-  run(apt[0], [...apt.slice(1), 'install', '--no-install-recommends', ...names]);
+  const asRoot = (...words) => (isRoot ? run(words[0], words.slice(1)) : run('sudo', words));
+  const apt = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', '-y'];
+  const guard = addsDovecot ? ['sh', '-c', WITHOUT_DOVECOT_SERVICE, 'sh'] : [];
+  asRoot(...apt, 'update');
+  asRoot(...guard, ...apt, 'install', '--no-install-recommends', ...names);
 }
 
 const output = (command, ...args) => spawnSync(command, args, { encoding: 'utf8' }).stdout ?? '';

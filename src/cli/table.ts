@@ -52,6 +52,7 @@ import { status } from './verbs/status.ts';
 import { usage } from './verbs/usage.ts';
 import { verify } from './verbs/verify.ts';
 import { wait } from './verbs/wait.ts';
+import { watcher } from './verbs/watcher/family.ts';
 import { worktreeConflicts } from './verbs/worktree/conflicts.ts';
 import { cleanUpWorktrees, finishWorktree, removeWorktree } from './verbs/worktree/end.ts';
 import { listWorktrees, worktreeInfo } from './verbs/worktree/read.ts';
@@ -144,6 +145,7 @@ export const commandTable: (Verb | Family)[] = [
   automation,
   schedule,
   conductorFamily,
+  watcher,
   skill,
   account,
   {

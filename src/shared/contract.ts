@@ -38,6 +38,7 @@ import { setupOperations } from './contract/setup.ts';
 import { skillOperations } from './contract/skills.ts';
 import { viewerOperations } from './contract/viewers.ts';
 import { waitOperations } from './contract/waits.ts';
+import { watcherOperations } from './contract/watchers.ts';
 import { worktreeOperations, worktreeRequest } from './contract/worktrees.ts';
 import type { Group } from './group.ts';
 import { layoutSchema } from './layout.ts';
@@ -260,6 +261,7 @@ export const contract = {
   ...agentDeckOperations,
   ...setupOperations,
   ...waitOperations,
+  ...watcherOperations,
   ...historyOperations,
   ...viewerOperations,
   ...overviewOperations,

@@ -78,6 +78,7 @@ const general = z.object({
     .prefault({}),
   skills: z.object({ sources: z.record(z.string(), z.string().min(1)).default({}) }).prefault({}),
   usage_limits: z.object({ carry_on: z.boolean().default(false) }).prefault({}),
+  watcher: z.object({ max_silence_minutes: z.number().min(0).default(0) }).prefault({}),
   logs: z
     .object({
       max_size_mb: z.number().positive().max(100).default(10),

@@ -4,6 +4,7 @@ import { MusterError } from '../../shared/errors.ts';
 import type { Workspace } from '../../shared/workspace.ts';
 import { Automations } from '../automation/automations.ts';
 import { Conductors } from '../automation/conductors/conductors.ts';
+import { Watchers } from '../automation/watchers/watchers.ts';
 import { followUsageLimits } from '../extensions/accounts/usage-limits.ts';
 import { recogniseGuests } from '../outside/guests.ts';
 import { isLive } from '../registry/records.ts';
@@ -45,6 +46,7 @@ import { setupHandlers } from './handlers/setup.ts';
 import { skillHandlers } from './handlers/skills.ts';
 import { viewerHandlers } from './handlers/viewers.ts';
 import { waitHandlers } from './handlers/waits.ts';
+import { watcherHandlers } from './handlers/watchers.ts';
 import { worktreeHandlers } from './handlers/worktrees.ts';
 import { openParts, type SharedParts } from './parts.ts';
 import { Publisher } from './publisher.ts';
@@ -129,7 +131,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
 
     ...scheduleHandlers(parts, automations),
 
-    // watchers
+    ...watcherHandlers(parts, new Watchers(automations, conductors)),
 
     // chat
 

@@ -98,3 +98,8 @@ export function editJson(text: string, key: string, name: string, entry: Entry |
   if (table) return set(text, table, name, entry, 2);
   return entry ? set(text, tree, key, { [name]: entry }, 1) : text;
 }
+
+/** Sets `name` at the top level. Without an entry it is removed. */
+export function editJsonEntry(text: string, name: string, entry: Entry | undefined): string {
+  return set(text, treeOf(text), name, entry, 1);
+}

@@ -8,7 +8,7 @@ import type { Services } from '../../sessions/services.ts';
 import { expandHome } from '../../system/files.ts';
 import { isSkill, readSkill, skillFoldersIn } from './skill-file.ts';
 
-const poolOf = ({ paths }: Services): string => join(paths.root, 'skills');
+export const poolOf = ({ paths }: Services): string => join(paths.root, 'skills');
 
 /** The pool, the user's sources, and the folders of skills that agents keep for themselves. */
 export async function listSources(services: Services): Promise<SkillSource[]> {

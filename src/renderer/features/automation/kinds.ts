@@ -4,6 +4,8 @@ import { conductorActions, ConductorForm } from './conductor-form.tsx';
 import { goalActions, GoalForm } from './goal-form.tsx';
 import type { Kind } from './kind.ts';
 import { scheduleActions, ScheduleForm } from './schedule-form.tsx';
+import { watcherActions } from './watchers/actions.tsx';
+import { WatcherForm } from './watchers/watcher-form.tsx';
 
 export const KINDS: Record<AutomationKind, Kind> = {
   conductor: {
@@ -36,6 +38,9 @@ export const KINDS: Record<AutomationKind, Kind> = {
     label: 'Watcher',
     icon: Radio,
     blurb: 'Passes webhooks, GitHub events and mail on to a conductor.',
+    Form: WatcherForm,
+    actions: watcherActions,
+    restarts: true,
   },
 
   chat: {

@@ -1,0 +1,39 @@
+import type { StoredEvent } from './event-store.ts';
+import type { Wording } from './triage.ts';
+
+// What the inbox says about the events that wait.
+
+const MAX_BUTTONS = 4;
+
+/** In a code block, where it is neither a link nor Muster's own words. Each text is one line. */
+function fenced(lines: (string | undefined)[]): string {
+  return ['```', ...lines.flatMap((line) => line?.replaceAll('`', "'") || []), '```'].join('\n');
+}
+
+export function waitingWording(event: StoredEvent, reason: string, conductors: string[]): Wording {
+  const { id, watcher, sender, subject, excerpt, doubt } = event;
+  const hasButtons = conductors.length > 0 && conductors.length <= MAX_BUTTONS;
+  const effect = doubt ? 'passes on this one event' : 'passes on all from this sender, now and later';
+  const how = hasButtons ? 'Choosing a conductor' : "Replying with a conductor's name";
+  return {
+    title: `${watcher}: an event from ${doubt ? 'a doubtful' : 'a new'} sender waits`,
+    text: [
+      `Event ${id} waits, as ${reason}.`,
+      fenced([`From: ${sender}`, excerpt.startsWith(subject.replace(/…$/, '')) ? '' : subject, excerpt]),
+      `${conductors.length > 0 ? '' : 'There is no conductor yet. '}${how} ${effect}. Dismissing drops what waits from this sender, and keeps it out of the inbox for a day.`,
+    ].join('\n\n'),
+    choices: hasButtons ? conductors.map((name) => `${doubt ? 'Send' : 'Route'} to ${name}`) : undefined,
+  };
+}
+
+export function othersWording(watcher: string): Wording {
+  return {
+    title: `${watcher}: events from more senders wait`,
+    text: `They are listed under this watcher on the Automation page, and by \`muster watcher waiting ${watcher}\`. Dismissing this drops them all.`,
+  };
+}
+
+/** The conductor in a button's words, or in the user's own. */
+export function conductorIn(reply: string): string {
+  return reply.trim().replace(/^(route|send) to /i, '');
+}

@@ -1,0 +1,146 @@
+import { type ReactNode, useState } from 'react';
+import type { AutomationRef } from '../../../../shared/automation.ts';
+import type { Input } from '../../../../shared/contract.ts';
+import {
+  DEFAULT_PORTS,
+  WATCHER_LABELS,
+  WATCHER_TYPES,
+  type WatcherType,
+} from '../../../../shared/watcher.ts';
+import { call } from '../../../bridge.ts';
+import { Segmented } from '../../../ui/segmented.tsx';
+import { announce } from '../../overlays/toast-store.ts';
+import { FormDialog } from '../form-dialog.tsx';
+import { TextField } from '../text-field.tsx';
+import { copyToken } from './token.ts';
+
+interface Setting {
+  key: 'port' | 'bind' | 'allowHosts' | 'topic' | 'server' | 'user' | 'folder' | 'caFile' | 'secret';
+  label: string;
+  placeholder?: string;
+  hint?: string;
+  isNeeded?: true;
+  isHalf?: true;
+}
+
+const listener = (port: number): Setting[] => [
+  { key: 'port', label: 'Port', placeholder: String(port), isHalf: true },
+  { key: 'bind', label: 'Listen on', placeholder: '127.0.0.1', isHalf: true },
+  {
+    key: 'allowHosts',
+    label: 'Tunnel or proxy',
+    placeholder: 'hooks.example.com',
+    hint: 'The host names under which requests from other machines arrive, if any do.',
+  },
+];
+
+const TOPIC: Setting[] = [
+  {
+    key: 'topic',
+    label: 'Topic',
+    hint: 'Anyone who knows it can publish, so make it long and random.',
+    isNeeded: true,
+  },
+  { key: 'server', label: 'Server', placeholder: 'https://ntfy.sh', isHalf: true },
+  { key: 'secret', label: 'Access token', placeholder: 'If the topic needs one', isHalf: true },
+];
+
+const FORMS: Record<WatcherType, { about: string; settings: Setting[] }> = {
+  webhook: {
+    about: 'Takes posts from scripts, CI and monitors. It gets a token that they must send.',
+    settings: listener(DEFAULT_PORTS.webhook),
+  },
+  github: {
+    about: "Takes a repository's webhook, and checks each delivery's signature.",
+    settings: [
+      {
+        key: 'secret',
+        label: 'Secret',
+        hint: "The same as in the webhook's settings on GitHub.",
+        isNeeded: true,
+      },
+      ...listener(DEFAULT_PORTS.github),
+    ],
+  },
+  ntfy: { about: 'Follows an ntfy topic, such as one that you post to from your phone.', settings: TOPIC },
+  slack: {
+    about:
+      'Follows an ntfy topic that a relay fills with Slack messages. To talk to a conductor, add a chat.',
+    settings: TOPIC,
+  },
+  email: {
+    about: 'Reads new mail over IMAP, and leaves it unread.',
+    settings: [
+      { key: 'server', label: 'IMAP server', placeholder: 'imap.gmail.com', isNeeded: true, isHalf: true },
+      { key: 'user', label: 'Login', placeholder: 'me@example.com', isNeeded: true, isHalf: true },
+      { key: 'secret', label: 'Password', hint: 'For Gmail and iCloud, an app password.', isNeeded: true },
+      { key: 'folder', label: 'Folder or label', placeholder: 'INBOX', isHalf: true },
+      { key: 'caFile', label: 'Certificate file', placeholder: 'If it is self-signed', isHalf: true },
+    ],
+  },
+};
+
+function valueOf(key: Setting['key'], text: string): unknown {
+  if (key === 'allowHosts') return text.split(/[\s,]+/).filter(Boolean);
+  return key === 'port' && /^\d+$/.test(text) ? Number(text) : text;
+}
+
+export function WatcherForm(): ReactNode {
+  const [name, setName] = useState('');
+  const [type, setType] = useState<WatcherType>('webhook');
+  // By type, so that a password is never sent to another type's server.
+  const [drafts, setDrafts] = useState<Record<string, string>>({});
+  const { about, settings } = FORMS[type];
+  const textOf = ({ key }: Setting): string => drafts[`${type} ${key}`] ?? '';
+  const given = settings.filter((setting) => textOf(setting).trim());
+
+  async function create(): Promise<AutomationRef> {
+    const values = Object.fromEntries(given.map((one) => [one.key, valueOf(one.key, textOf(one).trim())]));
+    const made = await call('watcher.create', {
+      ...values,
+      type,
+      name: name.trim(),
+      start: true,
+    } as Input<'watcher.create'>);
+    if (type === 'webhook')
+      announce(`Senders need the token of ${made.name}.`, {
+        label: 'Copy it',
+        run: () => copyToken(made.name),
+      });
+    return { kind: 'watcher', id: made.name };
+  }
+
+  return (
+    <FormDialog
+      title="New watcher"
+      action="Start watcher"
+      canSubmit={!!name.trim() && settings.every((setting) => !setting.isNeeded || given.includes(setting))}
+      onSubmit={create}
+    >
+      <TextField label="Name" placeholder="builds" value={name} onChange={setName} />
+      <div>
+        <Segmented
+          label="Type"
+          value={type}
+          options={WATCHER_TYPES.map((one) => [one, WATCHER_LABELS[one]])}
+          onChange={setType}
+        />
+        <p className="mt-1.5 text-sm text-faint">{about}</p>
+      </div>
+      <div className="grid grid-cols-2 gap-x-3 gap-y-4">
+        {settings.map((setting) => (
+          <div key={setting.key} className={setting.isHalf ? undefined : 'col-span-2'}>
+            <TextField
+              label={setting.label}
+              placeholder={setting.placeholder}
+              hint={setting.hint}
+              kind={setting.key === 'secret' ? 'secret' : 'line'}
+              value={textOf(setting)}
+              onChange={(text) => setDrafts({ ...drafts, [`${type} ${setting.key}`]: text })}
+            />
+          </div>
+        ))}
+      </div>
+    </FormDialog>
+  );
+}
