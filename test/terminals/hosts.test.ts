@@ -146,13 +146,13 @@ describe('tmux', () => {
     'a viewer can leave when the %s was killed with focus reports on, its screen is kept, and the other terminals live',
     async (victim) => {
       const rig = useHost('tmux');
-      const other = await rig.sh('exec cat');
       const { id, pid } = await rig.sh(
         `stty -echo; printf '\\033[?1049h\\033[?1004h\\033[31m'; echo ready; exec cat`,
       );
       const view = await rig.view(id);
       await rig.untilText(id, 'ready');
       await view.untilPainted();
+      const other = await rig.sh('exec cat');
       process.kill(
         victim === 'program' ? pid : processes().find((entry) => entry.pid === pid).parent,
         'SIGKILL',
