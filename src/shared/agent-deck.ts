@@ -28,6 +28,8 @@ export interface DeckImport {
   profiles: ImportedProfile[];
   /** Keys of config.toml. */
   settings: string[];
+  /** Their ids. */
+  goals: string[];
   /** Sessions that an earlier import brought, whether or not they are still here. */
   earlierSessions: number;
   /** About what is carried over. */
@@ -35,16 +37,17 @@ export interface DeckImport {
   leftBehind: Remark[];
 }
 
-export function addsAnything({ profiles, settings }: DeckImport): boolean {
-  return profiles.length + settings.length > 0;
+export function addsAnything({ profiles, settings, goals }: DeckImport): boolean {
+  return profiles.length + settings.length + goals.length > 0;
 }
 
 /** "2 profiles, 5 groups, 31 sessions and 12 settings", without the kinds of which there are none. */
-export function describeAdditions({ profiles, settings }: DeckImport): string {
+export function describeAdditions({ profiles, settings, goals }: DeckImport): string {
   const amounts = {
     profile: profiles.filter(({ isNew }) => isNew).length,
     group: profiles.flatMap(({ groups }) => groups).length,
     session: profiles.flatMap(({ sessions }) => sessions).length,
+    goal: goals.length,
     setting: settings.length,
   };
   const parts = Object.entries(amounts).flatMap(([noun, amount]) =>

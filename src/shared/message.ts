@@ -43,6 +43,11 @@ export function withoutControls(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
+/** Agents attach the file that an `@path` names, without asking. */
+export function withoutMentions(text: string): string {
+  return text.replace(/(?<=[\s。、？！])@(?=\S)/g, '\\@');
+}
+
 export function isOpen({ state }: Pick<Message, 'state'>): boolean {
   return state === 'queued' || state === 'submitting' || state === 'delivered';
 }

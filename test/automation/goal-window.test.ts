@@ -27,7 +27,7 @@ test('a goal is started, paused and given a hint on the page, and notifies once'
   await page.getByRole('list', { name: 'Timeline' }).getByText('Cycle 3 of 24').waitFor();
   await expect.poll(goal.get).toMatchObject({ cycles: 4, limits: { maxIdleMs: 1_800_000 } });
   await page.getByRole('button', { name: 'Pause' }).click();
-  await goal.until({ status: 'paused' });
+  await page.getByText('Goal · Paused').waitFor();
   goal.touch('fixed');
   await ui.button('Give a hint…').click();
   await dialog.getByLabel('Hint').fill('Look at the clock');

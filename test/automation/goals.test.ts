@@ -2,18 +2,20 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { deckDatabase, withOwnTmux, write } from '../agent-deck/deck.ts';
 import { killEngine, member } from '../messaging/team.ts';
 import { processesMentioning } from '../rig/processes.ts';
-import { standInConfig } from '../rig/stand-in.ts';
+import { promptsIn, standInConfig } from '../rig/stand-in.ts';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
+import { standInConductor } from './conductor-rig.ts';
 import { GOAL_CONFIG, goalIn, UNTIL_FIXED } from './goal-rig.ts';
 
-const sandbox = sharedSandbox({ config: GOAL_CONFIG + standInConfig({ name: 'peer' }) });
+const sandbox = withOwnTmux(sharedSandbox({ config: GOAL_CONFIG + standInConfig({ name: 'peer' }) }));
 const { call, json, muster } = sandbox;
 const containing = (text: string) => expect.stringContaining(text);
 
-test('an early DONE is sent back, and the user and the agent that started the goal hear only the real result', async () => {
-  const boss = await member(sandbox, 'boss', { tool: 'peer' });
+test('an early DONE is sent back, and the user and the conductor hear only the real result', async () => {
+  const boss = await standInConductor(sandbox, 'boss', '--no-heartbeat', '--agent', 'peer');
   const goal = goalIn(sandbox, 'early');
   goal.touch('Makefile', `test:\n\t@${UNTIL_FIXED}\n`);
   const flags = ['--recipe', 'tests-pass', '--goal', 'Fix it; done ok All fixed'];
@@ -30,7 +32,9 @@ test('an early DONE is sent back, and the user and the agent that started the go
   goal.touch('fixed');
   await json('goal', 'resume', 'early');
   await goal.until({ status: 'done' });
-  await boss.untilPrompts([containing(`(${session}) finished: status=ok summary=Goal early is met`)]);
+  await expect
+    .poll(() => boss.allPrompts().slice(1))
+    .toEqual([containing(`(${session}) finished: status=ok summary=Goal early is met`)]);
   expect(await muster(['wait', session, '--until', 'done'])).toMatchObject({ code: 0 });
   expect(await goal.announced()).toEqual([containing('Goal met: Fix it')]);
   expect(await json('goal', 'tail', 'early')).toMatchObject([{ text: '- changed: fixed the test' }]);
@@ -40,6 +44,7 @@ test('an early DONE is sent back, and the user and the agent that started the go
   expect(await json('goal', 'list')).toMatchObject([
     {
       id: 'early',
+      conductor: 'boss',
       done_cmd: 'make test',
       worker_session_id: session,
       workdir: goal.folder,
@@ -176,6 +181,52 @@ test("an agent's own command runs only once the user has allowed it", async () =
   await call('escalation.reply', { id: item.id, text: 'Allow' });
   await lead.untilPrompts([containing('The user refused its check'), containing('Goal allowed is met')]);
   expect([allowed, refused].map(({ folder }) => existsSync(join(folder, 'ran')))).toEqual([true, false]);
+});
+
+test('a worker that waits in its worktree is left alone until the check says something new', async () => {
+  const goal = goalIn(sandbox, 'waiting');
+  await goal.start('Go; work until go; say Pushed', 'cat ci; false', '-w', 'fix', '--check-every', '1s');
+  const { workdir } = await goal.get();
+  write(join(workdir, 'ci'), 'pending');
+  write(join(workdir, 'task-log.md'), '## 2026-01-01\n- WAITING: for CI\n');
+  write(join(workdir, 'go'), '');
+  await goal.until({ cycles: 1, lastCheck: { output: 'pending' } });
+  write(join(workdir, 'ci'), 'lint failed');
+  await expect.poll(() => promptsIn(join(workdir, '.prompts'))[1]).toContain('lint failed');
+  expect(goal.prompts()).toEqual([]);
+  await json('session', 'remove', 'waiting', '--force');
+  await goal.until({ status: 'escalated', reason: 'The worker is not running.' });
+  await json('goal', 'cancel', 'waiting');
+});
+
+test("agent-deck's goals come paused with their workers, once, and run only when resumed", async () => {
+  const [deck, goal] = [join(sandbox.home, '.agent-deck'), goalIn(sandbox, 'ship')];
+  const { session, database } = deckDatabase(deck, 'work');
+  session('shipper', goal.folder);
+  database.close();
+  const file = { goal: 'Ship it', done_cmd: 'touch ran', workdir: goal.folder };
+  const state = { status: 'escalated', cycles_completed: 4, created_at: '2026-04-16T10:00:00Z' };
+  const history = [{ ts: '2026-04-16T10:05:00.123456+00:00', event: 'receipt', detail: 'Tagged' }];
+  write(join(deck, 'goals/ship.json'), `\uFEFF${JSON.stringify({ ...file, state, history })}\r\n`);
+  write(join(deck, 'goals/old.json'), { ...file, worker_session_id: 'shipper', state: { status: 'done' } });
+  write(join(deck, 'goals/torn.json'), '{"goal": "Sh');
+  expect(await json('import', 'agent-deck', '--dry-run')).toMatchObject({
+    goals: ['old', 'ship'],
+    not_carried_over: expect.arrayContaining([{ subjects: ['goal torn'], text: containing('torn.json') }]),
+  });
+  await expect(goal.get()).rejects.toMatchObject({ code: 'NOT_FOUND' });
+  await json('import', 'agent-deck');
+  expect(await json('import', 'agent-deck')).toMatchObject({ goals: [] });
+  expect(await json('-p', 'work', 'goal', 'list')).toMatchObject([
+    { id: 'old', worker_session_id: 'shipper', state: { status: 'done' } },
+  ]);
+  expect(await json('goal', 'show', 'ship')).toMatchObject({
+    state: { ...state, status: 'paused', last_verified_at: null },
+    history: [{ ts: '2026-04-16T10:05:00Z', event: 'receipt' }, { event: 'imported' }],
+  });
+  await json('goal', 'resume', 'ship', 'Use the blue key');
+  await goal.until({ status: 'done' });
+  expect(goal.prompts()).toEqual([containing('Ship it\n\nUse the blue key')]);
 });
 
 test('a check dies with a killed engine, and the next one sends a DONE from meanwhile back once', async () => {

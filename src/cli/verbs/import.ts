@@ -71,6 +71,7 @@ export const importAgentDeck = verb({
           })),
         })),
         settings,
+        goals: report.goals,
         earlier_sessions: report.earlierSessions,
         notes,
         not_carried_over: report.leftBehind,

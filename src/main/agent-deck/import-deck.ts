@@ -4,10 +4,12 @@ import { dottedKey } from '../../shared/config.ts';
 import type { ParsedInput } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { DEFAULT_PROFILE, PROFILE_NAME } from '../../shared/profile.ts';
+import type { GoalStore } from '../automation/goals/store.ts';
 import { editConfig } from '../config/edit-config.ts';
 import { emptyRegistry, type SessionRecord } from '../registry/records.ts';
 import type { Services } from '../sessions/services.ts';
 import { copyConductorFiles, findConductors } from './conductors.ts';
+import { addGoal, type GoalHome, planGoals, readGoals } from './goals.ts';
 import { Ledger } from './ledger.ts';
 import { deckPlaces, hasDeck } from './locate.ts';
 import { planProfile, type ProfilePlan, withPlan } from './plan-profile.ts';
@@ -20,6 +22,7 @@ export interface Home<Parts extends Services> {
   all(): Parts[];
   create(name: string): Promise<Parts>;
   setDefault(name: string): void;
+  goals(profile: string): GoalStore;
   /** Records the worktree that a session's folder is in, and resolves to the folder as the session is to have it. */
   place(parts: Parts, session: SessionRecord): Promise<string>;
 }
@@ -73,7 +76,7 @@ async function carryOut<Parts extends Services>(
  * there is not written, and a session is known by its origin.
  */
 export async function importDeck<Parts extends Services>(
-  { paths, config, environment }: Services,
+  { paths, config, environment, profile: current }: Services,
   home: Home<Parts>,
   { dryRun, callerEnv }: ParsedInput<'agentDeck.import'>,
 ): Promise<DeckImport> {
@@ -121,10 +124,22 @@ export async function importDeck<Parts extends Services>(
   const newDefault =
     chosen && ledger.claim('default profile') && !existsSync(paths.defaultProfile) ? chosen : undefined;
   if (newDefault) remarks.note(`profile ${newDefault}`, 'It is the default profile, as in agent-deck.');
+  const homeOf = (name: string): GoalHome => {
+    const parts = home.all().find(({ profile }) => profile === name);
+    const coming = steps.find((step) => step.name === name)?.plan.sessions.map(({ record }) => record) ?? [];
+    return {
+      name,
+      sessions: [...(parts?.registry.data.sessions ?? []), ...coming],
+      store: parts && home.goals(name),
+    };
+  };
+  const homes = steps.map(({ name }) => homeOf(name));
+  const goals = planGoals(readGoals(places, remarks), homes, homeOf(chosen ?? current), { ledger, remarks });
 
   if (!dryRun) {
     if (edits.length > 0) await editConfig(config, edits);
     for (const { name, parts, plan } of steps) await carryOut(home, parts ?? (await home.create(name)), plan);
+    for (const { profile, goal } of goals) addGoal(home.goals(profile), goal);
     if (newDefault) home.setDefault(newDefault);
     await ledger.save();
   }
@@ -137,6 +152,7 @@ export async function importDeck<Parts extends Services>(
       )
       .map(({ name, parts, plan }) => summaryOf(name, !parts, plan)),
     settings: edits.map(({ key }) => dottedKey(key)),
+    goals: goals.map(({ goal }) => goal.id),
     earlierSessions: steps.reduce((sum, { plan }) => sum + plan.earlierSessions, 0),
     ...remarks.lists(),
   };

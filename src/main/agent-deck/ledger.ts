@@ -7,7 +7,10 @@ import { parseJson, readTextFile } from '../system/files.ts';
 
 const ledgerSchema = z.array(z.array(z.string()));
 
-type Item = [kind: 'setting' | 'profile' | 'default profile' | 'group' | 'session', ...name: string[]];
+type Item = [
+  kind: 'setting' | 'profile' | 'default profile' | 'group' | 'session' | 'goal',
+  ...name: string[],
+];
 
 export const ledgerPath = ({ root }: HomePaths): string => join(root, 'agent-deck-import.json');
 

@@ -105,10 +105,7 @@ async function profileFolders(root: string): Promise<Map<string, string>> {
 }
 
 async function listAutomation(places: DeckPlaces, profiles: DeckProfile[], remarks: Remarks): Promise<void> {
-  const kinds = [
-    { kind: 'watcher', folder: 'watcher', marker: 'watcher.toml' },
-    { kind: 'goal', folder: 'goals', marker: '' },
-  ];
+  const kinds = [{ kind: 'watcher', folder: 'watcher', marker: 'watcher.toml' }];
   for (const { kind, folder, marker } of kinds) {
     const root = places.dataWith(folder);
     for (const name of root ? await namesIn(root, folder) : []) {

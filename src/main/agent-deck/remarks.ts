@@ -1,7 +1,7 @@
 import type { DeckImport, Remark } from '../../shared/agent-deck.ts';
 import { oneLine } from '../agents/text.ts';
 
-export const LATER = 'Muster has no watchers or goals yet. They stay in agent-deck.';
+export const LATER = 'Muster has no watchers yet. They stay in agent-deck.';
 
 type Subjects = Map<string, Set<string>>;
 

@@ -5,6 +5,7 @@ import type { Workspace } from '../../shared/workspace.ts';
 import { Automations } from '../automation/automations.ts';
 import { Conductors } from '../automation/conductors/conductors.ts';
 import { Watchers } from '../automation/watchers/watchers.ts';
+import { Goals } from '../automation/goals/goals.ts';
 import { followUsageLimits } from '../extensions/accounts/usage-limits.ts';
 import { recogniseGuests } from '../outside/guests.ts';
 import { isLive } from '../registry/records.ts';
@@ -56,6 +57,7 @@ const CLOSE_DEADLINE_MS = 8000;
 
 export interface RunningProfile extends ProfileApi {
   parts: EngineParts;
+  goals: Goals;
   dispatch: Dispatch;
   /** Resolves once the sessions' true states are known. */
   recovered: Promise<void>;
@@ -81,6 +83,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     callOnce: (requestId) => ((operation, input) => dispatch(operation, input, { requestId })) as Call,
   });
   const conductors = new Conductors(automations);
+  const goals = new Goals(automations, conductors);
   publisher.pushOn(automations.changed, { type: 'automation' });
   const recovered = recovery
     .run()
@@ -127,7 +130,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
 
     ...conductorHandlers(parts, conductors, controls),
 
-    ...goalHandlers(parts, automations),
+    ...goalHandlers(parts, automations, goals, conductors),
 
     ...scheduleHandlers(parts, automations),
 
@@ -168,6 +171,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
 
   return {
     parts,
+    goals,
     dispatch,
     recovered,
     call: ((operation, input) => dispatch(operation, input)) as Call,

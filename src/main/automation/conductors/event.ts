@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { AutomationRef } from '../../../shared/automation.ts';
 import type { Conductor } from '../../../shared/conductor.ts';
-import { withoutControls } from '../../../shared/message.ts';
+import { withoutControls, withoutMentions } from '../../../shared/message.ts';
 import { oneLine } from '../../agents/text.ts';
 import type { NewMessage } from '../../messaging/message-store.ts';
 
@@ -26,8 +26,7 @@ export function eventFor(
     id: `e-${hash('sha256', `${sessionId} ${id}`).slice(0, 20)}`,
     sessionId,
     kind: 'event',
-    // Agents attach the file that an `@path` names, without asking.
-    text: marked.replace(/(?<=[\s。、？！])@(?=\S)/g, '\\@'),
+    text: withoutMentions(marked),
     hops: 0,
     keepsReply,
   };

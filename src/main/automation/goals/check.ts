@@ -5,6 +5,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../../shared/errors.ts';
 import type { CheckResult } from '../../../shared/goal.ts';
+import { withoutControls } from '../../../shared/message.ts';
 import { stopProcesses } from '../../sessions/stop-processes.ts';
 import type { Environment } from '../../system/environment.ts';
 import { spanOf } from './texts.ts';
@@ -43,10 +44,9 @@ class Excerpt {
   text(): string {
     const missing = this.#total - this.#start.length - this.#end.length;
     const gap = Buffer.from(missing > 0 ? `\n[${missing} bytes left out]\n` : '');
-    return stripVTControlCharacters(Buffer.concat([this.#start, gap, this.#end]).toString())
-      .replace(/\r\n?/g, '\n')
-      .replace(/[^\P{Cc}\n\t]/gu, '')
-      .trimEnd();
+    return withoutControls(
+      stripVTControlCharacters(Buffer.concat([this.#start, gap, this.#end]).toString()),
+    ).trimEnd();
   }
 }
 

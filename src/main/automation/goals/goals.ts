@@ -8,6 +8,7 @@ import { freeTitle, prepareTask } from '../../sessions/new-session.ts';
 import type { Supervision } from '../../sessions/status.ts';
 import { Serial } from '../../system/serial.ts';
 import type { AutomationParts, Automations, Runner } from '../automations.ts';
+import type { Conductors } from '../conductors/conductors.ts';
 import { Judge } from './judge.ts';
 import { newGoal, requireFree } from './new-goal.ts';
 import { ALLOW, Outcomes } from './outcomes.ts';
@@ -32,10 +33,11 @@ export class Goals implements Runner {
   readonly #serial = new Serial();
   readonly #pursuits = new Map<string, Pursuit>();
 
-  constructor(automations: Automations) {
+  constructor(automations: Automations, conductors: Conductors) {
+    automations.runners.set('goal', this);
     this.#parts = automations.parts;
     this.store = new GoalStore(automations);
-    this.#outcomes = new Outcomes(automations, this.store);
+    this.#outcomes = new Outcomes(automations, this.store, conductors);
     this.#judge = new Judge(this.#parts, this.store, this.#outcomes);
     // Before the sessions are recovered, as a worker may have said DONE while no engine ran.
     this.#parts.statuses.supervisionOf = (sessionId) => this.#supervisionOf(sessionId);

@@ -5,7 +5,7 @@ import { type Goal, hasEnded } from '../../../shared/goal.ts';
 import { DEFAULT_TOOL, requireNamedAgent } from '../../agents/tools.ts';
 import { findSession } from '../../registry/find-session.ts';
 import type { SessionRecord } from '../../registry/records.ts';
-import { adapterOf } from '../../sessions/caller.ts';
+import { isAgentSession } from '../../sessions/caller.ts';
 import { requireFolder } from '../../sessions/launch-plan.ts';
 import type { AutomationParts } from '../automations.ts';
 import { cook } from './recipes.ts';
@@ -51,10 +51,15 @@ function placeOf(
 ): Pick<GoalRecord, 'workdir' | 'worker' | 'launch'> {
   if ('session' in worker) {
     const session = findSession(parts.registry, worker.session);
-    if (!adapterOf(parts, session)?.takesTask)
+    if (!isAgentSession(parts, session))
       throw new MusterError(
         'INVALID_OPERATION',
         `"${session.title}" is no agent, so it cannot work on a goal.`,
+      );
+    if (session.conductor)
+      throw new MusterError(
+        'INVALID_OPERATION',
+        `"${session.title}" is a conductor, which has workers for its goals.`,
       );
     requireFree(store, session);
     const workdir = requireFolder(session.launch?.guest?.cwd ?? session.path);

@@ -1,6 +1,8 @@
 import type { Escalation } from '../../../shared/automation.ts';
+import { MusterError } from '../../../shared/errors.ts';
 import { statusLine } from '../../../shared/session.ts';
 import type { Automations } from '../automations.ts';
+import type { Conductors } from '../conductors/conductors.ts';
 import { type GoalRecord, type GoalStore, nextId } from './store.ts';
 import { consentRequest, evidence, headline, reportToOwner } from './texts.ts';
 import { postNote, withdraw, workerOf } from './worker.ts';
@@ -11,8 +13,10 @@ export const ALLOW = 'Allow';
 export class Outcomes {
   readonly #automations: Automations;
   readonly #store: GoalStore;
+  readonly #conductors: Conductors;
 
-  constructor(automations: Automations, store: GoalStore) {
+  constructor(automations: Automations, store: GoalStore, conductors: Conductors) {
+    this.#conductors = conductors;
     this.#automations = automations;
     this.#store = store;
   }
@@ -97,7 +101,15 @@ export class Outcomes {
     const parentId = session?.isSilent || goal.launch ? undefined : session?.parentId;
     for (const id of new Set([goal.owner?.id, parentId])) {
       const listener = id === session?.id ? undefined : parts.registry.session(id ?? '');
-      if (listener) postNote(parts, listener, nextId(goal), reportToOwner(goal));
+      if (!listener) continue;
+      const letter = { id: nextId(goal), origin: `goal ${goal.id}`, text: reportToOwner(goal) };
+      try {
+        if (listener.conductor) this.#conductors.tell(listener.conductor.name, letter);
+        else postNote(parts, listener, letter.id, `[Muster ${letter.origin}] ${letter.text}`);
+      } catch (error) {
+        if (!(error instanceof MusterError) || error.code !== 'LIMIT_REACHED') throw error;
+        this.#store.note(goal, 'report_failed', error.message);
+      }
     }
   }
 }

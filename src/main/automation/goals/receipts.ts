@@ -3,6 +3,7 @@ import { constants, existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Goal, Receipt } from '../../../shared/goal.ts';
+import { withoutControls } from '../../../shared/message.ts';
 import { addExcludes, literalPattern } from '../../git/exclude.ts';
 import { Git } from '../../git/git.ts';
 import type { Environment } from '../../system/environment.ts';
@@ -19,10 +20,8 @@ export function fieldOf({ text }: Receipt, name: string): string | undefined {
 
 /** Goals in one folder share the file, so a receipt that names another one is left out. */
 export function parseReceipts(log: string, goalId: string): Receipt[] {
-  return log
+  return withoutControls(log)
     .replace(/^\uFEFF/, '')
-    .replace(/\r\n?/g, '\n')
-    .replace(/[^\P{Cc}\n\t]/gu, '')
     .split(/^## +(?=\d{4}-\d\d-\d\d)/m)
     .slice(1)
     .map((entry) => {

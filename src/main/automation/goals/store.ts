@@ -91,6 +91,7 @@ export class GoalStore {
   }
 
   remove(id: string): void {
+    this.#automations.escalations.close(this.get(id)?.escalationId ?? '');
     this.#automations.timeline.forget({ kind: 'goal', id });
     this.#sql.remove.run(id);
     this.#goals.delete(id);

@@ -1,5 +1,5 @@
 import { isLive, type SessionRecord } from '../../registry/records.ts';
-import { adapterOf } from '../../sessions/caller.ts';
+import { isAgentSession } from '../../sessions/caller.ts';
 import type { Status } from '../../sessions/status.ts';
 import type { AutomationParts } from '../automations.ts';
 import { type GoalRecord, nextId } from './store.ts';
@@ -23,13 +23,13 @@ export function workerOf(parts: AutomationParts, { worker, messageId }: GoalReco
     session,
     status,
     isAtRest: status?.phase === 'idle' && !isOwing,
-    isListening: !!adapterOf(parts, session)?.takesTask,
+    isListening: isAgentSession(parts, session),
   };
 }
 
 /** Queues a note for an agent. Its text must begin with its origin. */
 export function postNote(parts: AutomationParts, session: SessionRecord, id: string, text: string): void {
-  if (!adapterOf(parts, session)?.takesTask) return;
+  if (!isAgentSession(parts, session)) return;
   const guestPid = session.launch?.guest?.pid;
   parts.messages.add({ id, sessionId: session.id, guestPid, kind: 'note', text, hops: 0 });
 }

@@ -36,6 +36,7 @@ export function agentDeckHandlers(
               await profiles.get(name).recovered;
               return profiles.get(name).parts;
             },
+            goals: (name) => profiles.get(name).goals.store,
             setDefault: (name) => profiles.setDefault(name),
             place: (own, session) => placeSession(own, session, {}, {}, async ({ path }) => path),
           },

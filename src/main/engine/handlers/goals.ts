@@ -1,7 +1,8 @@
 import { MusterError } from '../../../shared/errors.ts';
 import { type GoalWithHistory, hasEnded } from '../../../shared/goal.ts';
 import type { Automations } from '../../automation/automations.ts';
-import { Goals } from '../../automation/goals/goals.ts';
+import type { Conductors } from '../../automation/conductors/conductors.ts';
+import type { Goals } from '../../automation/goals/goals.ts';
 import { readReceipts } from '../../automation/goals/receipts.ts';
 import { asGoal } from '../../automation/goals/view.ts';
 import type { SessionRecord } from '../../registry/records.ts';
@@ -10,10 +11,12 @@ import type { EngineParts, Handlers, Named, RequestContext } from './handler.ts'
 
 const HISTORY_IN_LIST = 20;
 
-export function goalHandlers(parts: EngineParts, automations: Automations): Handlers<Named<'goal'>> {
-  const goals = new Goals(automations);
-  automations.runners.set('goal', goals);
-
+export function goalHandlers(
+  parts: EngineParts,
+  automations: Automations,
+  goals: Goals,
+  conductors: Conductors,
+): Handlers<Named<'goal'>> {
   function view(id: string, entries = Infinity): GoalWithHistory {
     const goal = asGoal(goals.store.require(id));
     const worker = parts.registry.session(goal.worker?.id ?? '');
@@ -51,12 +54,19 @@ export function goalHandlers(parts: EngineParts, automations: Automations): Hand
   return {
     'goal.start': async (input, request) => {
       const agent = await agentOf(request);
-      const owner = agent?.session;
+      const named = input.conductor === undefined ? undefined : conductors.get(input.conductor).sessionId;
+      if (agent && named && named !== agent.session?.id)
+        throw new MusterError(
+          'NOT_ALLOWED',
+          "An agent's goal reports to that agent. Leave out the conductor.",
+        );
+      const owner = named ? parts.registry.session(named) : agent?.session;
       const id = await goals.create(
         { ...input, callerEnv: agent ? undefined : input.callerEnv },
         {
           requestId: request.requestId,
           owner: owner && { id: owner.id, title: owner.title },
+          conductor: owner?.conductor?.name,
           needsConsent: !!agent && input.done !== undefined,
         },
       );

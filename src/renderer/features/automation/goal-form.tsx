@@ -3,7 +3,7 @@ import type { Automation, AutomationRef } from '../../../shared/automation.ts';
 import { durationMs } from '../../../shared/duration.ts';
 import { DEFAULT_LIMITS, type RecipeName, RECIPES } from '../../../shared/goal.ts';
 import { call } from '../../bridge.ts';
-import { Checkbox, Field, Select } from '../../ui/form.tsx';
+import { Checkbox, Field, LABEL, Select } from '../../ui/form.tsx';
 import { Segmented } from '../../ui/segmented.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { recentFolders } from '../new-session/folder-field.tsx';
@@ -105,6 +105,7 @@ export function GoalForm(): ReactNode {
       />
       <div className="flex flex-col gap-3">
         <div>
+          <p className={LABEL}>Done when</p>
           <Segmented<Check> label="Done when" options={CHECKS} value={check} onChange={setCheck} />
         </div>
         {check === 'command' && (
