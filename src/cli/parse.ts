@@ -81,8 +81,14 @@ function candidates<Entry extends Verb | Family>(entries: Entry[], word: string 
 function withDefaultVerb(table: (Verb | Family)[], args: string[]): string[] {
   const [word, next = '-'] = args;
   const entry = table.find(({ name }) => name === word);
-  const byDefault = entry && 'verbs' in entry && entry.byDefault;
-  return byDefault && /^-(?!-?h(elp)?$)/.test(next) ? args.toSpliced(1, 0, byDefault) : args;
+  if (!entry || !('verbs' in entry)) return args;
+  const { verbs, byDefault } = entry;
+  const usual = verbs.find(({ name }) => name === byDefault);
+  const words = ['help', ...verbs.flatMap(({ name, aliases = [] }) => [name, ...aliases])];
+  const isItsOwn = next.startsWith('-')
+    ? !/^--?h(elp)?$/.test(next)
+    : usual?.arguments && !words.includes(next);
+  return usual && isItsOwn ? args.toSpliced(1, 0, usual.name) : args;
 }
 
 /** The words that name the deepest command in `args`, for pointing at its help. */

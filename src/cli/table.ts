@@ -16,11 +16,13 @@ import { doctor } from './verbs/doctor.ts';
 import { escalate } from './verbs/escalate.ts';
 import { events } from './verbs/events.ts';
 import { goal } from './verbs/goal/family.ts';
+import { feedback } from './verbs/feedback.ts';
 import { changeGroup, moveSession, reorderGroup } from './verbs/group/arrange.ts';
 import { createGroup, deleteGroup, renameGroup, updateGroup } from './verbs/group/edit.ts';
 import { listGroups, showGroup } from './verbs/group/read.ts';
 import { hooksStatus, removeHooks } from './verbs/hooks.ts';
 import { importAgentDeck } from './verbs/import.ts';
+import { improve } from './verbs/improve.ts';
 import { inbox } from './verbs/inbox/family.ts';
 import { consult, launch } from './verbs/launch.ts';
 import { list } from './verbs/list.ts';
@@ -146,6 +148,7 @@ export const commandTable: (Verb | Family)[] = [
   schedule,
   conductorFamily,
   watcher,
+  improve,
   skill,
   account,
   {
@@ -172,6 +175,7 @@ export const commandTable: (Verb | Family)[] = [
   serve,
   shutdown,
   doctor,
+  feedback,
   completion(() => commandTable),
 ];
 

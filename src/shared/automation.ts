@@ -1,4 +1,4 @@
-export const AUTOMATION_KINDS = ['conductor', 'goal', 'schedule', 'watcher', 'chat'] as const;
+export const AUTOMATION_KINDS = ['conductor', 'goal', 'schedule', 'watcher', 'chat', 'improvement'] as const;
 
 export type AutomationKind = (typeof AUTOMATION_KINDS)[number];
 
@@ -44,6 +44,6 @@ export interface Escalation {
   choices?: string[];
 }
 
-export function isRunning({ state }: Automation): boolean {
+export function isRunning({ state }: Pick<Automation, 'state'>): boolean {
   return state === 'active' || state === 'trouble';
 }

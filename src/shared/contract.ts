@@ -23,7 +23,9 @@ import {
   variables,
 } from './contract/fields.ts';
 import { goalOperations } from './contract/goals.ts';
+import { feedbackOperations } from './contract/feedback.ts';
 import { historyOperations } from './contract/history.ts';
+import { improveOperations } from './contract/improve.ts';
 import { mcpNames, mcpOperations } from './contract/mcp.ts';
 import { inboxOperations } from './contract/inbox.ts';
 import { messageOperations } from './contract/messages.ts';
@@ -258,6 +260,8 @@ export const contract = {
   ...profileOperations,
   ...configOperations,
   ...sharingOperations,
+  ...feedbackOperations,
+  ...improveOperations,
   ...agentDeckOperations,
   ...setupOperations,
   ...waitOperations,

@@ -87,6 +87,14 @@ export interface InstalledHooks {
   files: Record<string, string>;
 }
 
+/** How to run an agent that only reads a prompt and replies, in an empty folder of Muster's own. */
+export interface TextOnly {
+  /** What takes away its tools, whatever the user's settings allow. */
+  launch(request: Pick<LaunchRequest, 'env' | 'installFile'>): Pick<LaunchAdditions, 'args' | 'env'>;
+  /** The start-up question about that folder, where no flag gets past it. */
+  trustDialog?: RegExp;
+}
+
 /** All that is particular to one kind of program. Nothing outside an adapter branches on a tool's name. */
 export interface Adapter {
   name: string;
@@ -121,6 +129,7 @@ export interface Adapter {
   /** The file in its folder that it keeps in mind, also after compaction. */
   instructionsFile?: string;
   dialogs?: Dialogs;
+  textOnly?: TextOnly;
   installedHooks?: InstalledHooks;
   /** Present for an agent that takes `mcpServers`. */
   mcp?: McpWiring;

@@ -30,6 +30,7 @@ import { escalationHandlers } from './handlers/escalations.ts';
 import { groupHandlers } from './handlers/groups.ts';
 import type { EngineParts } from './handlers/handler.ts';
 import { historyHandlers } from './handlers/history.ts';
+import { improveHandlers } from './handlers/improve.ts';
 import { mcpHandlers } from './handlers/mcp.ts';
 import { inboxHandlers } from './handlers/inbox.ts';
 import { messageHandlers } from './handlers/messages.ts';
@@ -138,7 +139,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
 
     // chat
 
-    // improve
+    ...improveHandlers(parts, automations, conductors),
   });
   let closing: Promise<void> | undefined;
   const dispatch: Dispatch = async (...request) => {

@@ -63,6 +63,8 @@ const sessionSchema = z.object({
   isSilent: z.boolean().optional(),
   /** It calls for none of the user's attention. */
   isMuted: z.boolean().optional(),
+  /** The conductor whose transcripts it is asked about. It has no tools, and takes messages from no session. */
+  analystOf: z.string().optional(),
   notes: z.string().optional(),
   pin: z.enum(['top', 'bottom']).optional(),
   color: z.string().optional(),

@@ -41,7 +41,7 @@ export function optionLayers(
     config.builtIn[tool] ?? config.tools[tool],
     config.profiles[profile]?.[tool],
     ...groups.map((path) => config.groups[path]?.byTool[tool]),
-    session.conductor && config.conductors[session.conductor.name]?.byTool[tool],
+    config.conductors[session.conductor?.name ?? session.analystOf ?? '']?.byTool[tool],
     { command, wrapper, model, extra_args: extraArgs, env, env_file: envFile, account },
   ];
   const given = layers.filter((layer) => layer !== undefined);

@@ -154,15 +154,16 @@ export async function planLaunch(
   const host = await services.hosts.kindForNewSessions(config);
   await services.hosts.get(host);
 
-  const extraArgs = layers.flatMap((layer) => layer.extra_args ?? []);
+  const install = (name: string, content: string): string =>
+    installFile(join(services.paths.runtime, name), content);
+  const textOnly = session.analystOf ? adapter.textOnly?.launch({ env, installFile: install }) : undefined;
+  const extraArgs = [...layers.flatMap((layer) => layer.extra_args ?? []), ...(textOnly?.args ?? [])];
   const userArgs = [...(inspectCommand(line, env).words?.slice(1) ?? []), ...extraArgs];
   const folder = adapter.conversations?.folder(env, { userArgs, cwd });
   const start = folder ? await conversationStart(session, adapter, folder) : ({ kind: 'new' } as const);
   if (start.kind === 'resume') await refuseIfOpen(services, session, start.id);
   // Codex does not start without it.
   if (account && folder) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const install = (name: string, content: string): string =>
-    installFile(join(services.paths.runtime, name), content);
   const hasHooks = adapter.readHook && optionOf(layers, 'hooks_enabled') !== false;
   const parent = services.registry.session(session.parentId ?? '');
   const setup = setupStep(services, worktreeAt(services.registry.data.worktrees, cwd));
@@ -170,14 +171,14 @@ export async function planLaunch(
   const argument = !setup && task && Buffer.byteLength(task) <= MAX_ARGUMENT_BYTES ? task : undefined;
   const terminalId = `${session.id}-${randomBytes(4).toString('hex')}`;
   const variables = terminalVariables(services, session.id, terminalId, env);
-  const hasSkill = optionOf(layers, 'skill_enabled') ?? config.skill_enabled;
+  const hasSkill = !textOnly && (optionOf(layers, 'skill_enabled') ?? config.skill_enabled);
   const mcp =
-    Object.keys(config.mcps).length > 0
+    !textOnly && Object.keys(config.mcps).length > 0
       ? await (await import('../extensions/mcp/launch.ts')).serversForLaunch(services, session, env)
       : undefined;
   const additions = adapter.launch({
     cwd,
-    env,
+    env: { ...env, ...textOnly?.env },
     userArgs,
     model: optionOf(layers, 'model'),
     conversation: start,
@@ -225,6 +226,7 @@ export async function planLaunch(
       cwd,
       env: {
         ...env,
+        ...textOnly?.env,
         ...mcp?.variables,
         ...additions.env,
         ...launcherVariables(services.paths, env, !adapter.takesTask),

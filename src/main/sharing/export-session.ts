@@ -1,52 +1,16 @@
-import { homedir } from 'node:os';
-import { isTable } from '../../shared/config.ts';
 import type { ParsedInput } from '../../shared/contract.ts';
 import { AdvisedError, MusterError } from '../../shared/errors.ts';
 import type { ExportResult } from '../../shared/sharing.ts';
-import type { Adapter } from '../agents/adapter.ts';
 import { requireTool } from '../agents/tools.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import { dataFolderOf } from '../sessions/data-folder.ts';
 import { runningTool } from '../sessions/guest.ts';
-import { optionLayers, withConfiguredVariables } from '../sessions/launch-options.ts';
 import type { Lifecycle } from '../sessions/lifecycle.ts';
 import type { Services } from '../sessions/services.ts';
-import type { Environment } from '../system/environment.ts';
-import { processes } from '../system/processes.ts';
-import { realFolder } from '../worktrees/records.ts';
-import type { Private } from './masker.ts';
+import { privateValues } from './private-values.ts';
 import { runJob } from './run-job.ts';
 
 type Parts = Services & { lifecycle: Lifecycle };
-
-/** Every named text in config.toml, such as the variables and headers of MCP servers. */
-function settingsIn(table: unknown): Private['variables'] {
-  if (!isTable(table)) return [];
-  return Object.entries(table).flatMap(([name, value]) =>
-    typeof value === 'string' ? [[name, value]] : settingsIn(value),
-  );
-}
-
-/** What the session's program has been given or would be. The masker tells which of it is secret. */
-async function variablesOf(
-  { config, profile, environment, lifecycle }: Parts,
-  session: SessionRecord,
-  adapter: Adapter,
-  callerEnv: Environment | undefined,
-): Promise<Private['variables']> {
-  const configured = optionLayers({ config, profile }, session).map((layer) => {
-    try {
-      return withConfiguredVariables({}, [layer], adapter, session.path);
-    } catch {
-      // An env file that has gone is no reason to keep a conversation in.
-      return layer.env;
-    }
-  });
-  const pid = session.launch?.guest?.pid ?? lifecycle.monitor(session.id)?.pid;
-  const running = pid ? await processes.environment(pid) : undefined;
-  const all = [...configured, running, callerEnv, await environment.get()];
-  return [...all.flatMap((variables) => Object.entries(variables ?? {})), ...settingsIn(config.written)];
-}
 
 export async function exportSession(
   parts: Parts,
@@ -90,11 +54,6 @@ export async function exportSession(
       id: source.id,
       folder: source.folder || (await dataFolderOf(parts, session, input.callerEnv)),
     },
-    private: input.mask
-      ? {
-          homes: [homedir(), realFolder(homedir())],
-          variables: await variablesOf(parts, session, adapter, input.callerEnv),
-        }
-      : undefined,
+    private: input.mask ? await privateValues(parts, [session], input.callerEnv) : undefined,
   });
 }

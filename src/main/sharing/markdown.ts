@@ -10,7 +10,7 @@ export interface Heading {
 const FENCE = /^ {0,3}(`{3,}|~{3,})(.*)$/gm;
 
 const escaped = (text: string): string => text.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-const literal = (text: string): string => text.replace(/[\\`*_[\]<>#&]/g, '\\$&');
+export const literal = (text: string): string => text.replace(/[\\`*_[\]<>#&]/g, '\\$&');
 
 export function fenced(text: string, language = ''): string {
   const longest = (text.match(/`{3,}/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);

@@ -63,7 +63,8 @@ export const anthropic: Wire<Body> = {
     }
     if (prompt.startsWith('[SUGGESTION MODE')) return { ...request, sideAnswer: 'run the tests' };
     if (tools.length > 0) return request;
-    return { ...request, sideAnswer: body.output_config?.format ? JSON.stringify({ title: TITLE }) : TITLE };
+    if (body.output_config?.format) return { ...request, sideAnswer: JSON.stringify({ title: TITLE }) };
+    return { ...request, sideAnswer: TITLE, mayBeTurn: true };
   },
 
   toolCall(action) {

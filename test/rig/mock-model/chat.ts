@@ -54,7 +54,7 @@ export const chat: Wire<Body> = {
     const request = { history: body.messages.flatMap(entriesOf), tools: namesOf(body.tools) };
     if (request.tools.length > 0) return request;
     const wantsTitle = request.history[0]?.text.startsWith('Generate a title');
-    return { ...request, sideAnswer: wantsTitle ? TITLE : SUMMARY };
+    return { ...request, sideAnswer: wantsTitle ? TITLE : SUMMARY, mayBeTurn: !wantsTitle };
   },
 
   toolCall(action) {

@@ -71,7 +71,7 @@ export const gemini: Wire<Body> = {
     const tools = toolsOf(body);
     if (tools.length > 0) return { history, tools };
     const wantsJson = body.generationConfig?.responseMimeType === 'application/json';
-    return { history, tools, sideAnswer: wantsJson ? VERDICT : SUMMARY };
+    return { history, tools, sideAnswer: wantsJson ? VERDICT : SUMMARY, mayBeTurn: !wantsJson };
   },
 
   toolCall(action) {

@@ -6,6 +6,14 @@ import type { Entry } from './wire.ts';
 export interface Script {
   match: string | RegExp;
   steps: Step[];
+  /** It is for an agent that has no tools, whose turns otherwise pass for requests for a title or a summary. */
+  withoutTools?: boolean;
+}
+
+export function scriptFor(scripts: Script[], prompt: string): Script | undefined {
+  return scripts.findLast(({ match }) =>
+    typeof match === 'string' ? prompt.includes(match) : prompt.search(match) >= 0,
+  );
 }
 
 const isAction = (step: Step): step is Action =>
@@ -21,9 +29,7 @@ export const echoOf = (prompt: string): string =>
  */
 export function nextSteps(scripts: Script[], history: Entry[]): Step[] {
   const prompt = lastPrompt(history);
-  const script = scripts.findLast(({ match }) =>
-    typeof match === 'string' ? prompt.includes(match) : prompt.search(match) >= 0,
-  );
+  const script = scriptFor(scripts, prompt);
   if (!script) return [say(echoOf(prompt))];
 
   const turn = history.slice(history.findLastIndex((entry) => entry.type === 'prompt'));

@@ -7,7 +7,7 @@ import { anthropic } from './anthropic.ts';
 import { chat } from './chat.ts';
 import { gemini } from './gemini.ts';
 import { responses } from './responses.ts';
-import { nextSteps } from './script.ts';
+import { nextSteps, scriptFor } from './script.ts';
 import type { Script } from './script.ts';
 import { say } from './steps.ts';
 import type { Step } from './steps.ts';
@@ -33,7 +33,7 @@ export interface MockModel {
   /** `http://127.0.0.1:PORT` */
   url: string;
   /** Scripts the turn of every prompt that contains `match`. The newest script that matches wins. */
-  on(match: string | RegExp, steps: Step[]): void;
+  on(match: string | RegExp, steps: Step[], options?: Pick<Script, 'withoutTools'>): void;
   /** Sent with every reply from now on, such as those that tell of rate limits. */
   headers: Map<string, string>;
   /** The requests of conversations' turns, in order. */
@@ -107,7 +107,9 @@ export async function startMockModel(): Promise<MockModel> {
 
     const body = (await json(request)) as never;
     const parsed = wire.parse(body);
-    const { sideAnswer, history } = parsed;
+    const { history, mayBeTurn } = parsed;
+    const isTurn = mayBeTurn && scriptFor(scripts, lastPrompt(history))?.withoutTools;
+    const sideAnswer = isTurn ? undefined : parsed.sideAnswer;
     (sideAnswer === undefined ? requests : sideRequests).push(describe(wire, parsed, body));
     const steps = sideAnswer === undefined ? nextSteps(scripts, history) : [say(sideAnswer)];
     response.setHeaders(headers);
@@ -125,7 +127,7 @@ export async function startMockModel(): Promise<MockModel> {
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    on: (match, steps) => void scripts.push({ match, steps }),
+    on: (match, steps, options) => void scripts.push({ match, steps, ...options }),
     headers,
     requests,
     sideRequests,

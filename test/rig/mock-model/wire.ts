@@ -15,6 +15,8 @@ export interface ParsedRequest {
   tools: string[];
   /** Set for a request that is no turn of the conversation, such as one for a title. */
   sideAnswer?: string;
+  /** Nothing but its lack of tools says that it is no turn. */
+  mayBeTurn?: boolean;
 }
 
 export interface ToolCall {

@@ -1,17 +1,10 @@
 import { MusterError } from '../../../shared/errors.ts';
-import { type ExportResult, SHARE_FORMATS, type ShareFormat } from '../../../shared/sharing.ts';
+import { SHARE_FORMATS, type ShareFormat } from '../../../shared/sharing.ts';
 import { callerEnv, currentFolder, folderRef, ownSessionArgument, ownSessionRef } from '../../inputs.ts';
+import { maskingSummary } from '../../output/masked.ts';
 import { sessionJson } from '../../output/session-json.ts';
-import { table } from '../../output/table.ts';
 import { count, done, plainLines, shortPath } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
-
-function maskingSummary({ masked }: Pick<ExportResult, 'masked'>): string {
-  if (!masked) return 'Nothing was masked: it may hold secrets.';
-  const advice = 'No scanner finds every secret, so read it before you share it.';
-  if (masked.length === 0) return `Found nothing to mask. ${advice}`;
-  return `Masked:\n${table(masked.map(({ kind, count: times }) => [`  ${kind}`, `${times}`]))}\n${advice}`;
-}
 
 export const exportSession = verb({
   name: 'export',

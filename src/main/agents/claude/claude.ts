@@ -6,6 +6,7 @@ import { readHook } from './hooks.ts';
 import { launch } from './launch.ts';
 import { mcp } from './mcp.ts';
 import { outputRows, readScreen } from './screen.ts';
+import { textOnly } from './text-only.ts';
 import { phaseOf, watchStatus } from './status-file.ts';
 import { readGauges } from './status-line.ts';
 import { conversations } from './transcript.ts';
@@ -34,6 +35,7 @@ export const claude: Adapter = {
   isProcess: (argv) => runsProgram(argv, /(^|\/)claude(\.exe)?$|\/claude\/versions\/[\d.]+$/, UTILITIES),
   startupSettleMs: 1000,
   launch,
+  textOnly,
   readHook,
   readGauges,
   watchStatus,

@@ -9,6 +9,7 @@ import { launch } from './launch.ts';
 import { mcp } from './mcp-config.ts';
 import { readProgramStatus } from './program-status.ts';
 import { outputRows, readScreen } from './screen.ts';
+import { textOnly } from './text-only.ts';
 
 export const codex: Adapter = {
   name: 'codex',
@@ -33,6 +34,7 @@ export const codex: Adapter = {
   dialogDelayMs: 1500,
   startupSettleMs: 1000,
   launch,
+  textOnly,
   queueArgs: (id, text) => ['queue', `--thread=${id}`, `--message=${text}`],
   readHook,
   readProgramStatus,

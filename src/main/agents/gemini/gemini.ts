@@ -8,6 +8,7 @@ import { readHook } from './hooks.ts';
 import { asPrompt, launch } from './launch.ts';
 import { mcp } from './mcp.ts';
 import { outputRows, readScreen } from './screen.ts';
+import { textOnly } from './text-only.ts';
 import { readTitle } from './title.ts';
 
 const UTILITIES = /^(mcp|extensions?|skills?|hooks?|gemma|models)$/;
@@ -39,6 +40,7 @@ export const gemini: Adapter = {
   isProcess: (argv) =>
     runsProgram(argv, /(^|\/)gemini$|\/gemini-cli\/(bundle\/gemini|dist\/index)\.js$/, UTILITIES),
   launch,
+  textOnly,
   asPrompt,
   readHook,
   readTitle,

@@ -43,7 +43,7 @@ function withValue(config: string, [path, value]: Addition): string {
   );
 }
 
-function withAdditions(env: Environment, additions: Addition[]): string {
+export function withAdditions(env: Environment, additions: Addition[]): string {
   return additions.reduce(withValue, env.OPENCODE_CONFIG_CONTENT?.trim() || '{}');
 }
 

@@ -7,6 +7,7 @@ import { readHook } from './hooks.ts';
 import { adjustMessage, asPrompt, launch, STARTUP_VARIABLES } from './launch.ts';
 import { mcp } from './mcp.ts';
 import { hasTakenPaste, outputRows, readScreen } from './screen.ts';
+import { textOnly } from './text-only.ts';
 import { conversations } from './transcript.ts';
 
 const UTILITIES =
@@ -31,6 +32,7 @@ export const opencode: Adapter = {
   mcp,
   isProcess: (argv) => runsProgram(argv, /(^|\/)\.?opencode(\.exe)?$/, UTILITIES),
   launch,
+  textOnly,
   asPrompt,
   adjustMessage,
   hasTakenPaste,

@@ -9,6 +9,7 @@ import { launch } from './launch.ts';
 import { mcp } from './mcp.ts';
 import { readProgramStatus } from './program-status.ts';
 import { outputRows, readScreen } from './screen.ts';
+import { textOnly } from './text-only.ts';
 
 const UTILITIES = /^(install|remove|uninstall|update|list|config|auth|mcp)$/;
 
@@ -34,6 +35,7 @@ export const pi: Adapter = {
   // The editor is drawn before Enter works, and looks the same. The extension says exactly when it does.
   startupSettleMs: 3000,
   launch,
+  textOnly,
   readHook,
   readGauges: readOwnGauges,
   readProgramStatus,

@@ -32,6 +32,8 @@ const OPEN = new RegExp(
     'automation.(list|timeline)',
     'conductor.list',
     'escalation.raise',
+    'improve.(run|get|draft)',
+    'feedback.prepare',
     'goal.(list|get|receipts|cancel|resume)',
     'schedule.(list|preview|add|remove)',
     'watcher.(list|status|event|routes)',

@@ -52,6 +52,7 @@ export class Heartbeat {
     const memory = { ...this.#recall(conductor), lastAt: Date.now() };
     const others = parts.registry.data.sessions
       .filter((session) => !session.archivedAt && !session.conductor && isAgentSession(parts, session))
+      .filter(({ analystOf }) => !analystOf)
       .map(({ id }) => parts.view(id));
     const { lines, told } = changesSince(memory.told, others);
     const isPending = parts.messages.openFor(conductor.sessionId).some(({ id }) => id === memory.sentId);

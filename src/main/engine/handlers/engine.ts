@@ -1,6 +1,6 @@
 import { version } from '../../../client/install.ts';
 import type { EngineInfo } from '../../../shared/contract.ts';
-import { MusterError } from '../../../shared/errors.ts';
+import { MusterError, toErrorData } from '../../../shared/errors.ts';
 import { findSession } from '../../registry/find-session.ts';
 import { isLive } from '../../registry/records.ts';
 import { listHookFolders, removeHookFolders } from '../../sessions/hook-folders.ts';
@@ -23,7 +23,7 @@ export function engineHandlers(
   parts: EngineParts,
   publisher: Publisher,
   { desktop, exitSoon, profiles, showProfile }: EngineControls,
-): Handlers<Named<'engine' | 'workspace' | 'layout' | 'tool' | 'hooks' | 'problem' | 'event'>> {
+): Handlers<Named<'engine' | 'workspace' | 'layout' | 'tool' | 'hooks' | 'problem' | 'event' | 'feedback'>> {
   const { paths, hosts, config, registry, statuses, problems, environment } = parts;
 
   const info = (): EngineInfo => ({
@@ -44,6 +44,9 @@ export function engineHandlers(
       terminalHost: await hosts.kindForNewSessions(config.current),
     }),
 
+    'feedback.prepare': async (input) =>
+      (await import('../feedback.ts')).prepareFeedback(parts, info().mode, input),
+
     'engine.shutdown': async ({ stopSessions }) => {
       await profiles.recovered();
       const live = parts
@@ -54,7 +57,14 @@ export function engineHandlers(
       const running = live.filter(({ launch }) => launch).length;
       if (stopSessions)
         await Promise.all(
-          live.map(({ id, lifecycle }) => lifecycle.exclusively(id, (session) => lifecycle.stop(session))),
+          live.map(({ id, lifecycle }) =>
+            lifecycle
+              .exclusively(id, (session) => lifecycle.stop(session))
+              .catch((error: unknown) => {
+                // One that was being removed has stopped too.
+                if (toErrorData(error).code !== 'NOT_FOUND') throw error;
+              }),
+          ),
         );
       exitSoon();
       return stopSessions ? { stopped: running, running: 0 } : { stopped: 0, running };

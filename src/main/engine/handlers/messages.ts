@@ -24,6 +24,11 @@ export function messageHandlers(parts: EngineParts): Handlers<Named<'message' | 
         `"${target.title}" is not running. Start it with "muster session start ${target.id}".`,
       );
     }
+    if (target.analystOf && letter.sender)
+      throw new MusterError(
+        'NOT_ALLOWED',
+        `"${target.title}" works for "muster improve", and takes no messages.`,
+      );
     // In a shell the text would run as a command, and nothing marks where a reply ends.
     if (
       !takesMessages(target) &&
@@ -94,6 +99,7 @@ export function messageHandlers(parts: EngineParts): Handlers<Named<'message' | 
         (session) =>
           (chosen ? chosen.has(session) : isWithinGroup(session.group, path)) &&
           session.id !== sender?.session?.id &&
+          !session.analystOf &&
           isUp(session) &&
           takesMessages(session),
       );

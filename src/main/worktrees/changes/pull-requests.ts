@@ -1,14 +1,12 @@
-import { execFile } from 'node:child_process';
 import which from 'which';
 import { z } from 'zod';
 import { checksResult, type PullRequest } from '../../../shared/changes.ts';
-import { MusterError } from '../../../shared/errors.ts';
+import { runGh } from '../../git/gh.ts';
 import type { Git } from '../../git/git.ts';
 import { commitOf } from '../../git/repository.ts';
 import type { Services } from '../../sessions/services.ts';
 import type { SessionMarks } from '../../sessions/session-marks.ts';
 
-const GH_TIMEOUT_MS = 60_000;
 const POLL_MS = 30_000;
 /** Checks appear some time after a push, and one that never ends must not be asked about for ever. */
 const POLLS = { least: 2, most: 240 };
@@ -65,7 +63,7 @@ export class PullRequests {
     let pullRequest = this.#marks.get(sessionId).pullRequest;
     try {
       pullRequest = parseAnswer(
-        await this.#gh(folder, ['pr', 'view', '--json', 'number,url,state,statusCheckRollup']),
+        await runGh(this.#services, folder, ['pr', 'view', '--json', 'number,url,state,statusCheckRollup']),
       );
     } catch (err) {
       // Without a network or a sign-in, what was known stays.
@@ -87,17 +85,11 @@ export class PullRequests {
   async create(git: Git, { remote }: { remote: string }, base = ''): Promise<void> {
     const branch = base.startsWith(`${remote}/`) ? base.slice(remote.length + 1) : base;
     const isThere = branch && (await commitOf(git, `refs/remotes/${remote}/${branch}`));
-    await this.#gh(git.folder, ['pr', 'create', '--fill', ...(isThere ? [`--base=${branch}`] : [])]);
-  }
-
-  async #gh(cwd: string, args: string[]): Promise<string> {
-    const { environment, closing } = this.#services;
-    const env = { ...(await environment.get()), GH_PROMPT_DISABLED: '1', GIT_OPTIONAL_LOCKS: '0' };
-    return new Promise((resolve, reject) => {
-      execFile('gh', args, { cwd, env, timeout: GH_TIMEOUT_MS, signal: closing }, (error, stdout, stderr) => {
-        if (error) reject(new MusterError('GIT_FAILED', `gh failed: ${stderr.trim() || error.message}`));
-        else resolve(stdout);
-      });
-    });
+    await runGh(this.#services, git.folder, [
+      'pr',
+      'create',
+      '--fill',
+      ...(isThere ? [`--base=${branch}`] : []),
+    ]);
   }
 }

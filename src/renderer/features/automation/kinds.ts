@@ -1,7 +1,9 @@
-import { CalendarClock, MessageCircle, Radio, Target, Wand } from 'lucide-react';
+import { CalendarClock, Lightbulb, MessageCircle, Radio, Target, Wand } from 'lucide-react';
 import type { AutomationKind } from '../../../shared/automation.ts';
 import { conductorActions, ConductorForm } from './conductor-form.tsx';
 import { goalActions, GoalForm } from './goal-form.tsx';
+import { improveActions } from '../improve/actions.tsx';
+import { ImproveForm } from '../improve/improve-form.tsx';
 import type { Kind } from './kind.ts';
 import { scheduleActions, ScheduleForm } from './schedule-form.tsx';
 import { watcherActions } from './watchers/actions.tsx';
@@ -47,5 +49,14 @@ export const KINDS: Record<AutomationKind, Kind> = {
     label: 'Chat',
     icon: MessageCircle,
     blurb: 'Brings the inbox or a conductor to Telegram or Slack.',
+  },
+
+  improvement: {
+    label: 'Improvement',
+    icon: Lightbulb,
+    blurb: 'Has agents read a conductor’s transcripts, and collects faults and lessons.',
+    Form: ImproveForm,
+    actions: improveActions,
+    restarts: true,
   },
 };

@@ -1,4 +1,4 @@
-import { Keyboard, Power, Search } from 'lucide-react';
+import { Bug, Keyboard, Power, Search } from 'lucide-react';
 import { desktop } from '../../bridge.ts';
 import { agentDeckCommands } from '../agent-deck/commands.ts';
 import { accountCommands } from '../accounts/commands.tsx';
@@ -56,6 +56,13 @@ const appCommands = [
     icon: Keyboard,
     menu: 'Help',
     action: () => () => openPage({ name: 'settings', section: 'keys' }),
+  },
+  {
+    id: 'app.feedback',
+    label: 'Report a problem or send feedback…',
+    icon: Bug,
+    menu: 'Help',
+    action: () => () => openOverlay({ kind: 'feedback' }),
   },
   {
     id: 'app.quit',

@@ -3,6 +3,7 @@ import { AgentDeckDialog } from '../agent-deck/import-dialog.tsx';
 import { ContextMenu } from '../commands/context-menu.tsx';
 import { Palette } from '../commands/palette.tsx';
 import { ShortcutsSheet } from '../commands/shortcuts-sheet.tsx';
+import { FeedbackDialog } from '../feedback/feedback-dialog.tsx';
 import { ImportServersDialog } from '../mcp/import-dialog.tsx';
 import { ServerDialog } from '../mcp/server-dialog.tsx';
 import { SessionServersDialog } from '../mcp/session-dialog.tsx';
@@ -29,6 +30,8 @@ export function OverlayView(): ReactNode {
       return <Palette {...overlay} />;
     case 'shortcuts':
       return <ShortcutsSheet />;
+    case 'feedback':
+      return <FeedbackDialog />;
     case 'new-session':
       return <NewSessionDialog {...overlay} />;
     case 'pick-group':

@@ -31,6 +31,7 @@ export type WorktreeDialog = 'fork-worktree' | 'finish-worktree' | 'remove-workt
 export type Overlay =
   | { kind: 'palette'; sessionsOnly?: boolean }
   | { kind: 'shortcuts' }
+  | { kind: 'feedback' }
   | { kind: 'new-session'; group?: string; path?: string; given?: ChosenPlace; preset?: Preset }
   | { kind: 'pick-group'; title: string; groups: string[]; canCreate?: boolean; onPick(group: string): void }
   | { kind: 'pick'; title: string; emptyText: string; choices(query: string): Choice[] }
