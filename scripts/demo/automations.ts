@@ -8,6 +8,7 @@ export const TRIAGE_SESSION = 'code review';
 export const SCHEDULED_SCENES = {
   [`[Muster schedule "morning triage"] ${TRIAGE}`]: [
     { say: 'Four new issues, all labelled. One needs a fix this week: refunds over 1,000 are rounded down.' },
+    { done: 'ok', summary: 'Labelled four issues; one needs a fix this week' },
   ],
 };
 

@@ -73,16 +73,14 @@ export class Schedules implements Runner {
     return this.#hold(id, 'stopped');
   }
 
-  /** From now on: what it missed meanwhile was not wanted. */
+  /** Only the escalation, which shows all that it would do, can allow an agent's schedule. */
   resume(id: string): Promise<void> {
     return this.#turns.run(id, async () => {
       const schedule = this.store.find(id);
-      if (schedule.state === 'active') return;
-      const [nextAt] = await timesAfter(schedule, Date.now());
-      if (!nextAt) throw new MusterError('INVALID_OPERATION', `"${schedule.name}" has no more times.`);
-      this.#closeEscalations(id);
-      const event = schedule.state === 'proposed' ? 'allowed' : 'resumed';
-      this.#change(schedule, { state: 'active', nextAt, failure: undefined, skipped: 0 }, event);
+      if (!schedule.needsConsent) return this.#activate(schedule, 'resumed');
+      if (schedule.state !== 'proposed')
+        this.#together(() => this.#askConsent(this.#change(schedule, { state: 'proposed' })));
+      throw new MusterError('NEEDS_CONSENT', `An agent proposed "${schedule.name}". Allow it in the inbox.`);
     });
   }
 
@@ -105,8 +103,7 @@ export class Schedules implements Runner {
       const schedule = this.#settle(this.store.find(id));
       const pending: Run = { requestId: `schedule/${id}/${requestId}`, dueAt: Date.now(), cause: 'user' };
       if (this.#parts.messages.get(messageIdFor(pending.requestId))) return schedule;
-      const cause =
-        schedule.state === 'proposed' ? 'you have yet to allow it' : heldBy(this.#parts, schedule);
+      const cause = schedule.needsConsent ? 'you have yet to allow it' : heldBy(this.#parts, schedule);
       if (cause) throw new MusterError('BUSY', `"${schedule.name}" did not run, as ${cause}.`);
       const after = await this.#run(this.#change(schedule, { pending }), pending);
       if (after.failure) throw new MusterError('DELIVERY_FAILED', after.failure);
@@ -116,14 +113,31 @@ export class Schedules implements Runner {
 
   async onReply({ origin }: Escalation, choice: string): Promise<void> {
     const id = origin?.id ?? '';
-    if (choice === ALLOW) await this.resume(id);
+    if (choice === ALLOW) await this.#turns.run(id, () => this.#activate(this.store.find(id), 'allowed'));
     else if (choice === RUN_AGAIN) await this.runNow(id);
     else await this.#hold(id, choice === REFUSE ? 'stopped' : 'paused');
+  }
+
+  async onDismiss({ origin, choices }: Escalation): Promise<void> {
+    if (origin && choices?.includes(REFUSE)) await this.stop(origin.id);
   }
 
   async close(): Promise<void> {
     for (const alarm of this.#alarms.values()) alarm.set(undefined);
     await this.#turns.drained();
+  }
+
+  /** From now on: what it missed meanwhile was not wanted. */
+  async #activate(schedule: StoredSchedule, event: string): Promise<void> {
+    if (schedule.state === 'active') return;
+    const [nextAt] = await timesAfter(schedule, Date.now());
+    if (!nextAt) throw new MusterError('INVALID_OPERATION', `"${schedule.name}" has no more times.`);
+    this.#closeEscalations(schedule.id);
+    this.#change(
+      schedule,
+      { state: 'active', nextAt, needsConsent: false, failure: undefined, skipped: 0 },
+      event,
+    );
   }
 
   #hold(id: string, state: 'paused' | 'stopped'): Promise<void> {

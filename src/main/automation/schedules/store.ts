@@ -12,6 +12,8 @@ export interface Run {
 export interface StoredSchedule extends Schedule {
   /** The session of the agent that made it, or '' for an agent outside Muster. */
   madeBy?: string;
+  /** An agent's, which the user has not allowed. */
+  needsConsent?: boolean;
   /** The request that made it. */
   requestId?: string;
   /** Written before a run begins, and cleared once it has. The next engine takes up one that it finds. */

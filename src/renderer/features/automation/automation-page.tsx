@@ -6,6 +6,7 @@ import { Notice } from '../../ui/notice.tsx';
 import { KeyCap } from '../inbox/key-cap.tsx';
 import { useOverlay } from '../overlays/store.ts';
 import { PageFrame } from '../pages/page-frame.tsx';
+import { pageKeyOf } from '../pages/page-key.ts';
 import { openPage, type PageProps } from '../pages/store.ts';
 import { actionsFor, perform } from './actions.ts';
 import { AutomationList, keyOf } from './automation-list.tsx';
@@ -54,7 +55,8 @@ export function AutomationPage({ automation: wanted }: PageProps<'automation'>):
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const { key, repeat, ctrlKey, metaKey, altKey } = event;
+    const key = pageKeyOf(event);
+    const { repeat, ctrlKey, metaKey, altKey } = event;
     if (ctrlKey || metaKey || altKey || (repeat && !MOVES[key])) return;
     const run = runFor(key, !!(event.target as HTMLElement).closest('[role=document]'));
     if (run) event.preventDefault();

@@ -6,6 +6,7 @@ import { Notice } from '../../ui/notice.tsx';
 import { runCommand } from '../commands/run.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { PageFrame } from '../pages/page-frame.tsx';
+import { pageKeyOf } from '../pages/page-key.ts';
 import { setPageTarget } from '../pages/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { InboxControls, LIST_NAMES } from './inbox-controls.tsx';
@@ -27,13 +28,6 @@ const PAGE_KEYS: Record<string, () => void> = {
   v: () => showAside(!useInbox.getState().showsAside),
   '?': () => runCommand('app.shortcuts'),
 };
-
-/** Digits, and the letters of other scripts, go by their place on the keyboard. */
-function keyOf({ key, code }: KeyboardEvent): string {
-  if (key.length > 1) return key;
-  const place = /^(?:Digit|Key)(.)$/.exec(code)?.[1];
-  return (place && /[^ -~]/.test(key) ? place : key).toLowerCase();
-}
 
 function Hints(): ReactNode {
   const undo = useInbox((state) => state.undo);
@@ -88,7 +82,7 @@ export function InboxPage(): ReactNode {
   });
 
   function onKeyDown(event: KeyboardEvent): void {
-    const key = keyOf(event);
+    const key = pageKeyOf(event);
     const target = event.target as HTMLElement;
     const isOwn = target.matches('textarea') || (target.matches('button, a') && [' ', 'Enter'].includes(key));
     // The Esc that left the reply box must not go on to close the page.

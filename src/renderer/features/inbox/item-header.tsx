@@ -71,6 +71,7 @@ export function ItemHeader({ item, session, tools }: ItemHeaderProps): ReactNode
   const facts = [
     item.snoozedUntil && `Snoozed until ${clockTime(item.snoozedUntil)}`,
     item.kind === 'escalation' &&
+      item.title !== session?.title &&
       `From ${item.origin ? `a ${item.origin.kind}` : (session?.title ?? 'outside any session')}`,
     item.kind !== 'escalation' &&
       session?.muted &&
