@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished, test } from 'vitest';
 import { profilePaths } from '../../src/client/home.ts';
-import { enginePid, isRunning, refusal } from '../cli/helpers.ts';
+import { enginePid, isRunning, launch, refusal, untilPaneShows } from '../cli/helpers.ts';
 import { member, TEAM_CONFIG } from '../messaging/team.ts';
+import { processesMentioning } from '../rig/processes.ts';
 import { sharedSandbox, testSandbox } from '../rig/test-sandbox.ts';
 
 const [EVERY_SECOND, LEAP_DAY] = ['* * * * * *', '0 0 29 2 *'];
@@ -189,6 +190,20 @@ test('what could never run is refused when it is added, and --replace changes a 
     message: 'Again',
   });
   expect((await events('once')).at(-1)).toBe('changed');
+});
+
+test('no schedule starts a session while a shutdown stops them all', async () => {
+  const own = testSandbox({ config: TEAM_CONFIG });
+  const { id } = await member(own, 'api', { tool: 'reporting' });
+  // It outlasts a polite stop, which gives the schedule several times at which to run.
+  const slow = own.script('slow', `trap 'sleep 2; exit' HUP TERM; echo up; while :; do sleep 0.1; done`);
+  await launch(own, 'slow', slow);
+  await untilPaneShows(own, 'slow', 'up');
+  await own.call('schedule.add', { name: 'tick', cron: EVERY_SECOND, text: 'Look', session: id });
+  const pid = await enginePid(own);
+  await own.json('shutdown', '--stop-sessions');
+  await expect.poll(() => isRunning(pid)).toBe(false);
+  await expect.poll(() => processesMentioning(own.root)).toEqual([]);
 });
 
 test('a headless engine stays for as long as an automation runs', async () => {

@@ -56,6 +56,9 @@ import { Publisher } from './publisher.ts';
 /** The engine is crash-only, so closing need not wait for what is slow. */
 const CLOSE_DEADLINE_MS = 8000;
 
+const withinDeadline = (work: Promise<void>): Promise<void> =>
+  Promise.race([work, new Promise<void>((resolve) => setTimeout(resolve, CLOSE_DEADLINE_MS).unref())]);
+
 export interface RunningProfile extends ProfileApi {
   parts: EngineParts;
   goals: Goals;
@@ -64,6 +67,8 @@ export interface RunningProfile extends ProfileApi {
   recovered: Promise<void>;
   workspace(): Workspace;
   hasWork(): boolean;
+  /** For good, ahead of `close`, so that none starts a session while all are being stopped. */
+  haltAutomations(): Promise<void>;
   /** Sessions run on. */
   close(): Promise<void>;
 }
@@ -72,7 +77,8 @@ export interface RunningProfile extends ProfileApi {
 export function runProfile(name: string, shared: SharedParts, controls: EngineControls): RunningProfile {
   const { log } = shared;
   const closer = new AbortController();
-  setMaxListeners(0, closer.signal);
+  const halter = new AbortController();
+  setMaxListeners(0, closer.signal, halter.signal);
   const parts = openParts(name, shared, closer.signal);
   const { registry, lifecycle } = parts;
   const publisher = new Publisher(parts, controls.profiles);
@@ -81,6 +87,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
   const recovery = new Recovery(parts, lifecycle);
   const automations = new Automations({
     ...parts,
+    closing: halter.signal,
     callOnce: (requestId) => ((operation, input) => dispatch(operation, input, { requestId })) as Call,
   });
   const conductors = new Conductors(automations);
@@ -148,11 +155,17 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     return dispatchNow(...request);
   };
 
+  let halting: Promise<void> | undefined;
+  function haltAutomations(): Promise<void> {
+    halter.abort();
+    return (halting ??= recovered.then(() => automations.close()));
+  }
+
   async function finishWork(): Promise<void> {
     await recovered;
     recovery.close();
     guests.close();
-    await automations.close();
+    await haltAutomations();
     await drained();
     await parts.mailbox.courier.close();
     await lifecycle.close();
@@ -163,10 +176,8 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
 
   async function close(): Promise<void> {
     closer.abort();
-    const deadline = new Promise((resolve) => setTimeout(resolve, CLOSE_DEADLINE_MS).unref());
-    await Promise.race([finishWork(), deadline]).catch((err) =>
-      log.error({ err }, 'could not close cleanly'),
-    );
+    halter.abort();
+    await withinDeadline(finishWork()).catch((err) => log.error({ err }, 'could not close cleanly'));
     parts.database.close();
   }
 
@@ -181,6 +192,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
       recovered.then(() => viewTerminal(lifecycle, terminalId, size, sink)),
     workspace: () => publisher.workspace(),
     hasWork: () => registry.data.sessions.some(isLive) || automations.hasWork(),
+    haltAutomations: () => withinDeadline(haltAutomations()),
     close: () => (closing ??= close()),
   };
 }

@@ -49,6 +49,7 @@ export function engineHandlers(
 
     'engine.shutdown': async ({ stopSessions }) => {
       await profiles.recovered();
+      if (stopSessions) await Promise.all(profiles.all().map((profile) => profile.haltAutomations()));
       const live = parts
         .everyProfile()
         .flatMap(({ registry: { data }, lifecycle }) =>

@@ -91,7 +91,19 @@ export function scheduleHandlers(parts: EngineParts, automations: Automations): 
       const id = before?.id ?? randomBytes(4).toString('hex');
       const nextAt = state === 'active' ? times[0] : undefined;
       return scheduleView(
-        await schedules.put({ id, name, cron, timeZone, text, ...target, state, nextAt, madeBy, requestId }),
+        await schedules.put({
+          id,
+          name,
+          cron,
+          timeZone,
+          text,
+          ...target,
+          state,
+          nextAt,
+          madeBy,
+          needsConsent,
+          requestId,
+        }),
       );
     },
 
