@@ -33,6 +33,8 @@ export interface Escalation {
   title: string;
   /** In Markdown. */
   text: string;
+  /** Its text quotes an outsider whom the user has not let through, so agents get only its title. */
+  isPrivate?: boolean;
   /** What raised it. */
   origin?: AutomationRef;
   /** The session that it is about, which gets the user's reply unless the origin takes that itself. */

@@ -173,7 +173,14 @@ describe('a sender with no route', () => {
       ['stop', 'hook'],
     ])
       expect((await ops.muster('watcher', ...args)).stderr).toMatch(/(An agent|A conductor) cannot/);
-    expect((await ops.muster('watcher', 'status', 'hook', '--json')).stdout).not.toMatch(/stranger|private/);
+    const seen = [
+      await ops.muster('watcher', 'status', 'hook', '--json'),
+      await ops.muster('inbox', '--json'),
+      await ops.muster('inbox', 'show', (await items('hook'))[0]?.id ?? ''),
+      await sandbox.call('wait.events', { after: 0, patienceMs: 1 }),
+    ];
+    expect(JSON.stringify(seen)).toContain('an event from a new sender waits');
+    expect(JSON.stringify(seen)).not.toMatch(/stranger|private/);
     expect(
       JSON.stringify(await sandbox.call('automation.timeline', { kind: 'watcher', id: 'hook' })),
     ).not.toMatch(/stranger|private/);

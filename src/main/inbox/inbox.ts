@@ -49,8 +49,9 @@ export class Inbox {
     parts.registry.changed.add(() => this.#noteMutedGroups());
     parts.escalations.raised.add((escalation) => {
       const { id, at, title, summary, sessionId } = itemOfEscalation(escalation);
+      const text = escalation.isPrivate ? '' : summary;
       parts.statuses.events.add(
-        { kind: 'escalated', escalationId: id, sessionId, at, title, text: summary },
+        { kind: 'escalated', escalationId: id, sessionId, at, title, text },
         false,
       );
       this.escalationsChanged.emit();

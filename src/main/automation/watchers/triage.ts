@@ -10,7 +10,7 @@ const HOUR_MS = 60 * 60_000;
 /** The topic of the one item that all further senders share. */
 const OTHERS = 'others';
 
-export type Wording = Pick<Escalation, 'title' | 'text' | 'choices'>;
+export type Wording = Pick<Escalation, 'title' | 'text' | 'choices' | 'isPrivate'>;
 
 interface Item {
   watcher: string;

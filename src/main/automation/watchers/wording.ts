@@ -18,10 +18,11 @@ export function waitingWording(event: StoredEvent, reason: string, conductors: s
   return {
     title: `${watcher}: an event from ${doubt ? 'a doubtful' : 'a new'} sender waits`,
     text: [
-      `Event ${id} waits, as ${reason}.`,
       fenced([`From: ${sender}`, excerpt.startsWith(subject.replace(/…$/, '')) ? '' : subject, excerpt]),
+      `Event ${id} waits, as ${reason}.`,
       `${conductors.length > 0 ? '' : 'There is no conductor yet. '}${how} ${effect}. Dismissing drops what waits from this sender, and keeps it out of the inbox for a day.`,
     ].join('\n\n'),
+    isPrivate: true,
     choices: hasButtons ? conductors.map((name) => `${doubt ? 'Send' : 'Route'} to ${name}`) : undefined,
   };
 }

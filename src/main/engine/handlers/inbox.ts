@@ -10,7 +10,7 @@ import { retryPrompt } from '../../inbox/retry.ts';
 import { findSession } from '../../registry/find-session.ts';
 import { findGroup } from '../../registry/groups.ts';
 import type { SessionRecord } from '../../registry/records.ts';
-import { adapterOf, refuseAgent } from '../../sessions/caller.ts';
+import { adapterOf, isFromAgent, refuseAgent } from '../../sessions/caller.ts';
 import { readKeptOutput, tail } from '../../sessions/kept-output.ts';
 import { editsAskedFor } from '../../sessions/questions.ts';
 import type { EngineParts, Handlers, Named, RequestContext } from './handler.ts';
@@ -66,11 +66,20 @@ export function inboxHandlers(parts: EngineParts, automations: Automations): Han
   }
 
   return {
-    'inbox.list': () => ({ items: inbox.list(), doNotDisturb: quiet.current }),
+    'inbox.list': async (_, { caller }) => {
+      const isPrivate = ({ id }: InboxItem): boolean => !!escalations.get(id)?.isPrivate;
+      const items = inbox.list();
+      const hides = items.some(isPrivate) && (await isFromAgent(parts, caller));
+      return {
+        items: items.map((item) => (hides && isPrivate(item) ? { ...item, summary: '' } : item)),
+        doNotDisturb: quiet.current,
+      };
+    },
 
-    'inbox.get': async (input) => {
+    'inbox.get': async (input, { caller }) => {
       if (escalations.wasRaised(input.item)) {
         const escalation = escalations.find(input.item);
+        if (escalation.isPrivate) await refuseAgent(parts, caller, 'read an event that was not routed');
         const canReply = takesReply(automations, escalation);
         return {
           item: inbox.findItem(input.item),
