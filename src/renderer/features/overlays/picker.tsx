@@ -1,14 +1,8 @@
-import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Dialog } from '../../ui/dialog.tsx';
 import { type Choice, PickList } from '../../ui/pick-list.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { closeOverlay, type OverlayProps } from './store.ts';
-
-/** Marks the choice that is in force. */
-export function Tick({ on }: { on: boolean }): ReactNode {
-  return <span className="w-3.5 shrink-0 text-faint">{on && <Check aria-label="Current" />}</span>;
-}
 
 function pick(choice: Choice): void {
   closeOverlay();

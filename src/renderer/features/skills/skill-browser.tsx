@@ -7,7 +7,7 @@ import { Warning } from '../../ui/form.tsx';
 import { Markdown } from '../../ui/markdown.tsx';
 import { search } from '../../ui/search.ts';
 import { useLoaded } from '../../ui/use-loaded.ts';
-import { Tick } from '../overlays/picker.tsx';
+import { Tick } from '../../ui/tick.tsx';
 import { shortPath } from '../workspace/store.ts';
 
 export type ShownSkill = ProjectSkill & { isAttached?: boolean };
