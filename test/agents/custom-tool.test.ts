@@ -181,6 +181,18 @@ test('busy text in a question is blocked', async () => {
   expect(await screen(session)).toMatch(/esc to interrupt\)\s*$/);
 });
 
+test.for([
+  ['through its pattern', 113],
+  ['over several rows', 300],
+])('a question that the terminal wraps %s is read whole', async ([, length]) => {
+  const command = 'deploy '.padEnd(length - 1, '--to all ') + 'x';
+  const session = await launch('patterns', `ask ${command}`);
+  const { question } = await sandbox.untilState(session, 'blocked');
+  expect(question?.detail).toBe(`Run ${command}? (y/n, esc to interrupt)`);
+  await press(session, 'y');
+  await sandbox.untilState(session, 'finished');
+});
+
 test('OSC 7501 tells a permission from a question, and gives the cause of an error', async () => {
   const asking = await sandbox.untilState(await launch('status', 'ask git push'), 'blocked');
   expect(asking.question).toMatchObject({ kind: 'permission', summary: 'Run git push' });

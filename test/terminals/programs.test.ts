@@ -169,6 +169,7 @@ describe.each(HOSTS)('programs on the %s host', (kind) => {
       .poll(() => rig.host.screen(id))
       .toEqual({
         lines: ['red', '0'.repeat(20), '0'.repeat(10), '%end 1 1 1', '>', ''],
+        unwrapped: ['red', '0'.repeat(30), '%end 1 1 1', '>', ''],
         title: '✳ my  title',
         cursor: { row: 4, col: 2 },
       });

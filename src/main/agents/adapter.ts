@@ -111,6 +111,8 @@ export interface Adapter {
   pauseBeforeEnterMs?: number;
   /** Whether it may know nothing of pastes, and take each line of one as a prompt. */
   mayReadLines?: boolean;
+  /** Whether it leaves long lines to the terminal to wrap, so that `readScreen` needs them joined. */
+  readsUnwrapped?: boolean;
   /** How long a first prompt must stay on screen to count, where it is drawn before the agent listens. */
   startupSettleMs?: number;
   /** Whether it reports `idle` while some of its dialogs are up, so that the screen is watched for them. */

@@ -39,6 +39,7 @@ export class ScreenWatch {
     const isNeeded = !this.#isClosed && adapter.readScreen && (!status()?.reportsPhase || mayAsk);
     if (isNeeded) {
       this.#stopObserving ??= host.observe(terminalId, {
+        needsUnwrapped: adapter.readsUnwrapped,
         onScreen: (screen) => this.#consider((this.#observed = screen)),
       });
       return;

@@ -37,6 +37,8 @@ export interface TerminalInfo {
 export interface Screen {
   /** The visible rows as plain text, without trailing blanks. */
   lines: string[];
+  /** The same with the rows that the terminal wrapped joined again. An observer has to ask for it. */
+  unwrapped?: string[];
   title: string;
   /** From 0. */
   cursor: { row: number; col: number };
@@ -48,6 +50,8 @@ export interface Observer {
   onScreen?(screen: Screen): void;
   /** A screen a second is enough. It gets more only where another observer needs them. */
   isGlance?: true;
+  /** Its screens are to have `unwrapped`, which costs tmux a second reading. */
+  needsUnwrapped?: boolean;
   /** Called at once with the payload of each OSC 7501 (program status) sequence. */
   onProgramStatus?(payload: string): void;
   /** Called at once with each window title that is set from now on. */

@@ -18,10 +18,19 @@ const matches = (patterns: RegExp[], line: string): boolean =>
   // The screen drops trailing blanks, which a prompt such as "> " ends with.
   patterns.some((pattern) => pattern.test(line) || pattern.test(`${line} `));
 
-function readScreen(tool: CustomTool, { lines, cursor }: Screen, draft = ''): Reading {
+/** How many of the last whole lines it takes to hold the text of these last rows. */
+function linesHolding(rows: string[], lines: string[]): number {
+  const sizeOf = (text: string): number => text.replace(/\s/g, '').length;
+  let count = 0;
+  for (let left = sizeOf(rows.join('')); left > 0 && count < lines.length; count++)
+    left -= sizeOf(lines.at(-1 - count) ?? '');
+  return count;
+}
+
+function readScreen(tool: CustomTool, { lines, unwrapped = lines, cursor }: Screen, draft = ''): Reading {
   const promptRow = lines.findIndex((line, row) => row >= cursor.row && matches(tool.prompt_patterns, line));
   // What stands above a prompt is over, whatever it says.
-  const live = withoutBlanks(lines.slice(Math.max(promptRow, 0))).slice(-LIVE_LINES);
+  const live = withoutBlanks(promptRow < 0 ? unwrapped : lines.slice(promptRow)).slice(-LIVE_LINES);
   const promptLine = lines[promptRow];
   const drafted = withoutBlanks(draft.split(/[\r\n]/));
   const lastMatch = (patterns: RegExp[]): number => {
@@ -32,9 +41,9 @@ function readScreen(tool: CustomTool, { lines, cursor }: Screen, draft = ''): Re
   const asking = lastMatch(tool.blocked_patterns);
   const busy = lastMatch(tool.busy_patterns);
   // A question stays on screen after its answer; the cursor then moves on past it.
-  const rowsBelowQuestion = withoutBlanks(lines.slice(cursor.row)).length;
+  const linesFromCursor = linesHolding(lines.slice(cursor.row), live);
   const isAnswered =
-    busy > asking && rowsBelowQuestion <= live.length - busy && !isMenu(live.slice(asking, busy));
+    busy > asking && linesFromCursor <= live.length - busy && !isMenu(live.slice(asking, busy));
   if (asking >= 0 && !isAnswered) {
     const detail = live.slice(asking).join('\n');
     return {
@@ -180,6 +189,7 @@ export function customAdapter(name: string, tool: CustomTool): Adapter {
     mayReadLines: tool.prompt_patterns.length > 0 || tool.program_status,
     pauseBeforeEnterMs: PAUSE_BEFORE_ENTER_MS,
     dialogs,
+    readsUnwrapped: true,
     launch: () => ({ args: [] }),
     readScreen: hasPatterns ? (screen, draft) => readScreen(tool, screen, draft) : undefined,
     readProgramStatus: tool.program_status ? readProgramStatus : undefined,

@@ -69,13 +69,16 @@ export class ScreenState {
 
   screen(): Screen {
     const buffer = this.#terminal.buffer.active;
-    const lines = Array.from({ length: this.#terminal.rows }, (_, row) =>
-      buffer
-        .getLine(buffer.baseY + row)!
-        .translateToString(true)
-        .trimEnd(),
-    );
-    return { lines, title: this.#title, cursor: { row: buffer.cursorY, col: buffer.cursorX } };
+    const lines: string[] = [];
+    const joined: string[] = [];
+    for (let index = 0; index < this.#terminal.rows; index++) {
+      const row = buffer.getLine(buffer.baseY + index)!;
+      const text = row.translateToString(true);
+      lines.push(text.trimEnd());
+      joined.push(row.isWrapped ? (joined.pop() ?? '') + text : text);
+    }
+    const unwrapped = joined.map((line) => line.trimEnd());
+    return { lines, unwrapped, title: this.#title, cursor: { row: buffer.cursorY, col: buffer.cursorX } };
   }
 
   colouredLines(): string[] {

@@ -69,14 +69,16 @@ export function setStream(pane: string, state: 'pause' | 'continue'): Command {
   return ['refresh-client', '-A', `${pane}:${state}`];
 }
 
-export function readScreen(pane: string): Command[] {
+export function readScreen(pane: string, withUnwrapped = true): Command[] {
   return [
     ['display-message', '-p', '-t', pane, '#{cursor_y} #{cursor_x} #{pane_title}'],
     ['capture-pane', '-p', '-t', pane],
+    ...(withUnwrapped ? [['capture-pane', '-p', '-J', '-t', pane]] : []),
   ];
 }
 
-export function parseScreen([state = [], lines = []]: string[][]): Screen {
+export function parseScreen([state = [], lines = [], joined]: string[][]): Screen {
   const [row, col, ...title] = (state[0] ?? '').split(' ');
-  return { lines, title: title.join(' '), cursor: { row: Number(row), col: Number(col) } };
+  const unwrapped = joined?.map((line) => line.trimEnd());
+  return { lines, unwrapped, title: title.join(' '), cursor: { row: Number(row), col: Number(col) } };
 }

@@ -130,7 +130,9 @@ export class PaneWatcher {
   }
 
   #read(pane: string, before: Command[]): void {
-    this.#connection?.client.send([...before, ...readScreen(pane)], (replies) => {
+    const observers = [...(this.#watches.get(pane)?.observers ?? [])];
+    const withUnwrapped = observers.some(({ needsUnwrapped }) => needsUnwrapped);
+    this.#connection?.client.send([...before, ...readScreen(pane, withUnwrapped)], (replies) => {
       const watch = this.#watches.get(pane);
       // The pane or the connection is gone, and the host deals with both.
       if (replies instanceof Error || !watch) return;
