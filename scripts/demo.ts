@@ -7,7 +7,9 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../src/shared/errors.ts';
 import { createSandbox, type Sandbox } from '../test/rig/sandbox.ts';
+import { seedConversations } from './demo/conversations.ts';
 import { seedDemo } from './demo/seed.ts';
+import { seedUsage } from './demo/usage.ts';
 
 const MAX_SESSIONS = 100;
 
@@ -67,6 +69,8 @@ const sandbox = createSandbox();
 try {
   console.log('Starting stand-in agents. They follow a script and call no model.');
   await seedDemo(sandbox, { sessions: command.opts().sessions, signal: ending.signal });
+  seedConversations(sandbox.home);
+  seedUsage(sandbox.home);
   await runApp(sandbox, ending.signal);
 } catch (error) {
   // Ctrl+C also ends a git that is running, whose failure is seen before the signal is.
