@@ -8,7 +8,6 @@ interface DialogProps {
   title: string;
   /** Leaves out the title bar; the title then only names the dialog. */
   bare?: boolean;
-
   className: string;
   onClose(): void;
   children: ReactNode;
@@ -22,9 +21,9 @@ export function Dialog({ title, bare, className, onClose, children }: DialogProp
       <Radix.Content
         aria-describedby={undefined}
         onCloseAutoFocus={(event) => event.preventDefault()}
-
         className={clsx(
           'popup fixed inset-x-0 top-[11vh] z-40 mx-auto flex max-h-[84vh] max-w-[calc(100vw-32px)] flex-col overflow-hidden',
+          !bare && '[@media(height<760px)]:top-[3vh] [@media(height<760px)]:max-h-[94vh]',
           className,
         )}
       >

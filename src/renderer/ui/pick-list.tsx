@@ -21,7 +21,7 @@ export interface Choice {
 interface PickListProps {
   placeholder: string;
   /** Shown when nothing matches. */
-  emptyText: string;
+  emptyText: string | ((query: string) => string);
   choices(query: string): Choice[];
   /** The start of a query that is for `choices` alone, and is not searched for. */
   prefix?: RegExp;
@@ -114,7 +114,11 @@ export function PickList(props: PickListProps): ReactNode {
           </Fragment>
         ))}
       </div>
-      {shown.length === 0 && <p className="px-4 py-8 text-center text-muted">{emptyText}</p>}
+      {shown.length === 0 && (
+        <p className="px-4 py-8 text-center text-muted">
+          {typeof emptyText === 'string' ? emptyText : emptyText(query)}
+        </p>
+      )}
     </>
   );
 }

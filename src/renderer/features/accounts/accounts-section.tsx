@@ -47,7 +47,7 @@ function NewAccount({ tool }: { tool: string }): ReactNode {
             <input
               aria-label="Its folder"
               value={folder}
-              placeholder="Its folder, or empty for a new one"
+              placeholder="Folder (optional)"
               spellCheck={false}
               className="field"
               onChange={(event) => setFields({ name, folder: event.target.value })}

@@ -39,6 +39,8 @@ export interface Command {
   /** It runs again while its key is held. */
   repeats?: boolean;
   danger?: boolean;
+  /** Said when its key is pressed on a session to which it does not apply. */
+  needs?: string;
   /** What it would do to the target, or nothing where it does not apply. */
   action(target: Target): (() => void) | undefined;
 }

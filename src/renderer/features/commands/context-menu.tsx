@@ -16,17 +16,17 @@ const SESSION_SECTIONS: CommandId[][] = [
     'session.move',
     'session.setParent',
     'session.unsetParent',
-    'session.copyPath',
-    'share.export',
+    'session.pin',
+    'session.unpin',
+    'session.color',
   ],
-  ['session.pin', 'session.unpin', 'session.color'],
-  ['session.conversation', 'changes.review', 'changes.rebase'],
+  ['session.conversation', 'changes.review', 'changes.rebase', 'session.copyPath', 'share.export'],
   ['session.mcps', 'session.skills', 'session.switchAccount', 'session.carryOn', 'session.stayStopped'],
   ['worktree.finish', 'session.archive', 'session.unarchive', 'session.remove'],
 ];
 
 const ANSWERS: CommandId[] = ['session.approve', 'session.deny', 'session.answer'];
-const ITEM = 'flex h-7 items-center gap-2.5 rounded-sm px-2 outline-none data-highlighted:bg-selected';
+const ITEM = 'flex h-6.5 items-center gap-2.5 rounded-sm px-2 outline-none data-highlighted:bg-selected';
 
 const MENUS: Record<MenuName, CommandId[][]> = {
   session: [
@@ -88,6 +88,8 @@ export function ContextMenu({ menu, target, x, y }: OverlayProps<'menu'>): React
       <Radix.Trigger aria-label="Actions" tabIndex={-1} className="fixed" style={{ left: x, top: y }} />
       <Radix.Content
         loop
+        // Beside the pointer it can slide up, and so has the whole height of the window.
+        side="right"
         align="start"
         sideOffset={2}
         collisionPadding={8}

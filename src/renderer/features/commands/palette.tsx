@@ -23,6 +23,8 @@ import { commandById } from './table.ts';
 const AT_FIRST = { recent: 4, needsYou: 3, sessions: 6 };
 const PREFIXES = { '>': 'commands', '@': 'sessions', '#': 'groups', ':': 'branches' } as const;
 const PREFIX = /^[>@#:]/;
+/** The commands that are listed first before anything is typed. */
+const EVERYDAY = /^command:(session\.(approve|deny|answer|new|next)$|page\.|app\.settings$)/;
 
 /** Shown until git has answered again. */
 let lastBranches: KnownBranch[] = [];
@@ -73,12 +75,14 @@ function arrange({ urgent, others, sessions, groups }: ReturnType<typeof gather>
   const recent = recentOf(rest).slice(0, AT_FIRST.recent);
   const top = new Set([...recent, ...needsYou]);
   const more = sessions.filter((choice) => !top.has(choice) && choice.section !== NEEDS_YOU);
+  const commands = others.filter((choice) => !top.has(choice));
   const first = [
     ...urgent,
     ...recent.map((choice) => ({ ...choice, section: 'Recent' })),
     ...needsYou.filter((choice) => !recent.includes(choice)),
     ...more.slice(0, Math.max(AT_FIRST.sessions - top.size, 0)),
-    ...others.filter((choice) => !top.has(choice)),
+    ...commands.filter(({ key }) => EVERYDAY.test(key)),
+    ...commands.filter(({ key }) => !EVERYDAY.test(key)),
   ];
   return {
     first,
@@ -88,6 +92,12 @@ function arrange({ urgent, others, sessions, groups }: ReturnType<typeof gather>
     groups,
     branches,
   };
+}
+
+function emptyText(query: string): string {
+  return query.startsWith('>')
+    ? 'No such command applies here. Most act on the session in focus.'
+    : 'Nothing matches. Try part of a title, group, agent, branch or folder.';
 }
 
 function Legend(): ReactNode {
@@ -130,7 +140,7 @@ export function Palette({ sessionsOnly }: OverlayProps<'palette'>): ReactNode {
     <Dialog bare title={title} className="w-160" onClose={closeOverlay}>
       <PickList
         placeholder={title}
-        emptyText="Nothing matches. Try part of a title, group, agent, branch or folder."
+        emptyText={emptyText}
         choices={choices}
         prefix={sessionsOnly ? undefined : PREFIX}
         onPick={pick}

@@ -4,6 +4,7 @@ import { activeTab } from '../layout/operations.ts';
 import { focusedSessionId, useLayout } from '../layout/store.ts';
 import { useKeyboard } from '../overlays/keyboard.ts';
 import { closeOverlay, type MenuName, openOverlay, useOverlay } from '../overlays/store.ts';
+import { explain } from '../overlays/toast-store.ts';
 import { usePage } from '../pages/store.ts';
 import { withQuestion } from '../questions/commands.ts';
 import { cursorTarget } from '../sidebar/store.ts';
@@ -64,7 +65,10 @@ function isWriting(): boolean {
 export function invoke(command: Command | undefined): void {
   if (!command || isWriting()) return;
   closeOverlay();
-  command.action(currentTarget())?.();
+  const target = currentTarget();
+  const run = command.action(target);
+  if (run) run();
+  else if (command.needs && target.sessionId) explain(command.needs);
 }
 
 /** In a text field these select, undo and redo, whatever else they are bound to. */

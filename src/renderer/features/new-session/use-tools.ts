@@ -20,6 +20,7 @@ export function useTools(onError: (message: string) => void): Tool[] | undefined
 
 /** The preferred agent if it is installed, or else one that is. */
 export function installedAgent(tools: Tool[] | undefined, preferred: string): string | undefined {
-  const agents = tools?.filter(({ takesModel, executable }) => takesModel && executable) ?? [];
-  return (agents.find(({ name }) => name === preferred) ?? agents[0])?.name;
+  const agents = tools?.filter(({ takesTask, executable }) => takesTask && executable) ?? [];
+  const builtIn = agents.find(({ takesModel }) => takesModel);
+  return (agents.find(({ name }) => name === preferred) ?? builtIn ?? agents[0])?.name;
 }

@@ -51,6 +51,7 @@ export const questionCommands = [
   {
     id: 'session.approve',
     label: 'Approve request…',
+    needs: 'This session asks nothing that can be answered from here.',
     short: 'Approve…',
     icon: Check,
     menu: 'Session',

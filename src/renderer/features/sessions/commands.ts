@@ -218,6 +218,7 @@ export const sessionCommands = [
     short: 'Fork',
     icon: GitFork,
     menu: 'Session',
+    needs: 'A session can be forked after its first reply, if its agent can fork.',
     action: onSession(
       (session) => fork(session),
       ({ canFork }) => canFork,

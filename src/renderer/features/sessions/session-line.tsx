@@ -12,9 +12,12 @@ export function SessionLine({ session, withGroup }: { session: Session; withGrou
   return (
     <>
       <StateIcon state={session.state} completion={session.completion} />
-      <span className="max-w-3/5 shrink-0 truncate">{session.title}</span>
-      <span className="min-w-0 flex-1 truncate text-sm text-faint">
-        {isArchived(session) ? 'Archived' : (statusLine(session) ?? stateLabel(session))}
+      {/* With no room for a few words, the status wraps out of sight. */}
+      <span className="flex h-5 min-w-0 flex-1 flex-wrap items-baseline gap-x-2.5 overflow-hidden leading-5">
+        <span className="truncate">{session.title}</span>
+        <span className="min-w-0 flex-1 basis-16 truncate text-sm text-faint">
+          {isArchived(session) ? 'Archived' : (statusLine(session) ?? stateLabel(session))}
+        </span>
       </span>
       {withGroup && session.group !== DEFAULT_GROUP && (
         <span className="max-w-32 shrink-0 truncate text-xs text-faint">{groupTrail(session.group)}</span>

@@ -90,6 +90,7 @@ export function firstOf<Name extends string>(
     label,
     ...IN_LIST,
     standsFor: commands.map(({ id }) => id),
+    needs: commands[0]?.needs,
     action: (target) => commands.map((command) => command.action(target)).find(Boolean),
   };
 }

@@ -31,6 +31,9 @@ const LINE_COLORS: Partial<Record<Session['state'], string>> = {
   failed: 'text-failed',
 };
 
+/** A longer title needs its whole line, so the agent is named on the second. */
+const SHORT_TITLE = 20;
+
 export function SessionContent({
   row,
   session,
@@ -42,6 +45,8 @@ export function SessionContent({
 }): ReactNode {
   const line =
     statusLine(session) || `${stateLabel(session)} · ${shortPath(session.worktree?.repo ?? session.path)}`;
+  const isShort = session.title.length <= SHORT_TITLE;
+  const tool = <ToolName session={session} className="max-w-16 text-xs" />;
   return (
     <div className="grid min-w-0 flex-1 grid-cols-[auto_minmax(0,1fr)] items-center gap-x-2">
       <StateIcon state={session.state} completion={session.completion} />
@@ -61,7 +66,7 @@ export function SessionContent({
               {session.title}
             </span>
             {session.pin && <Pin role="img" aria-label="Pinned" className="size-3! self-center text-faint" />}
-            <ToolName session={session} className="max-w-16 text-xs" />
+            {isShort && tool}
             <BranchName session={session} className="max-w-24 min-w-3! shrink-100! text-xs" />
             <span className="ml-auto shrink-0 pl-1 text-xs text-faint tabular-nums">
               <Age since={session.since} />
@@ -82,6 +87,7 @@ export function SessionContent({
         <QueueBadge session={session} tabIndex={-1} />
         {row.hidden && <FoldedCounts ids={row.hidden} />}
         <ReviewMarks session={session} />
+        {!isShort && tool}
       </div>
     </div>
   );

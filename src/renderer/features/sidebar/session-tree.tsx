@@ -59,6 +59,8 @@ export function SessionTree(): ReactNode {
     ),
   });
   const items = list.getVirtualItems();
+  // At the launch there are no rows to scroll to until the list has been measured.
+  const isDrawn = items.length > 0;
 
   useEffect(() => {
     if (!turn) return;
@@ -70,7 +72,7 @@ export function SessionTree(): ReactNode {
   }, [filter]);
   useEffect(() => {
     if (cursorKey) document.getElementById(rowElementId(cursorKey))?.scrollIntoView({ block: 'nearest' });
-  }, [cursorKey, followedIndex]);
+  }, [cursorKey, followedIndex, isDrawn]);
 
   function plan(dragged: Dragged, { currentTarget, clientY }: DragEvent): Move | undefined {
     const y = clientY - currentTarget.getBoundingClientRect().top + currentTarget.scrollTop;

@@ -9,6 +9,7 @@ export const skillCommands = [
     label: 'Skills…',
     icon: BookOpen,
     menu: 'Session',
+    needs: 'Muster cannot attach skills to what this session runs.',
     action: onSession(
       (session) => openOverlay({ kind: 'skills', session }),
       ({ takesSkills }) => !!takesSkills,

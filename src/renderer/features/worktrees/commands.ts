@@ -25,6 +25,7 @@ export const worktreeCommands = [
   {
     id: 'worktree.finish',
     label: 'Finish worktree…',
+    needs: 'This session has no worktree to finish.',
     short: 'Finish…',
     icon: GitMerge,
     menu: 'Session',

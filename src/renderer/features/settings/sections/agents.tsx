@@ -18,7 +18,7 @@ function Agent({ name, label, executable, installHint }: Tool): ReactNode {
       title={label}
       help={<span className="select-text">{executable ? shortPath(executable) : missing}</span>}
     >
-      <TextSetting at={[name, 'command']} label="Command" placeholder="Found on the PATH" mono />
+      <TextSetting at={[name, 'command']} label="Command" placeholder={name} mono />
       <TextSetting at={[name, 'model']} label="Model" placeholder={alias || 'The agent’s default'} mono />
       <ListSetting at={[name, 'extra_args']} label="Arguments" placeholder="None" />
     </SettingGroup>
