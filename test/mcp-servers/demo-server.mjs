@@ -76,8 +76,15 @@ async function listen() {
     await import('@modelcontextprotocol/sdk/server/streamableHttp.js');
   const { SSEServerTransport } = await import('@modelcontextprotocol/sdk/server/sse.js');
   const transports = new Map();
+  let unknownStatus = 400;
   const http = createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://127.0.0.1');
+    // As after a restart. From then on an unknown session gets this status, or with 400 the SDK's own refusal.
+    if (pathname === '/forget') {
+      transports.clear();
+      unknownStatus = Number(searchParams.get('status'));
+      return response.end();
+    }
     if (!['/open', '/mcp', '/sse'].includes(pathname)) return response.writeHead(404).end();
     if (pathname !== '/open' && request.headers.authorization !== `Bearer ${token}`)
       return response.writeHead(401).end(`Bad credentials: ${request.headers.authorization}`);
@@ -88,6 +95,8 @@ async function listen() {
       transports.set(transport.sessionId, transport);
       return demo().connect(transport);
     }
+    if (!transport && request.headers['mcp-session-id'] && unknownStatus !== 400)
+      return response.writeHead(unknownStatus).end();
     if (!transport) {
       transport = new StreamableHTTPServerTransport({
         sessionIdGenerator: randomUUID,
