@@ -65,10 +65,12 @@ test('skills are listed as people save them, and a faulty one says why and hides
     '\uFEFF---\r\nname: windows\r\ndescription: >\r\n  Two\r\n  lines\r\n---\r\nBody\r\n',
   );
   writeSkill(join(team, 'bare'), '# No front matter');
+  writeSkill(join(team, 'colon'), '---\nname: colon\ndescription: Use when: asked\n---\n');
   writeSkill(join(team, 'zebra'));
   await sandbox.json('skill', 'source', 'add', 'team', team);
   expect(await sandbox.json('skill', 'list', '--source', 'team')).toMatchObject([
     { name: 'bare', problem: expect.stringContaining('no front matter') },
+    { name: 'colon', description: 'Use when: asked', problem: expect.stringContaining('line 3 is not') },
     { name: 'zebra' },
     { name: 'windows', description: 'Two lines' },
   ]);

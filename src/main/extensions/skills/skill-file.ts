@@ -40,8 +40,15 @@ export async function readSkill(path: string): Promise<{ skill: ProjectSkill; te
     text = await textOf(join(path, 'SKILL.md'));
     const [block = '', yaml = ''] = FRONT_MATTER.exec(text) ?? [];
     text = text.slice(block.length).trim();
-    const { parse } = await import('yaml');
-    const description = frontMatter.safeParse(parse(yaml, { logLevel: 'error' })).data?.description;
+    const { parseDocument } = await import('yaml');
+    const document = parseDocument(yaml);
+    const line = document.errors[0]?.linePos?.[0].line;
+    if (line) {
+      // Most often a ": " in the description, which most agents forgive.
+      skill.description = oneLine(/^description:(.*)/m.exec(yaml)?.[1] ?? '', MAX_DESCRIPTION);
+      throw new Error(`line ${line + 1} is not valid YAML, so some agents skip it. Try its value in quotes.`);
+    }
+    const description = frontMatter.safeParse(document.toJS()).data?.description;
     if (!description) throw new Error('it has no front matter with a description');
     return { skill: { ...skill, description: oneLine(description, MAX_DESCRIPTION) }, text };
   } catch (error) {

@@ -65,8 +65,9 @@ function ProfileFold({ name, isNew, groups, sessions }: ImportedProfile): ReactN
 
 function RemarksFold({ title, remarks }: { title: string; remarks: Remark[] }): ReactNode {
   if (remarks.length === 0) return null;
+  const total = remarks.reduce((sum, { subjects }) => sum + subjects.length, 0);
   return (
-    <Fold title={title} detail={count(remarks.length, 'item')} isOpenAtFirst>
+    <Fold title={title} detail={count(total, 'item')} isOpenAtFirst>
       <ul className="flex flex-col gap-2.5 wrap-anywhere">
         {remarks.map(({ text, subjects }) => (
           <li key={text}>

@@ -96,7 +96,7 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
           <Field label="Folder">
             {(id) => <FolderField id={id} value={draft.path} onChange={(path) => change({ path })} />}
           </Field>
-          <div className="grid auto-cols-fr grid-flow-col gap-3">
+          <div className="grid auto-cols-fr grid-flow-col gap-3 has-[>:nth-child(4)]:grid-flow-row has-[>:nth-child(4)]:grid-cols-2">
             <Field label="Title">
               {(id) => (
                 <input

@@ -59,7 +59,7 @@ export function SkillsDialog({
 
   if (!skills && !error) return null;
   return (
-    <Dialog title={`Skills of ${title}`} className="w-200" onClose={close}>
+    <Dialog title={`Skills of “${title}”`} className="w-200" onClose={close}>
       <div className="flex min-h-0 flex-col border-t">
         {skills?.length ? (
           <SkillBrowser skills={skills} session={session} onPick={toggle} action={action} />
