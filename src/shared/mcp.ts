@@ -29,6 +29,8 @@ export interface Attachment {
   scope: McpScope | 'config';
   /** False for an entry that someone else wrote, which Muster never changes. */
   isOwn: boolean;
+  /** It is in the agent's user config, but for this folder alone. */
+  isForFolder?: boolean;
 }
 
 export interface SessionServers {

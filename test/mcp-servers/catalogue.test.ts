@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'smol-toml';
 import { afterAll, expect, test } from 'vitest';
@@ -92,6 +92,23 @@ test('a server on the older SSE transport reaches an agent over stdio', async ()
   await agent.client.close();
 });
 
+test('a remote server that has forgotten the session is connected to again, unknown to the agent', async () => {
+  const headers = { Authorization: `Bearer ${SECRET}` };
+  await sandbox.call('mcp.save', { name: 'fickle', url: `${http.url}/mcp`, headers });
+  const agent = await connect(sandbox, await launcherOf(sandbox, 'host', 'fickle'), 'agent');
+  for (const status of [404, 400]) {
+    await fetch(`${http.url}/forget?status=${status}`);
+    const answers = await Promise.all([
+      agent.call('ping'),
+      agent.call('echo', 'x'),
+      agent.call('ask', 'who?'),
+    ]);
+    expect(answers).toEqual([PONG, 'x', 'agent']);
+  }
+  expect(agent.faults).toEqual([]);
+  await agent.client.close();
+});
+
 test('an agent may attach a server, but not define one', async () => {
   const { id } = await sandbox.call('session.add', { title: 'agent', command: 'codex' });
   const asAgent = (...args: string[]) => sandbox.muster(['mcp', ...args], { env: { MUSTER_SESSION_ID: id } });
@@ -157,4 +174,26 @@ test('import translates each agent’s own servers, says what it skips, and can 
     'present',
     'skipped',
   ]);
+});
+
+test('a removed server also leaves the lists of tools and groups', async () => {
+  await sandbox.call('mcp.save', { name: 'listed', command: 'x' });
+  appendFileSync(
+    sandbox.paths.config,
+    '\n[codex]\nmcps = ["listed", "demo"]\n[groups."a/b".claude]\nmcps = ["listed"]\n',
+  );
+  await sandbox.json('mcp', 'remove', 'listed');
+  expect(written()).toMatchObject({ codex: { mcps: ['demo'] }, groups: { 'a/b': { claude: { mcps: [] } } } });
+  expect((await sandbox.call('mcp.attached', { session: 'host' })).problems).toEqual([]);
+});
+
+test('the servers that `claude mcp add` keeps for a folder are listed for its sessions', async () => {
+  const path = sandbox.project('kept');
+  const having = (name: string) => ({ mcpServers: { [name]: { command: 'x' } } });
+  writeFileSync(
+    join(sandbox.home, '.claude.json'),
+    JSON.stringify({ ...having('all'), projects: { [path]: having('here'), '/other': having('there') } }),
+  );
+  await sandbox.call('session.add', { path, title: 'kept', command: 'claude' });
+  expect(await sandbox.json('mcp', 'attached', 'kept')).toMatchObject({ global: ['all'], project: ['here'] });
 });

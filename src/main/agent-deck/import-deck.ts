@@ -12,6 +12,7 @@ import { copyConductorFiles, findConductors } from './conductors.ts';
 import { addGoal, type GoalHome, planGoals, readGoals } from './goals.ts';
 import { Ledger } from './ledger.ts';
 import { deckPlaces, hasDeck } from './locate.ts';
+import { adoptMcpEntries } from './mcp-entries.ts';
 import { planProfile, type ProfilePlan, withPlan } from './plan-profile.ts';
 import { readDeck } from './read-deck.ts';
 import { Remarks } from './remarks.ts';
@@ -140,6 +141,7 @@ export async function importDeck<Parts extends Services>(
     if (edits.length > 0) await editConfig(config, edits);
     for (const { name, parts, plan } of steps) await carryOut(home, parts ?? (await home.create(name)), plan);
     for (const { profile, goal } of goals) addGoal(home.goals(profile), goal);
+    for (const parts of home.all()) await adoptMcpEntries(parts, Object.keys(asRead.mcps));
     if (newDefault) home.setDefault(newDefault);
     await ledger.save();
   }

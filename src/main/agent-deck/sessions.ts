@@ -112,7 +112,7 @@ export async function recordOf(
   if (valueAt(source.deck.config, ['mcp_pool', 'enabled']) === true && has('loaded_mcp_names')) {
     remarks.note(
       subject,
-      'MCP servers that agent-deck pooled work only while it runs. Attach them again in Muster.',
+      'A pooled MCP server that was attached globally works only while agent-deck runs. Attach it again, with --global.',
     );
   }
   const conversation = await findConversation(session, conversationId, source, subject);

@@ -15,6 +15,7 @@ import { messageOf } from '../../shared/errors.ts';
 import { AGENTS, BUILT_IN_TOOLS } from '../agents/tools.ts';
 import type { ConfigFile } from '../config/config-file.ts';
 import type { Config } from '../config/schema.ts';
+import { isUsableName } from '../extensions/mcp/catalogue.ts';
 import { readEnvFile } from '../sessions/env-file.ts';
 import type { Environment } from '../system/environment.ts';
 import { expandHome } from '../system/files.ts';
@@ -22,6 +23,8 @@ import type { Ledger } from './ledger.ts';
 import { LATER, type Remarks } from './remarks.ts';
 
 const NO_SUCH_SETTING = 'Settings that Muster does not have.';
+const NO_HTTP_START =
+  'Commands that start an HTTP MCP server. Muster connects to it once you have started it.';
 /** Each table in these is one thing, carried whole or not at all. */
 const CATALOGUES = new Set(['tools', 'mcps', 'remotes']);
 const PATH_KEYS = new Set(['config_dir', 'env_file', 'default_path']);
@@ -116,9 +119,13 @@ function customTool(tool: ConfigTable): ConfigTable {
 function objection({ key, value }: Setting, deck: ConfigTable): string | undefined {
   const [section = '', name = '', tool] = key;
   if (section === 'watcher') return LATER;
+  if (section === 'shell' && /^(env_files|init_script)$/.test(name))
+    return 'Variables for every session. Export them in your login shell, or set env_file under [claude] and its like.';
   if (section === 'hotkeys') return 'Keys of its terminal interface. Muster has its own, in Settings.';
   if (isBuiltIn(section) && name === 'extra_args')
     return 'Arguments that only fill in its new-session dialog. Each session keeps its own.';
+  if (section === 'mcps' && !isUsableName(name))
+    return 'MCP servers named "muster", or with more than letters, digits, "_" and "-". Rename them, and import again.';
   if (section === 'tools' && isBuiltIn(name)) return 'Muster has a built-in tool of this name.';
   if (section === 'groups' && key.length > 3 && !isBuiltIn(tool)) return NO_SUCH_SETTING;
   if (section === 'default_tool' && !isBuiltIn(value) && !valueAt(deck, ['tools', String(value)]))
@@ -136,7 +143,10 @@ function understood({ key, value }: Setting, { config, remarks }: Context): Conf
   if (isUnknown(key)) return void remarks.leave(dottedKey(key), NO_SUCH_SETTING);
   if (!isTable(value)) return value;
   const dropped = Object.keys(value).filter((name) => isUnknown([...key, name]));
-  for (const name of dropped) remarks.leave(dottedKey([...key, name]), NO_SUCH_SETTING);
+  for (const name of dropped) {
+    const startsServer = key[0] === 'mcps' && name === 'server';
+    remarks.leave(dottedKey([...key, name]), startsServer ? NO_HTTP_START : NO_SUCH_SETTING);
+  }
   return Object.fromEntries(Object.entries(value).filter(([name]) => !dropped.includes(name)));
 }
 

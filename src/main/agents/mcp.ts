@@ -19,8 +19,10 @@ export interface McpWiring {
   toEntry(server: LaunchServer): Entry;
   /** Puts an entry of that file in the terms of `[mcps.NAME]`, unvalidated. Throws the cause if it has none there. */
   fromEntry(entry: Entry): Entry;
-  /** Servers that the file keeps besides its main table. */
-  moreEntries?(content: Entry): [name: string, entry: unknown][];
+  /** Servers that the file keeps besides its main table, for one folder or for any. */
+  moreEntries?(content: Entry, folder?: string): [name: string, entry: unknown][];
+  /** For an agent that merges a launch's server, key by key, with its own of that name: its config in a project. */
+  mergesWith?: string;
   /** For an agent that takes no server at launch: files below its data folder, which are idle outside Muster. */
   installedFor?(name: string): { path: string; files: Record<string, string> };
 }

@@ -13,7 +13,7 @@ export function hiddenFault(line = ''): string | undefined {
   if (/\r(?!$)/.test(line)) return 'its lines end in CR alone; save it with LF or CRLF';
   if (/[\u00a0\u2007\u202f\u200b]/.test(line))
     return 'it holds a no-break or zero-width space; type a plain one';
-  if (/=\s*\[?[“”„‘’]/.test(line)) return 'it has curly quotes; type straight ones';
+  if (/(^|[=:{])\s*\[?[“”„‘’]/.test(line)) return 'it has curly quotes; type straight ones';
   return line.startsWith('```') ? 'it is a Markdown code fence; delete it' : undefined;
 }
 

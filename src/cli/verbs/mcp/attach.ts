@@ -16,14 +16,16 @@ const APPLIES: Record<AttachmentChange['applies'], string> = {
   already: '',
 };
 
+const scopeOf = ({ scope, isForFolder }: Attachment): string => (isForFolder ? 'project' : scope);
+
 /** By agent-deck's scopes, with Muster's own. */
 export function namesByScope(attachments: Attachment[]): Record<string, string[]> {
   const namesIn = (...scopes: string[]): string[] =>
-    attachments.flatMap(({ name, scope }) => (scopes.includes(scope) ? name : []));
+    attachments.flatMap((one) => (scopes.includes(scopeOf(one)) ? one.name : []));
   return {
     local: namesIn('local'),
     global: namesIn('global'),
-    project: [],
+    project: namesIn('project'),
     session_only: namesIn('session', 'config'),
   };
 }
@@ -39,11 +41,11 @@ export const attachedServers = verb({
     const { attachments, files, needsRestart, problems } = await call('mcp.attached', { session: id });
     problems.forEach((problem) => warn(problem));
     const places = { ...files, session: '', config: 'config.toml' };
-    const rows = attachments.map(({ name, scope, isOwn }) => [
-      name,
-      scope,
-      shortPath(places[scope] ?? ''),
-      isOwn ? '' : 'not written by Muster',
+    const rows = attachments.map((one) => [
+      one.name,
+      scopeOf(one),
+      shortPath(places[one.scope] ?? ''),
+      one.isOwn ? '' : 'not written by Muster',
     ]);
     const list =
       rows.length > 0

@@ -23,9 +23,9 @@ export const mcp: McpWiring = {
     return entry;
   },
   // This is where `claude mcp add` puts a server by default.
-  moreEntries: ({ projects }) =>
-    Object.values(projectsSchema.safeParse(projects).data ?? {}).flatMap(({ mcpServers }) =>
-      Object.entries(mcpServers),
+  moreEntries: ({ projects }, folder) =>
+    Object.entries(projectsSchema.safeParse(projects).data ?? {}).flatMap(([path, { mcpServers }]) =>
+      path === (folder ?? path) ? Object.entries(mcpServers) : [],
     ),
 };
 

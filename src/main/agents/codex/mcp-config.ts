@@ -43,6 +43,7 @@ export const mcp: McpWiring = {
     format: 'toml',
     key: 'mcp_servers',
   }),
+  mergesWith: '.codex/config.toml',
   toEntry: (server) => ({ ...commandOrUrl(server), startup_timeout_sec: STARTUP_TIMEOUT_SECONDS }),
   fromEntry(entry) {
     const { env, env_vars, http_headers, env_http_headers, bearer_token_env_var } =
@@ -64,6 +65,6 @@ export const mcp: McpWiring = {
 export function serverArgs({ mcpServers = [] }: LaunchRequest): string[] {
   return mcpServers.flatMap((server) => [
     '-c',
-    `mcp_servers.${server.name}=${inlineToml(mcp.toEntry(server))}`,
+    `mcp_servers.${server.name}=${inlineToml({ ...mcp.toEntry(server), enabled: true })}`,
   ]);
 }

@@ -13,6 +13,7 @@ export const mcp: McpWiring = {
       key: 'mcp',
     };
   },
+  mergesWith: 'opencode.json',
   toEntry: (server) =>
     'url' in server
       ? { type: 'remote', url: server.url, enabled: true }

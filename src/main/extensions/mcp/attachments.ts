@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Attachment, McpScope, SessionServers } from '../../../shared/mcp.ts';
 import type { Adapter } from '../../agents/adapter.ts';
@@ -9,6 +10,7 @@ import type { Environment } from '../../system/environment.ts';
 import { findServer, isUsableName } from './catalogue.ts';
 import { Ledger, type Place } from './ledger.ts';
 import { projectPlace } from './project-file.ts';
+import { readServers } from './server-file.ts';
 
 /** A session, with the files that bear on it. */
 export interface Subject {
@@ -50,6 +52,11 @@ export function scopesOf({ config }: Services, { adapter }: Subject): McpScope[]
   return scopes.sort((a, b) => Number(b === preferred) - Number(a === preferred));
 }
 
+function forFolder({ adapter, local }: Subject, { file }: Place): Attachment[] {
+  const entries = adapter.mcp?.moreEntries?.(readServers(file).whole, dirname(local.file.path)) ?? [];
+  return entries.map(([name]) => ({ name, scope: 'global', isOwn: false, isForFolder: true }));
+}
+
 /** With `ownOnly`, a file in which Muster has written nothing is not even read. */
 export function attachmentsOf(
   services: Services,
@@ -67,9 +74,9 @@ export function attachmentsOf(
     const records = place ? ledger.recordsOf(place) : [];
     if (!place || (ownOnly && records.length === 0)) return [];
     try {
-      return ledger
-        .read(place)
-        .flatMap(({ name, isOwn }) => (isOwn || !ownOnly ? { name, scope, isOwn } : []));
+      const found = ledger.read(place).map(({ name, isOwn }) => ({ name, scope, isOwn }));
+      if (ownOnly) return found.filter(({ isOwn }) => isOwn);
+      return scope === 'global' ? [...found, ...forFolder(subject, place)] : found;
     } catch (error) {
       problems.push(messageOf(error));
       return own(

@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { type ConfigEdit, type ConfigKey, type ConfigTable, isTable } from '../../../shared/config.ts';
 import { AdvisedError, MusterError } from '../../../shared/errors.ts';
 import type { AttachmentChange, McpScope } from '../../../shared/mcp.ts';
 import { editConfig } from '../../config/edit-config.ts';
@@ -128,6 +129,15 @@ export async function withServers<Result>(
   }
 }
 
+/** The edits that take a name out of the `mcps` lists of tools, groups and the like. */
+function unlisted(table: ConfigTable, name: string, above: ConfigKey = []): ConfigEdit[] {
+  return Object.entries(table).flatMap(([key, value]): ConfigEdit[] => {
+    if (isTable(value)) return unlisted(value, name, [...above, key]);
+    if (key !== 'mcps' || !Array.isArray(value) || !value.includes(name)) return [];
+    return [{ key: [...above, key], value: value.filter((other) => other !== name) }];
+  });
+}
+
 /** Takes a server out of every file and session, and then out of the catalogue. Returns the files that changed. */
 export async function removeServer(
   services: Services,
@@ -141,7 +151,11 @@ export async function removeServer(
   );
   const { current } = services.config;
   const unpool = current.mcp_pool.pool_all ? [] : poolEdits(current, name, false);
-  await editConfig(services.config, [{ key: ['mcps', name], value: null }, ...unpool]);
+  await editConfig(services.config, [
+    { key: ['mcps', name], value: null },
+    ...unpool,
+    ...unlisted(services.config.written, name),
+  ]);
   for (const profile of profiles) {
     for (const { id } of profile.registry.data.sessions) {
       setOwn(profile, id, name, false);

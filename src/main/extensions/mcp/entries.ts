@@ -26,8 +26,8 @@ export async function refreshEntries(services: Services, place: Place): Promise<
   const config = services.config.current;
   if (!place.tool && !config.manage_mcp_json) return;
   try {
-    for (const { name, entry } of ledger.recordsOf({ file: place.file })) {
-      const wanted = findServer(config, name) && (await entryFor(services, place, name));
+    for (const { name, entry, isAdopted } of ledger.recordsOf({ file: place.file })) {
+      const wanted = !isAdopted && findServer(config, name) && (await entryFor(services, place, name));
       if (!wanted || isDeepStrictEqual(wanted, entry)) continue;
       if (ledger.read(place).some((found) => found.name === name && found.isOwn))
         ledger.write(place, name, wanted);

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { type ConfigTable, isTable } from '../../../shared/config.ts';
+import { isTable } from '../../../shared/config.ts';
 import type { ParsedInput, Result } from '../../../shared/contract.ts';
 import { messageOf, MusterError } from '../../../shared/errors.ts';
-import { type FoundServer, targetOf } from '../../../shared/mcp.ts';
+import { type FoundServer, type McpDefinition, targetOf } from '../../../shared/mcp.ts';
 import type { Adapter } from '../../agents/adapter.ts';
-import type { ServerFile } from '../../agents/mcp.ts';
+import type { Entry, ServerFile } from '../../agents/mcp.ts';
 import { AGENTS } from '../../agents/tools.ts';
 import { editConfig } from '../../config/edit-config.ts';
 import { withoutMcpSecrets } from '../../config/mcp-secrets.ts';
@@ -38,6 +38,13 @@ async function sourcesOf(services: Services, given: string | undefined): Promise
   });
 }
 
+/** An entry of an agent's user config, or without an agent of a .mcp.json. Throws if it is no server. */
+export const serverOf = (entry: Entry, agent?: Adapter): McpDefinition =>
+  withCommandSplit(mcpServerSchema.parse(agent?.mcp?.fromEntry(entry) ?? entry));
+
+export const isSameServer = (one: McpDefinition, other: McpDefinition): boolean =>
+  isDeepStrictEqual({ ...tableOf(one), description: '' }, { ...tableOf(other), description: '' });
+
 function causeOf(error: unknown): string {
   const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
   return issue ? `${issue.path.join('.') || 'it'} ${issue.message}` : messageOf(error);
@@ -49,7 +56,7 @@ export async function importServers(
   { names, file: given, dryRun }: ParsedInput<'mcp.import'>,
 ): Promise<Result<'mcp.import'>> {
   const ledger = new Ledger(services.paths);
-  const added = new Map<string, ConfigTable>();
+  const added = new Map<string, McpDefinition>();
   const problems: string[] = [];
 
   function consider({ file, agent }: Source, written: string, entry: unknown): FoundServer[] {
@@ -63,14 +70,13 @@ export async function importServers(
     try {
       if (!isUsableName(name)) throw new Error('its name cannot be used');
       if (!isTable(entry)) throw new Error('it is not a table');
-      const server = withCommandSplit(mcpServerSchema.parse(agent?.mcp?.fromEntry(entry) ?? entry));
+      const server = serverOf(entry, agent);
       found.summary = targetOf(withoutMcpSecrets(server));
       const known = findServer(services.config.current, name);
-      const [table, other] = [tableOf(server), known ? tableOf(known) : added.get(name)];
-      if (other && !isDeepStrictEqual({ ...other, description: '' }, { ...table, description: '' }))
-        throw new Error('another server has its name');
+      const other = known ?? added.get(name);
+      if (other && !isSameServer(other, server)) throw new Error('another server has its name');
       if (other) return known ? [{ ...found, outcome: 'present' }] : [];
-      added.set(name, table);
+      added.set(name, server);
       return [{ ...found, outcome: dryRun ? 'new' : 'imported' }];
     } catch (error) {
       return [{ ...found, outcome: 'skipped', reason: causeOf(error) }];
@@ -102,7 +108,7 @@ export async function importServers(
   if (!dryRun && added.size > 0)
     await editConfig(
       services.config,
-      [...added].map(([name, value]) => ({ key: ['mcps', name], value })),
+      [...added].map(([name, server]) => ({ key: ['mcps', name], value: tableOf(server) })),
     );
   return { servers, problems };
 }

@@ -49,3 +49,11 @@ test('removing any entry keeps the others, and the comments around it', () => {
 test('a key that stands twice is refused, as programs differ on which counts', () => {
   expect(() => editJson('{"mcpServers": {}, "mcpServers": {}}', 'mcpServers', 'a', {})).toThrow('twice');
 });
+
+test.each([
+  ['```json\n{}\n```', 'line 1 is not valid JSON (it is a Markdown code fence'],
+  ['{\n\u00a0"mcpServers": {}}', 'line 2 is not valid JSON (it holds a no-break'],
+  ['{\n  “mcpServers”: {}}', 'line 2 is not valid JSON (it has curly quotes'],
+])('a fault from a copy and paste is named: %j', (text, cause) => {
+  expect(() => readJson(text)).toThrow(cause);
+});

@@ -8,6 +8,7 @@ import {
 } from 'jsonc-parser';
 import { isTable } from '../../../shared/config.ts';
 import type { Entry } from '../../agents/mcp.ts';
+import { hiddenFault } from '../../system/text-faults.ts';
 
 // jsonc-parser's own `modify` reformats the lines around an edit and drops comments beside it.
 
@@ -19,9 +20,11 @@ function treeOf(text: string): Node {
   const [first] = errors;
   if (first) {
     const line = text.slice(0, first.offset).split(/\r\n?|\n/).length;
-    const cause = printParseErrorCode(first.error)
-      .replace(/\B[A-Z]/g, ' $&')
-      .toLowerCase();
+    const cause =
+      hiddenFault(text.split(/\r\n?|\n/)[line - 1]) ??
+      printParseErrorCode(first.error)
+        .replace(/\B[A-Z]/g, ' $&')
+        .toLowerCase();
     throw new Error(`line ${line} is not valid JSON (${cause})`);
   }
   if (tree?.type !== 'object') throw new Error('it is not a JSON object');

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { isTable } from '../../../shared/config.ts';
 import type { LaunchServer } from '../../agents/mcp.ts';
 import type { SessionRecord } from '../../registry/records.ts';
 import type { Services } from '../../sessions/services.ts';
@@ -13,6 +14,7 @@ import { launcherFor } from './launchers.ts';
 import { Ledger } from './ledger.ts';
 import { hasStrangers, projectEntry } from './project-file.ts';
 import { expand } from './resolve.ts';
+import { readServers } from './server-file.ts';
 
 export interface LaunchServers {
   /** For the adapter. Those of the agent's user config are not among them. */
@@ -32,6 +34,29 @@ function installForAgent(services: Services, { adapter }: Subject, name: string,
   if (!installed.some((folder) => folder.path === path))
     ledger.change({ installed: [...installed, { name, path }] });
   for (const [file, content] of Object.entries(wanted.files)) installFile(join(path, file), content);
+}
+
+/**
+ * Only two commands merge into a server. An address and a command keep the agent from starting, and of two addresses
+ * one would be sent the other's headers. The agent's own is then left to stand.
+ */
+function withoutClashes({ adapter, global, session }: Subject, servers: LaunchServer[]): LaunchServer[] {
+  const inProject = adapter.mcp?.mergesWith;
+  if (!inProject || !global || servers.length === 0) return servers;
+  const theirs = [global.file.path, join(session.path, inProject)].flatMap((path) => {
+    try {
+      return [...readServers({ ...global.file, path }).servers];
+    } catch {
+      // The agent says what is wrong with its own file.
+      return [];
+    }
+  });
+  return servers.filter(
+    (server) =>
+      !theirs.some(
+        ([name, entry]) => name === server.name && isTable(entry) && ('url' in server || 'url' in entry),
+      ),
+  );
 }
 
 /** Every server is made from the catalogue. A project's file only says which: nothing in it is ever run or trusted. */
@@ -63,7 +88,7 @@ export async function serversForLaunch(
     .map(([variable, value]) => [variable, expand(value, env, () => '')]);
   const isWithheld = values.length > 0 && (await hasStrangers(services, session.path, env));
   return {
-    servers,
+    servers: withoutClashes(subject, servers),
     // Withheld values are still set, as Claude Code warns of a reference to a missing variable.
     variables: Object.fromEntries(values.map(([variable, value]) => [variable, isWithheld ? '' : value])),
     names: usableNames(services, attachments),

@@ -15,6 +15,8 @@ const recordSchema = z.object({
   name: z.string(),
   entry: z.record(z.string(), z.unknown()),
   createdFile: z.boolean(),
+  /** Another program wrote it and may still use it, so it is changed only at an attach or a detach. */
+  isAdopted: z.boolean().optional(),
 });
 const ledgerSchema = z
   .object({
@@ -90,6 +92,12 @@ export class Ledger {
       this.change({ records: before });
       throw error;
     }
+  }
+
+  /** Makes an entry Muster's, as it stands. */
+  adopt({ file, tool }: Place, name: string, entry: Entry): void {
+    const record = { file, tool, name, entry, createdFile: false, isAdopted: true };
+    this.change({ records: [...this.#without(file, name), record] });
   }
 
   /** Removes an entry if it is Muster's, and a file that Muster made once nothing is left in it. */

@@ -3,7 +3,7 @@ import { messageOf, MusterError } from '../../../../shared/errors.ts';
 import type { PooledProcess } from '../../../../shared/mcp.ts';
 import type { Services } from '../../../sessions/services.ts';
 import { connectIfListening } from '../../../terminals/socket.ts';
-import { isPooled, requireServer } from '../catalogue.ts';
+import { isPooled, requirePoolable, requireServer } from '../catalogue.ts';
 import { pooledSpec } from '../launchers.ts';
 import { resolveServer } from '../resolve.ts';
 import { ask, joinPool } from './client.ts';
@@ -37,10 +37,11 @@ export async function poolStatus(services: Services): Promise<PooledProcess[]> {
 export async function startPooled(services: Services, name: string): Promise<void> {
   const config = services.config.current;
   const written = requireServer(config, name);
+  requirePoolable(name, written);
   if (!isPooled(config, name)) {
     throw new MusterError(
       'INVALID_OPERATION',
-      `"${name}" is not pooled, so each session starts or reaches it by itself. "muster mcp pool ${name} on" shares a local one.`,
+      `"${name}" is not pooled, so each session starts its own. "muster mcp pool ${name} on" shares one.`,
     );
   }
   const spec = await pooledSpec(
