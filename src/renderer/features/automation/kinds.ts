@@ -13,7 +13,7 @@ export const KINDS: Record<AutomationKind, Kind> = {
   conductor: {
     label: 'Conductor',
     icon: Wand,
-    blurb: 'An agent that looks after the others, and asks you only what it cannot settle.',
+    blurb: 'Looks after your other agents, and asks you what it cannot settle.',
     Form: ConductorForm,
     actions: conductorActions,
     restarts: true,
