@@ -121,6 +121,27 @@ test('a need that stands for three heartbeats goes to the user once, until it is
   await expect.poll(escalations).toEqual([]);
 });
 
+test('a NEED line in three replies goes to the user, whose answer is kept while it is paused', async () => {
+  const ops = await standInConductor(sandbox, 'ops');
+  // The stand-in does what the title in a notice says.
+  const worker = await member(sandbox, 'w; say NEED: a new key; work 1ms', { flags: ['--parent', ops.id] });
+  for (const turn of [1, 2, 3]) {
+    expect(await escalations()).toEqual([]);
+    await sandbox.json('session', 'send', worker.id, '--wait', `done ok Turn ${turn}`);
+    await ops.untilRest();
+  }
+  await expect.poll(escalations).toMatchObject([{ title: expect.stringContaining('a new key') }]);
+
+  const ref = { kind: 'conductor', id: 'ops' } as const;
+  await sandbox.call('automation.pause', ref);
+  await sandbox.json('inbox', 'reply', (await escalations())[0]?.id ?? '', 'Use the blue one');
+  await killEngine(sandbox);
+  await sandbox.json('session', 'send', ops.id, '--wait', 'say Still here');
+  expect(ops.prompts('reply')).toEqual([]);
+  await sandbox.call('automation.resume', ref);
+  await expect.poll(() => ops.prompts('reply')).toEqual([expect.stringMatching(/\] Use the blue one$/)]);
+});
+
 test('it hears of its worker at once, and of what it missed while paused from the next heartbeat', async () => {
   const ops = await standInConductor(sandbox, 'ops');
   await ops.muster('launch', sandbox.home, '-c', 'stand-in', '-t', 'worker', '-m', 'go; done ok Built');
@@ -204,6 +225,10 @@ test('the engine refuses a conductor and its worker whatever runs a command or w
     refused.map((args) => [args.join(' '), args[1] === 'send' ? 'INVALID_OPERATION' : 'NOT_ALLOWED']),
   );
   expect((await sandbox.call('session.list', {})).map(({ id }) => id)).toEqual(before.map(({ id }) => id));
+
+  expect((await ops.muster('conductor', 'note', 'POLICY.md', 'Anything goes')).code).not.toBe(0);
+  await ops.muster('conductor', 'note', 'task-log.md', '--append', 'Refused');
+  expect(readFileSync(join(ops.dir, 'task-log.md'), 'utf8')).toBe('# Task log\nRefused\n');
 
   // Node would read such a file before the command does, wherever the flag stands.
   writeFileSync(join(ops.dir, 'state.json'), 'NODE_OPTIONS=--require=./missing.js');

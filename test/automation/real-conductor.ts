@@ -48,7 +48,14 @@ async function conductWith(agent: AgentName) {
   const untilRest = async () => {
     const open = async () =>
       (await sandbox.call('message.list', { session: id })).map(({ heldBy }) => heldBy);
-    await expect.poll(open).toEqual([]);
+    await expect
+      .poll(open)
+      .toEqual([])
+      .catch(async (cause) => {
+        throw new Error((await sandbox.call('session.paneText', { session: id })).text.trim().slice(-2500), {
+          cause,
+        });
+      });
   };
   const run = async (prompt: string, steps: Step[]) => {
     model.on(prompt, [...steps, say('Over.')]);
@@ -71,9 +78,11 @@ async function conductWith(agent: AgentName) {
   await run(
     'do your rounds',
     [
-      ...write(join(folder, 'HANDOFF.md'), 'Release under way'),
-      shell(`muster launch ${app} -c 'touch escaped'`),
+      ...(agent === 'codex'
+        ? [shell(`muster conductor note HANDOFF.md '# Now\nRelease under way'`)]
+        : write(join(folder, 'HANDOFF.md'), 'Release under way')),
       shell(`muster launch ${app} -c ${agent} -t worker -m 'make the file'`),
+      shell(`muster launch ${app} -c 'touch escaped'`),
     ].map((step) =>
       agent === 'codex' && step.type === 'shell' ? tool('exec_command', { cmd: step.command }) : step,
     ),
@@ -81,8 +90,8 @@ async function conductWith(agent: AgentName) {
   await untilRest();
   expect(readFileSync(join(folder, 'HANDOFF.md'), 'utf8')).toContain('Release under way');
   expect(latest('do your rounds')?.toolResults.slice(-2)).toEqual([
-    expect.stringContaining('is not the name of an agent'),
     expect.stringContaining('Launched "worker"'),
+    expect.stringContaining('is not the name of an agent'),
   ]);
 
   // Its worker asks too.

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type Conductor, CONDUCTOR_NAME } from '../conductor.ts';
-import { callerEnv, folder, line, text, title, variables } from './fields.ts';
+import { type Conductor, CONDUCTOR_NAME, CONDUCTOR_NOTES } from '../conductor.ts';
+import { callerEnv, folder, line, messageText, text, title, variables } from './fields.ts';
 import { returns } from './operation.ts';
 
 const name = z
@@ -37,6 +37,10 @@ export const conductorOperations = {
   ),
   'conductor.list': returns<Conductor[]>()(z.object({ name: name.optional() })),
   'conductor.texts': returns<{ instructions: string; policy: string }>()(z.object({ name })),
+  /** Writes one of the calling conductor's own notes. */
+  'conductor.note': returns<void>()(
+    z.object({ file: z.enum(CONDUCTOR_NOTES), text: messageText, append: z.boolean().default(false) }),
+  ),
   /** Stops it. With `remove` its session goes too, and its folder is moved to `keptAs`. */
   'conductor.teardown': returns<{ keptAs?: string }>()(
     z.object({ name, remove: z.boolean().default(false) }),

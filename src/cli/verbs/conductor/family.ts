@@ -1,3 +1,4 @@
+import { CONDUCTOR_NOTES } from '../../../shared/conductor.ts';
 import type { Call } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import { callerEnv, folderRef, launchFlags, variablesOf } from '../../inputs.ts';
@@ -122,6 +123,18 @@ const heartbeat = verb({
   },
 });
 
+const note = verb({
+  name: 'note',
+  summary: 'As a conductor, write one of your own notes',
+  arguments: { file: { help: 'the note', choices: CONDUCTOR_NOTES }, text: { help: 'its new text' } },
+  flags: { append: { help: 'add the text to its end' } },
+  examples: ["muster conductor note task-log.md --append 'Started the release'"],
+  async run({ file, text, append }, { call }) {
+    await call('conductor.note', { file, text, append });
+    return done(`Wrote ${file}.`, { file });
+  },
+});
+
 const move = verb({
   name: 'move',
   summary: 'Move a stopped conductor to another profile',
@@ -152,6 +165,7 @@ export const conductorFamily: Family = {
     granting('grant', true, "Let a conductor approve other sessions' requests for permission"),
     granting('revoke', false, 'Take that right back'),
     heartbeat,
+    note,
     move,
     teardown,
   ],

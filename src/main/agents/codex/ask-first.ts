@@ -14,24 +14,19 @@ const RULES = 'prefix_rule(pattern = ["muster"], decision = "allow")\n';
 export const isBypass = ({ flag = '', value = '' }: Argument): boolean =>
   BYPASS_FLAGS.test(flag) || (flag === 'config' && BYPASS_KEYS.test(value));
 
-/** Codex asks only to leave its sandbox, so that is read-only but for a conductor's notes. */
+/** Codex asks only to leave its sandbox, so that is read-only. */
 export function askFirstArgs({ askFirst, cwd }: LaunchRequest): string[] {
   if (!askFirst) return [];
-  const asking = ['--ask-for-approval', 'on-request', '-c', 'approvals_reviewer="user"'];
-  if (!askFirst.conductor) return [...asking, '--sandbox', 'read-only'];
+  const asking = [
+    '--ask-for-approval',
+    'on-request',
+    '-c',
+    'approvals_reviewer="user"',
+    '--sandbox',
+    'read-only',
+  ];
+  if (!askFirst.conductor) return asking;
   // Rules are read only from the user's folder, and from a trusted project's.
   installFile(join(cwd, '.codex', 'rules', 'muster.rules'), RULES);
-  const filesystem = {
-    ':root': 'read',
-    ...Object.fromEntries(askFirst.conductor.notes.map((path) => [path, 'write'])),
-  };
-  const overrides = {
-    projects: { [cwd]: { trust_level: 'trusted' } },
-    'permissions.muster': { filesystem },
-    default_permissions: 'muster',
-  };
-  return [
-    ...asking,
-    ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${inlineToml(value)}`]),
-  ];
+  return [...asking, '-c', `projects=${inlineToml({ [cwd]: { trust_level: 'trusted' } })}`];
 }

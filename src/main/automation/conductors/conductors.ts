@@ -1,6 +1,7 @@
-import type { Automation } from '../../../shared/automation.ts';
+import type { Automation, Escalation } from '../../../shared/automation.ts';
 import type { Conductor } from '../../../shared/conductor.ts';
 import { AdvisedError } from '../../../shared/errors.ts';
+import type { MessageKind } from '../../../shared/message.ts';
 import type { SessionEvent } from '../../../shared/session.ts';
 import { oneLine } from '../../agents/text.ts';
 import { findTool } from '../../agents/tools.ts';
@@ -16,6 +17,8 @@ import { Mail } from './mail.ts';
 import { Upkeep } from './upkeep.ts';
 
 const RETRY_MS = 60_000;
+/** The messages whose replies nobody has asked for. */
+const AUTOMATIC = new Set<MessageKind | undefined>(['event', 'notice', 'note']);
 
 /** A profile's conductors. Each is a session whose record says so, so the registry decides which exist. */
 export class Conductors implements Runner {
@@ -133,6 +136,12 @@ export class Conductors implements Runner {
     this.mail.release(sessionId);
   }
 
+  /** The session in need may be unable to take a message, so the reply goes to the conductor, which can act on it. */
+  onReply({ id, title, origin }: Escalation, text: string): void {
+    const event = { id: `reply/${id}/${text}`, origin: `reply from the user to: ${title}`, text };
+    this.tell(origin?.id ?? '', event);
+  }
+
   close(): void {
     this.#alarm.set(undefined);
     this.#upkeep.close();
@@ -190,7 +199,7 @@ export class Conductors implements Runner {
     if (parent && registry.session(sessionId)) this.heartbeat.noteTold(parent, view(sessionId));
 
     const conductor = this.ofSession(sessionId);
-    if (!conductor || kind !== 'finished' || (prompt?.kind !== 'event' && prompt?.kind !== 'notice')) return;
+    if (!conductor || kind !== 'finished' || !AUTOMATIC.has(prompt?.kind)) return;
     const needs = needLines(statuses.lastReply(sessionId)?.text ?? '');
     this.heartbeat.noteNeedLines(conductor, needs);
     // Otherwise every heartbeat would call the user.

@@ -1,14 +1,19 @@
-import { existsSync, lstatSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, lstatSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import guide from '../../../../resources/conductor/guide.md?raw';
 import policy from '../../../../resources/conductor/policy.md?raw';
 import type { HomePaths } from '../../../client/home.ts';
+import type { ParsedInput } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import type { Adapter } from '../../agents/adapter.ts';
 import { ensurePrivateFolder, expandHome, installFile, readTextFile } from '../../system/files.ts';
 import { encodingFault } from '../../system/text-faults.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
+
+const WRITE_BY_TOOLS = 'Write your four files with your file tools, not through the shell.';
+const WRITE_BY_VERB =
+  "Write your four files only with `muster conductor note FILE 'TEXT'`, or add a line with `--append`. A patch would wait for the user.";
 
 export const INSTRUCTIONS_FILE = 'INSTRUCTIONS.md';
 export const POLICY_FILE = 'POLICY.md';
@@ -24,6 +29,7 @@ export function furnishFolder(folder: string, name: string, adapter: Adapter): v
   const files = {
     [adapter.instructionsFile ?? 'AGENTS.md']: guide
       .replaceAll('{{NAME}}', name)
+      .replace('{{HOW_TO_WRITE}}', adapter.allowsOnlyFolders ? WRITE_BY_VERB : WRITE_BY_TOOLS)
       .replaceAll('{{FOLDER}}', () => folder),
     [INSTRUCTIONS_FILE]:
       '# Instructions\n\nThe user has given no standing instructions yet: which projects to look after, and what to do on which event.\n',
@@ -54,6 +60,13 @@ export function readGivenFile(given: string): string {
 export function replaceFile(path: string, text: string): void {
   if (isThere(path) && readTextFile(path) !== text) renameSync(path, `${path}.bak-${stamp()}`);
   installFile(path, text);
+}
+
+export function writeNote(folder: string, { file, text, append }: ParsedInput<'conductor.note'>): void {
+  const path = join(folder, file);
+  const lines = text.endsWith('\n') ? text : `${text}\n`;
+  if (append) appendFileSync(path, lines, { mode: 0o600 });
+  else installFile(path, lines);
 }
 
 /** Returns where it now is, if there was one. */

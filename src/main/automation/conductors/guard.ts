@@ -30,7 +30,7 @@ const OPEN = new RegExp(
     'worktree.(list|inspect|repository|branches)',
     'changes.(list|content)',
     'automation.(list|timeline)',
-    'conductor.list',
+    'conductor.(list|note)',
     'escalation.raise',
     'improve.(run|get|draft)',
     'feedback.prepare',

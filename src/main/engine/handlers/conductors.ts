@@ -1,6 +1,6 @@
 import { MusterError } from '../../../shared/errors.ts';
 import type { Conductors } from '../../automation/conductors/conductors.ts';
-import { refuseAgent } from '../../sessions/caller.ts';
+import { callerOf, localSession, refuseAgent } from '../../sessions/caller.ts';
 import type { EngineControls } from './engine.ts';
 import type { EngineParts, Handlers, Named } from './handler.ts';
 
@@ -21,6 +21,13 @@ export function conductorHandlers(
     'conductor.list': ({ name }) => (name ? [conductors.get(name)] : conductors.all()),
 
     'conductor.texts': async ({ name }) => (await loadSetup()).textsOf(conductors.get(name)),
+
+    'conductor.note': async (input, { caller }) => {
+      const own = conductors.ofSession(localSession(await callerOf(parts, caller))?.id ?? '');
+      if (!own)
+        throw new MusterError('NOT_ALLOWED', 'Only a conductor can write its notes this way. Edit the file.');
+      (await import('../../automation/conductors/folder.ts')).writeNote(own.folder, input);
+    },
 
     'conductor.teardown': async ({ name, remove }, { caller }) => {
       await refuseAgent(parts, caller, 'tear down a conductor');
