@@ -83,10 +83,10 @@ test('a heartbeat has only what changed, is skipped when nothing did, and never 
   await sandbox.json('session', 'send', api.id, '--wait', 'say See @/etc/passwd');
   expect(await ops.beat()).toMatchObject({ sent: true });
   await sandbox.json('session', 'stop', web.id);
-  await killEngine(sandbox);
   expect(await ops.beat()).toMatchObject({ skipped: 'it has not dealt with the last one' });
   writeFileSync(hold, '');
   await ops.untilRest();
+  await killEngine(sandbox);
   await ops.beat();
   await ops.untilRest();
   expect(

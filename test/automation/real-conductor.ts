@@ -48,14 +48,7 @@ async function conductWith(agent: AgentName) {
   const untilRest = async () => {
     const open = async () =>
       (await sandbox.call('message.list', { session: id })).map(({ heldBy }) => heldBy);
-    await expect
-      .poll(open)
-      .toEqual([])
-      .catch(async (cause) => {
-        throw new Error((await sandbox.call('session.paneText', { session: id })).text.trim().slice(-2500), {
-          cause,
-        });
-      });
+    await expect.poll(open).toEqual([]);
   };
   const run = async (prompt: string, steps: Step[]) => {
     model.on(prompt, [...steps, say('Over.')]);

@@ -110,17 +110,13 @@ test('a conductor is set up, edited and removed on the page', async () => {
   await dialog().getByLabel('Agent').selectOption('stand-in');
   await dialog().getByLabel('Instructions').fill('Watch the API');
   expect(await axeViolations(ui.app)).toEqual([]);
-  await ui.page.screenshot({ path: '/tmp/team/conductor-scratch/new.png' }); // SHOT
   await ui.button('Start conductor').click();
   await page().getByRole('article', { name: 'ops' }).getByRole('button', { name: 'Edit…' }).click();
   await dialog().getByLabel('Policy').waitFor();
   expect(await dialog().getByLabel('Instructions').inputValue()).toBe('Watch the API');
   await dialog().getByLabel('Let it approve').check();
-  await ui.page.emulateMedia({ colorScheme: 'dark' }); // SHOT
-  await ui.page.screenshot({ path: '/tmp/team/conductor-scratch/edit.png' }); // SHOT
   await ui.button('Save').click();
   await expect.poll(() => call('conductor.list', {})).toMatchObject([{ name: 'ops', mayApprove: true }]);
-  await ui.page.screenshot({ path: '/tmp/team/conductor-scratch/page.png' }); // SHOT
   await ui.button('Remove…').click();
   await dialog().getByRole('button', { name: 'Remove' }).click();
   await expect.poll(() => page().getByRole('option').count()).toBe(1);
