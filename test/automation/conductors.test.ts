@@ -79,7 +79,7 @@ test('a heartbeat has only what changed, is skipped when nothing did, and never 
   expect(await ops.beat()).toMatchObject({ skipped: 'nothing has changed' });
 
   const hold = join(sandbox.root, 'hold');
-  await sandbox.json('session', 'send', ops.id, `work until ${hold}`);
+  await sandbox.json('session', 'send', ops.id, `work until ${hold}; say Free`);
   await sandbox.json('session', 'send', api.id, '--wait', 'say See @/etc/passwd');
   expect(await ops.beat()).toMatchObject({ sent: true });
   await sandbox.json('session', 'stop', web.id);
