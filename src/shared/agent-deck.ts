@@ -30,6 +30,9 @@ export interface DeckImport {
   settings: string[];
   /** Their ids. */
   goals: string[];
+  watchers: string[];
+  /** A count, since a route's sender may hold a secret topic. */
+  routes: number;
   /** Sessions that an earlier import brought, whether or not they are still here. */
   earlierSessions: number;
   /** About what is carried over. */
@@ -37,17 +40,19 @@ export interface DeckImport {
   leftBehind: Remark[];
 }
 
-export function addsAnything({ profiles, settings, goals }: DeckImport): boolean {
-  return profiles.length + settings.length + goals.length > 0;
+export function addsAnything({ profiles, settings, goals, watchers, routes }: DeckImport): boolean {
+  return profiles.length + settings.length + goals.length + watchers.length + routes > 0;
 }
 
 /** "2 profiles, 5 groups, 31 sessions and 12 settings", without the kinds of which there are none. */
-export function describeAdditions({ profiles, settings, goals }: DeckImport): string {
+export function describeAdditions({ profiles, settings, goals, watchers, routes }: DeckImport): string {
   const amounts = {
     profile: profiles.filter(({ isNew }) => isNew).length,
     group: profiles.flatMap(({ groups }) => groups).length,
     session: profiles.flatMap(({ sessions }) => sessions).length,
     goal: goals.length,
+    watcher: watchers.length,
+    route: routes,
     setting: settings.length,
   };
   const parts = Object.entries(amounts).flatMap(([noun, amount]) =>

@@ -256,7 +256,7 @@ test('a bypass that agent-deck turned on by itself stays off, and one that the u
 
 test('it lists what it could not carry over', () => {
   const left = (text: string) => about(report.leftBehind, text);
-  expect(left('no watchers')).toEqual(['watcher hooks']);
+  expect(left('The type must be')).toEqual(['watcher hooks']);
   expect(left('its goal is missing')).toEqual(['goal ship']);
   expect(left('does not have')).toEqual(['tools.aider.icon', 'docker.default_image']);
   expect(

@@ -179,7 +179,7 @@ describe('a sender with no route', () => {
       await ops.muster('inbox', 'show', (await items('hook'))[0]?.id ?? ''),
       await sandbox.call('wait.events', { after: 0, patienceMs: 1 }),
     ];
-    expect(JSON.stringify(seen)).toContain('an event from a new sender waits');
+    expect(JSON.stringify(seen)).toContain('New sender in hook');
     expect(JSON.stringify(seen)).not.toMatch(/stranger|private/);
     expect(
       JSON.stringify(await sandbox.call('automation.timeline', { kind: 'watcher', id: 'hook' })),

@@ -72,6 +72,8 @@ export const importAgentDeck = verb({
         })),
         settings,
         goals: report.goals,
+        watchers: report.watchers,
+        routes: report.routes,
         earlier_sessions: report.earlierSessions,
         notes,
         not_carried_over: report.leftBehind,

@@ -5,6 +5,7 @@ import type { ParsedInput } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { DEFAULT_PROFILE, PROFILE_NAME } from '../../shared/profile.ts';
 import type { GoalStore } from '../automation/goals/store.ts';
+import type { Watchers } from '../automation/watchers/watchers.ts';
 import { editConfig } from '../config/edit-config.ts';
 import { emptyRegistry, type SessionRecord } from '../registry/records.ts';
 import type { Services } from '../sessions/services.ts';
@@ -17,6 +18,7 @@ import { planProfile, type ProfilePlan, withPlan } from './plan-profile.ts';
 import { readDeck } from './read-deck.ts';
 import { Remarks } from './remarks.ts';
 import { planSettings } from './settings.ts';
+import { addWatchers, planWatchers, unlistedWatchers } from './watchers.ts';
 
 /** The profiles of the home that is imported into. */
 export interface Home<Parts extends Services> {
@@ -24,6 +26,7 @@ export interface Home<Parts extends Services> {
   create(name: string): Promise<Parts>;
   setDefault(name: string): void;
   goals(profile: string): GoalStore;
+  watchers(profile: string): Watchers;
   /** Records the worktree that a session's folder is in, and resolves to the folder as the session is to have it. */
   place(parts: Parts, session: SessionRecord): Promise<string>;
 }
@@ -136,12 +139,27 @@ export async function importDeck<Parts extends Services>(
   };
   const homes = steps.map(({ name }) => homeOf(name));
   const goals = planGoals(readGoals(places, remarks), homes, homeOf(chosen ?? current), { ledger, remarks });
+  const unlisted = await unlistedWatchers(
+    places,
+    deck.profiles.flatMap(({ watchers }) => watchers),
+  );
+  const main = chosen ?? steps.find(({ from }) => from === DEFAULT_PROFILE)?.name ?? steps[0]?.name;
+  const watching = steps.map(({ from, name, parts }) => {
+    const listed = deck.profiles.find((profile) => profile.name === from)?.watchers ?? [];
+    const profile = {
+      name: from,
+      isMain: name === main,
+      watchers: [...listed, ...(name === main ? unlisted : [])],
+    };
+    return { name, ...planWatchers(profile, parts && home.watchers(name), { places, ledger, remarks }) };
+  });
 
   if (!dryRun) {
     if (edits.length > 0) await editConfig(config, edits);
     for (const { name, parts, plan } of steps) await carryOut(home, parts ?? (await home.create(name)), plan);
     for (const { profile, goal } of goals) addGoal(home.goals(profile), goal);
     for (const parts of home.all()) await adoptMcpEntries(parts, Object.keys(asRead.mcps));
+    for (const plan of watching) addWatchers(plan, home.watchers(plan.name));
     if (newDefault) home.setDefault(newDefault);
     await ledger.save();
   }
@@ -155,6 +173,8 @@ export async function importDeck<Parts extends Services>(
       .map(({ name, parts, plan }) => summaryOf(name, !parts, plan)),
     settings: edits.map(({ key }) => dottedKey(key)),
     goals: goals.map(({ goal }) => goal.id),
+    watchers: watching.flatMap(({ watchers }) => watchers.map(({ name }) => name)),
+    routes: new Set(watching.flatMap(({ routes }) => routes.map(({ sender }) => sender))).size,
     earlierSessions: steps.reduce((sum, { plan }) => sum + plan.earlierSessions, 0),
     ...remarks.lists(),
   };

@@ -8,7 +8,7 @@ import { parseJson, readTextFile } from '../system/files.ts';
 const ledgerSchema = z.array(z.array(z.string()));
 
 type Item = [
-  kind: 'setting' | 'profile' | 'default profile' | 'group' | 'session' | 'goal',
+  kind: 'setting' | 'profile' | 'default profile' | 'group' | 'session' | 'goal' | 'watcher' | 'route',
   ...name: string[],
 ];
 

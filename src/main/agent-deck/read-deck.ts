@@ -11,7 +11,7 @@ import { encodingFault } from '../system/text-faults.ts';
 import { readToml } from '../system/toml/edit-toml.ts';
 import { type DeckPlaces, sessionsRoot } from './locate.ts';
 import { readTables } from './read-database.ts';
-import { LATER, type Remarks } from './remarks.ts';
+import type { Remarks } from './remarks.ts';
 import { type DeckProfile, groupSchema, instanceSchema } from './rows.ts';
 
 /** The first line of a config.toml that agent-deck has saved. */
@@ -89,7 +89,9 @@ async function readProfile(name: string, folder: string, scratch: string): Promi
     name,
     instances: instances.map((row) => instanceSchema.parse(row)).sort(inOrder),
     groups: groups.map((row) => groupSchema.parse(row)).sort(inOrder),
-    watchers: watchers.flatMap((row) => z.object({ name: z.string() }).safeParse(row).data?.name ?? []),
+    watchers: watchers.flatMap(
+      (row) => z.object({ name: z.string(), type: z.string() }).safeParse(row).data ?? [],
+    ),
   };
 }
 
@@ -102,18 +104,6 @@ async function profileFolders(root: string): Promise<Map<string, string>> {
   for (const name of await namesIn(root, 'profiles'))
     if (holdsSessions(join(root, 'profiles', name))) folders.set(name, join(root, 'profiles', name));
   return folders;
-}
-
-async function listAutomation(places: DeckPlaces, profiles: DeckProfile[], remarks: Remarks): Promise<void> {
-  const kinds = [{ kind: 'watcher', folder: 'watcher', marker: 'watcher.toml' }];
-  for (const { kind, folder, marker } of kinds) {
-    const root = places.dataWith(folder);
-    for (const name of root ? await namesIn(root, folder) : []) {
-      const isOne = marker ? existsSync(join(root ?? '', folder, name, marker)) : name.endsWith('.json');
-      if (isOne) remarks.leave(`${kind} ${name.replace(/\.json$/, '')}`, LATER);
-    }
-  }
-  for (const name of profiles.flatMap(({ watchers }) => watchers)) remarks.leave(`watcher ${name}`, LATER);
 }
 
 /** Reads all of agent-deck's data, and writes only below `scratch`. */
@@ -132,7 +122,6 @@ export async function readDeck(places: DeckPlaces, scratch: string, remarks: Rem
     if (root && (await profileFolders(other)).size > 0)
       remarks.leave(other, `An older copy: agent-deck reads its sessions from ${root}.`);
   }
-  await listAutomation(places, profiles, remarks);
   const chosen = places.setting('config.json');
   return {
     ...settings,

@@ -1,8 +1,6 @@
 import type { DeckImport, Remark } from '../../shared/agent-deck.ts';
 import { oneLine } from '../agents/text.ts';
 
-export const LATER = 'Muster has no watchers yet. They stay in agent-deck.';
-
 type Subjects = Map<string, Set<string>>;
 
 function add(remarks: Subjects, subject: string, text: string): void {

@@ -79,7 +79,7 @@ export interface DeckProfile {
   name: string;
   instances: Instance[];
   groups: DeckGroup[];
-  watchers: string[];
+  watchers: { name: string; type?: string }[];
 }
 
 /** A conductor's meta.json. */

@@ -20,7 +20,7 @@ import { readEnvFile } from '../sessions/env-file.ts';
 import type { Environment } from '../system/environment.ts';
 import { expandHome } from '../system/files.ts';
 import type { Ledger } from './ledger.ts';
-import { LATER, type Remarks } from './remarks.ts';
+import type { Remarks } from './remarks.ts';
 
 const NO_SUCH_SETTING = 'Settings that Muster does not have.';
 const NO_HTTP_START =
@@ -118,7 +118,6 @@ function customTool(tool: ConfigTable): ConfigTable {
 /** Why a setting stays behind although Muster might read a key of that name. */
 function objection({ key, value }: Setting, deck: ConfigTable): string | undefined {
   const [section = '', name = '', tool] = key;
-  if (section === 'watcher') return LATER;
   if (section === 'shell' && /^(env_files|init_script)$/.test(name))
     return 'Variables for every session. Export them in your login shell, or set env_file under [claude] and its like.';
   if (section === 'hotkeys') return 'Keys of its terminal interface. Muster has its own, in Settings.';

@@ -62,6 +62,7 @@ const withinDeadline = (work: Promise<void>): Promise<void> =>
 export interface RunningProfile extends ProfileApi {
   parts: EngineParts;
   goals: Goals;
+  watchers: Watchers;
   dispatch: Dispatch;
   /** Resolves once the sessions' true states are known. */
   recovered: Promise<void>;
@@ -92,6 +93,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
   });
   const conductors = new Conductors(automations);
   const goals = new Goals(automations, conductors);
+  const watchers = new Watchers(automations, conductors);
   publisher.pushOn(automations.changed, { type: 'automation' });
   const recovered = recovery
     .run()
@@ -142,7 +144,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
 
     ...scheduleHandlers(parts, automations),
 
-    ...watcherHandlers(parts, new Watchers(automations, conductors)),
+    ...watcherHandlers(parts, watchers),
 
     // chat
 
@@ -184,6 +186,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
   return {
     parts,
     goals,
+    watchers,
     dispatch,
     recovered,
     call: ((operation, input) => dispatch(operation, input)) as Call,

@@ -120,7 +120,7 @@ export class Watchers implements Runner {
       { id, name, source, state: 'paused', createdAt: now, updatedAt: now },
       secretFor(source, secret),
     );
-    this.#note(name, 'created', addressOf(source));
+    this.#note(name, 'created');
     this.review();
   }
 

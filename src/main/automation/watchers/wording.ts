@@ -16,7 +16,7 @@ export function waitingWording(event: StoredEvent, reason: string, conductors: s
   const effect = doubt ? 'passes on this one event' : 'passes on all from this sender, now and later';
   const how = hasButtons ? 'Choosing a conductor' : "Replying with a conductor's name";
   return {
-    title: `${watcher}: an event from ${doubt ? 'a doubtful' : 'a new'} sender waits`,
+    title: `${doubt ? 'Doubtful' : 'New'} sender in ${watcher}`,
     text: [
       fenced([`From: ${sender}`, excerpt.startsWith(subject.replace(/…$/, '')) ? '' : subject, excerpt]),
       `Event ${id} waits, as ${reason}.`,
@@ -29,8 +29,8 @@ export function waitingWording(event: StoredEvent, reason: string, conductors: s
 
 export function othersWording(watcher: string): Wording {
   return {
-    title: `${watcher}: events from more senders wait`,
-    text: `They are listed under this watcher on the Automation page, and by \`muster watcher waiting ${watcher}\`. Dismissing this drops them all.`,
+    title: `More senders in ${watcher}`,
+    text: `Their events wait. They are listed under this watcher on the Automation page, and by \`muster watcher waiting ${watcher}\`. Dismissing this drops them all.`,
   };
 }
 

@@ -37,6 +37,7 @@ export function agentDeckHandlers(
               return profiles.get(name).parts;
             },
             goals: (name) => profiles.get(name).goals.store,
+            watchers: (name) => profiles.get(name).watchers,
             setDefault: (name) => profiles.setDefault(name),
             place: (own, session) => placeSession(own, session, {}, {}, async ({ path }) => path),
           },
