@@ -85,6 +85,11 @@ export const launchFlags = {
     names: 'mcp',
     help: 'an MCP server from config.toml to attach; repeatable',
   },
+  channel: {
+    value: 'plugin',
+    repeatable: true,
+    help: "one of Claude Code's own channels, such as plugin:telegram@claude-plugins-official; repeatable",
+  },
   resumeSession: { value: 'id', help: "resume one of the agent's existing conversations" },
 } satisfies Flags;
 
@@ -108,6 +113,7 @@ export function launchSettings(flags: FlagValues<typeof launchFlags>): Input<'se
     envFile: folderRef(flags.envFile),
     account: flags.account,
     mcps: flags.mcp,
+    channels: flags.channel,
     conversationId: flags.resumeSession,
   };
 }

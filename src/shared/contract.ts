@@ -10,6 +10,7 @@ import { configOperations } from './contract/config.ts';
 import {
   color,
   callerEnv,
+  channels,
   conversationId,
   folder,
   group,
@@ -144,6 +145,7 @@ export const contract = {
       envFile: folder.optional(),
       account: title.optional(),
       mcps: mcpNames,
+      channels: channels.optional(),
       /** The id of an existing conversation, to resume it. */
       conversationId: conversationId.optional(),
       /** Begins with a copy of that conversation. */
@@ -185,6 +187,7 @@ export const contract = {
       model: line(200).nullable().optional(),
       wrapper: text.nullable().optional(),
       extraArgs: z.array(text).optional(),
+      channels: channels.optional(),
       notes: text.max(100_000).nullable().optional(),
       conversationId: conversationId.nullable().optional(),
       silent: z.boolean().optional(),

@@ -73,6 +73,8 @@ export interface Session {
   model?: string;
   extraArgs?: string[];
   wrapper?: string;
+  /** The agent's own channel plugins, which push messages into this session. */
+  channels?: string[];
   conversationId?: string;
   /** The session that this one was forked from. */
   forkedFrom?: string;

@@ -32,6 +32,7 @@ export function sessionJson(session: Session): Record<string, unknown> {
     model: session.model,
     account: session.account,
     extra_args: session.extraArgs,
+    channels: session.channels,
     forked_from: session.forkedFrom,
     parent_session_id: session.parentId,
     parent_project_path: session.parentPath,

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { HomePaths } from '../../client/home.ts';
 import { valueAt } from '../../shared/config.ts';
-import { color, conversationId as conversationIdSchema } from '../../shared/contract/fields.ts';
+import { channels, color, conversationId as conversationIdSchema } from '../../shared/contract/fields.ts';
 import { oneLine } from '../agents/text.ts';
 import { AGENTS } from '../agents/tools.ts';
 import { normalizeGroup } from '../registry/groups.ts';
@@ -20,7 +20,6 @@ const MAX_GROUP_DEPTH = 16;
 /** What a session may have in agent-deck and has not here, by its key in `tool_data`. */
 const EXTRAS = {
   plugins: 'A session’s plugins. Enable them in the agent itself.',
-  channels: 'A session’s channels. Pass them as extra arguments.',
   additional_paths: 'A session’s additional repositories. It runs in its main folder.',
   idle_timeout_secs: 'A session’s idle timeout.',
   generic_session_id: 'A custom tool’s conversation. Its session starts a new one.',
@@ -108,6 +107,11 @@ export async function recordOf(
   if (!existsSync(session.path))
     remarks.note(subject, 'The folder no longer exists. Set another before you start the session.');
   const has = (key: string): boolean => [row.data[key]].flat().some(Boolean);
+  if (has('channels')) {
+    const takesThem = AGENTS.find(({ name }) => name === session.tool)?.channelArgs;
+    session.channels = takesThem && channels.safeParse(row.data.channels).data;
+    if (!session.channels) remarks.leave(subject, 'Channels that the session’s agent would not take.');
+  }
   for (const [key, what] of Object.entries(EXTRAS)) if (has(key)) remarks.leave(subject, what);
   if (valueAt(source.deck.config, ['mcp_pool', 'enabled']) === true && has('loaded_mcp_names')) {
     remarks.note(

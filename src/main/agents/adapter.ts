@@ -141,6 +141,8 @@ export interface Adapter {
   isProcess?(argv: string[]): boolean;
 
   launch(request: LaunchRequest): LaunchAdditions;
+  /** For an agent with channel plugins of its own: the arguments that turn these on. */
+  channelArgs?(channels: string[]): string[];
   /** The arguments with which its own CLI queues a message for a conversation that is open in another terminal. */
   queueArgs?(conversationId: string, text: string): string[];
   /** Words a text so that, pasted at the prompt, it is a message and not a command. */

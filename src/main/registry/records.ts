@@ -46,6 +46,7 @@ const sessionSchema = z.object({
   command: z.string().optional(),
   model: z.string().optional(),
   extraArgs: z.array(z.string()).optional(),
+  channels: z.array(z.string()).optional(),
   wrapper: z.string().optional(),
   env: z.record(z.string(), z.string()).optional(),
   envFile: z.string().optional(),

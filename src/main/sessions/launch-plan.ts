@@ -197,6 +197,7 @@ export async function planLaunch(
     installFile: install,
   });
 
+  const channelArgs = (session.channels && adapter.channelArgs?.(session.channels)) ?? [];
   const omitted = (additions.omittedUserArgs ?? []).map((position) => userArgs.length - position);
   const users = omitArguments(line, extraArgs, omitted);
   if (hasHooks && folder) installHookFolder(services, adapter, folder);
@@ -221,7 +222,7 @@ export async function planLaunch(
       id: terminalId,
       argv: [
         ...(setup?.argv ?? []),
-        ...shellArgv(users.line, optionOf(layers, 'wrapper'), [...users.more, ...additions.args]),
+        ...shellArgv(users.line, optionOf(layers, 'wrapper'), [...users.more, ...channelArgs, ...additions.args]),
       ],
       cwd,
       env: {

@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import type { ParsedInput } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { isWithinGroup } from '../../shared/group.ts';
+import type { Adapter } from '../agents/adapter.ts';
 import { wrapCommand } from '../agents/command-line.ts';
 import { withDoneInstruction } from '../agents/sentinel.ts';
 import { oneLine } from '../agents/text.ts';
@@ -72,6 +73,16 @@ export function prepareTask(
   return (assertDone ?? tool.assertsDone) ? withDoneInstruction(task) : task;
 }
 
+/** A fork does not get them: two sessions would take each other's messages. */
+export function channelsFor(adapter: Adapter, channels: string[] = []): string[] | undefined {
+  if (channels.length === 0) return undefined;
+  if (adapter.channelArgs) return [...new Set(channels)];
+  throw new MusterError(
+    'INVALID_OPERATION',
+    `${adapter.label} has no channel plugins. "muster chat add" connects any agent with Telegram or Slack.`,
+  );
+}
+
 /** A record that is not yet in the registry. Its title is made unique when it gets there, unless the user chose it. */
 export function newSession(
   services: Services,
@@ -103,6 +114,7 @@ export function newSession(
     path,
     group,
     title: input.title ?? (oneLine(basename(path), 100) || path),
+    channels: channelsFor(adapter, input.channels),
     parentId: parent?.id,
     isSilent: input.silent || undefined,
     ...(input.forksConversation ? { forkedFrom: { conversation } } : { conversation }),

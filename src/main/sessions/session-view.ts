@@ -72,6 +72,7 @@ export function sessionView(
     hasAccounts: !!adapter?.conversations?.files && !record.launch?.guest,
     takesSkills: !!adapter?.skillFolder,
     worktree,
+    channels: record.channels,
     newlineKey: adapter?.newlineKey,
     parentId: record.parentId,
     isSilent: record.isSilent,

@@ -35,6 +35,9 @@ export const messageText = z
   .refine((value) => value.trim() !== '', 'must not be empty');
 export const draftText = z.string().max(MAX_MESSAGE_BYTES, 'must be at most 1 MB');
 export const conversationId = z.string().regex(/^\w[\w-]{0,127}$/, 'is not a conversation id');
+export const channels = z
+  .array(z.string().regex(/^(plugin:[\w.-]+@|server:)[\w.-]+$/, 'must be plugin:NAME@MARKETPLACE or server:NAME'))
+  .max(20);
 export const color = z
   .string()
   .regex(/^(#[\da-f]{6}|1?\d?\d|2[0-4]\d|25[0-5])$/i, 'must be #RRGGBB, or a terminal colour from 0 to 255');

@@ -24,6 +24,7 @@ const FIELDS: Record<string, (value: string, values: string[]) => Changes> = {
   model: (model) => ({ model }),
   wrapper: (wrapper) => ({ wrapper }),
   'extra-args': (_value, values) => ({ extraArgs: values.filter(Boolean) }),
+  channels: (value) => ({ channels: value.split(/[\s,]+/).filter(Boolean) }),
   notes: (notes) => ({ notes }),
   pin: (value) => ({ pin: pinOf(value) }),
   color: (value) => ({ color: value || null }),

@@ -36,6 +36,7 @@ export const claude: Adapter = {
   startupSettleMs: 1000,
   launch,
   textOnly,
+  channelArgs: (channels) => ['--channels', ...channels],
   readHook,
   readGauges,
   watchStatus,

@@ -7,7 +7,7 @@ import { findSession } from '../../registry/find-session.ts';
 import { moveSession, withGroup } from '../../registry/groups.ts';
 import type { SessionRecord } from '../../registry/records.ts';
 import { inheritsAskFirst } from '../../sessions/ask-first.ts';
-import { callerOf, localSession, type Sender } from '../../sessions/caller.ts';
+import { callerOf, localSession, refuseAgent, type Sender } from '../../sessions/caller.ts';
 import { dropSession } from '../../sessions/drop-session.ts';
 import type { StartOptions } from '../../sessions/lifecycle.ts';
 import { forkOf, freeTitle, newSession, prepareTask } from '../../sessions/new-session.ts';

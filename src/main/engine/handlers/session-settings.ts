@@ -1,13 +1,14 @@
 import type { ParsedInput } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import { wrapCommand } from '../../agents/command-line.ts';
-import { chooseTool } from '../../agents/tools.ts';
+import { chooseTool, requireTool } from '../../agents/tools.ts';
 import { accountsOf } from '../../config/accounts.ts';
 import { checkParent } from '../../registry/family.ts';
 import { findSession } from '../../registry/find-session.ts';
 import type { SessionRecord } from '../../registry/records.ts';
-import { callerOf, localSession } from '../../sessions/caller.ts';
+import { callerOf, localSession, refuseAgent } from '../../sessions/caller.ts';
 import { requireFolder } from '../../sessions/launch-plan.ts';
+import { channelsFor } from '../../sessions/new-session.ts';
 import type { EngineParts, Handlers } from './handler.ts';
 
 export function sessionSettings(parts: EngineParts): Handlers<'session.set' | 'session.current'> {
@@ -28,6 +29,8 @@ export function sessionSettings(parts: EngineParts): Handlers<'session.set' | 's
       Object.assign(changes, { command: undefined }, chooseTool(config.current, input.command));
 
     const isNewTool = changes.tool !== undefined && changes.tool !== session.tool;
+    if (input.channels || isNewTool)
+      changes.channels = channelsFor(requireTool(config.current, changes.tool ?? session.tool), input.channels);
     if (isNewTool || input.conversationId !== undefined) {
       if (session.launch) {
         throw new MusterError(
@@ -51,8 +54,9 @@ export function sessionSettings(parts: EngineParts): Handlers<'session.set' | 's
   }
 
   return {
-    'session.set': (input) =>
-      lifecycle.exclusively(findSession(registry, input.session).id, (session) => {
+    'session.set': (input, { caller }) =>
+      lifecycle.exclusively(findSession(registry, input.session).id, async (session) => {
+        if (input.channels) await refuseAgent(parts, caller, 'give a session a channel');
         registry.changeSession(session.id, changesFor(session, input));
         return view(session.id);
       }),
