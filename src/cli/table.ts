@@ -8,6 +8,7 @@ import { killAgent } from './verbs/agent/kill.ts';
 import { notifyAgent } from './verbs/agent/notify.ts';
 import { watchAgent } from './verbs/agent/watch.ts';
 import { automation } from './verbs/automation.ts';
+import { chat } from './verbs/chat.ts';
 import { completion } from './verbs/completion.ts';
 import { conductorFamily } from './verbs/conductor/family.ts';
 import { configFamily } from './verbs/config/config.ts';
@@ -149,6 +150,7 @@ export const commandTable: (Verb | Family)[] = [
   conductorFamily,
   watcher,
   improve,
+  chat,
   skill,
   account,
   {

@@ -5,6 +5,7 @@ import { agentOperations } from './contract/agents.ts';
 import { automationOperations } from './contract/automation.ts';
 import { changeOperations } from './contract/changes.ts';
 import { conductorOperations } from './contract/conductors.ts';
+import { chatOperations } from './contract/chat.ts';
 import { editOperations } from './contract/edits.ts';
 import { configOperations } from './contract/config.ts';
 import {
@@ -275,6 +276,7 @@ export const contract = {
   ...terminalFileOperations,
   ...usageOperations,
   ...changeOperations,
+  ...chatOperations,
   ...worktreeOperations,
   ...scheduleOperations,
   ...automationOperations,

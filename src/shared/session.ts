@@ -53,6 +53,13 @@ export interface PendingQuestion extends Question {
   isPartial?: boolean;
 }
 
+/** The options that are whole answers. */
+export function choicesOf({ options = [], freeform }: PendingQuestion): { label: string; number: number }[] {
+  return options
+    .map((label, index) => ({ label, number: index + 1 }))
+    .filter(({ number }) => number !== freeform);
+}
+
 export interface Failure {
   kind: 'exit' | 'lost' | 'api' | 'sign-in' | 'usage-limit';
   message: string;

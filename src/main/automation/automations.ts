@@ -10,6 +10,7 @@ import {
 import type { Call } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
 import type { Session } from '../../shared/session.ts';
+import type { Inbox } from '../inbox/inbox.ts';
 import type { Mailbox } from '../messaging/mailbox.ts';
 import type { Lifecycle } from '../sessions/lifecycle.ts';
 import type { Services } from '../sessions/services.ts';
@@ -20,6 +21,7 @@ import { Timeline } from './timeline.ts';
 export interface AutomationParts extends Services {
   database: DatabaseSync;
   escalations: Escalations;
+  inbox: Inbox;
   lifecycle: Lifecycle;
   mailbox: Mailbox;
   view(sessionId: string): Session;
@@ -42,6 +44,8 @@ export interface Runner {
   onReply?(escalation: Escalation, text: string): Promise<void> | void;
   /** The user has closed one of its escalations with no reply. */
   onDismiss?(escalation: Escalation): Promise<void> | void;
+  /** The conductor that one of these works for, whose chat then gets its escalations. */
+  conductorOf?(id: string): string | undefined;
   close?(): Promise<void> | void;
 }
 

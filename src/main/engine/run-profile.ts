@@ -3,6 +3,7 @@ import type { Call } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
 import type { Workspace } from '../../shared/workspace.ts';
 import { Automations } from '../automation/automations.ts';
+import { Chats } from '../automation/chat/chats.ts';
 import { Conductors } from '../automation/conductors/conductors.ts';
 import { Watchers } from '../automation/watchers/watchers.ts';
 import { Goals } from '../automation/goals/goals.ts';
@@ -20,6 +21,7 @@ import { accountHandlers } from './handlers/accounts.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { automationHandlers } from './handlers/automation.ts';
 import { changeHandlers } from './handlers/changes.ts';
+import { chatHandlers } from './handlers/chat.ts';
 import { commentHandlers } from './handlers/comments.ts';
 import { conductorHandlers } from './handlers/conductors.ts';
 import { editHandlers } from './handlers/edits.ts';
@@ -146,7 +148,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
 
     ...watcherHandlers(parts, watchers),
 
-    // chat
+    ...chatHandlers(parts, new Chats(automations, conductors)),
 
     ...improveHandlers(parts, automations, conductors),
   });

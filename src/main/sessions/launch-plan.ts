@@ -222,7 +222,11 @@ export async function planLaunch(
       id: terminalId,
       argv: [
         ...(setup?.argv ?? []),
-        ...shellArgv(users.line, optionOf(layers, 'wrapper'), [...users.more, ...channelArgs, ...additions.args]),
+        ...shellArgv(users.line, optionOf(layers, 'wrapper'), [
+          ...users.more,
+          ...channelArgs,
+          ...additions.args,
+        ]),
       ],
       cwd,
       env: {

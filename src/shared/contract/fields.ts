@@ -36,7 +36,9 @@ export const messageText = z
 export const draftText = z.string().max(MAX_MESSAGE_BYTES, 'must be at most 1 MB');
 export const conversationId = z.string().regex(/^\w[\w-]{0,127}$/, 'is not a conversation id');
 export const channels = z
-  .array(z.string().regex(/^(plugin:[\w.-]+@|server:)[\w.-]+$/, 'must be plugin:NAME@MARKETPLACE or server:NAME'))
+  .array(
+    z.string().regex(/^(plugin:[\w.-]+@|server:)[\w.-]+$/, 'must be plugin:NAME@MARKETPLACE or server:NAME'),
+  )
   .max(20);
 export const color = z
   .string()

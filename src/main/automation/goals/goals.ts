@@ -61,6 +61,11 @@ export class Goals implements Runner {
     return this.store.all().map(asAutomation);
   }
 
+  conductorOf(id: string): string | undefined {
+    const { conductor, owner } = this.store.get(id) ?? {};
+    return conductor ?? this.#parts.registry.session(owner?.id ?? '')?.conductor?.name;
+  }
+
   /** Resolves to the goal's id. If its worker cannot be started, nothing is kept. */
   async create(input: ParsedInput<'goal.start'>, { needsConsent, ...starter }: Starter): Promise<string> {
     const earlier =

@@ -2,6 +2,7 @@ import type { CheckResult, Goal } from '../../../shared/goal.ts';
 import { withHiddenShown } from '../../../shared/inbox.ts';
 import { withoutControls, withoutMentions } from '../../../shared/message.ts';
 import { oneLine } from '../../agents/text.ts';
+import { paragraphs } from '../paragraphs.ts';
 import { RECEIPT_FILE } from './receipts.ts';
 
 // What a goal says to its worker, its owner and the user.
@@ -21,7 +22,6 @@ function fenced(text: string): string {
   return `${fence}\n${text}\n${fence}`;
 }
 
-const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 const origin = ({ id }: Goal): string => `[Muster goal ${id}]`;
 
 function whatItPrinted({ outcome, output }: CheckResult, length = output.length): string {

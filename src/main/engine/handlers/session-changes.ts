@@ -99,6 +99,7 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
       const earlier = addedBy(request);
       if (earlier) return withTask(view(earlier.id), messageIdOf(request));
       if (request.caller?.isAgent) requireNamedAgent(parts.config.current, input.command);
+      if (input.channels?.length) await refuseAgent(parts, request.caller, 'give a session a channel');
       const sender = await callerOf(parts, request.caller);
       const parent = input.parent
         ? findSession(registry, input.parent)

@@ -30,7 +30,10 @@ export function sessionSettings(parts: EngineParts): Handlers<'session.set' | 's
 
     const isNewTool = changes.tool !== undefined && changes.tool !== session.tool;
     if (input.channels || isNewTool)
-      changes.channels = channelsFor(requireTool(config.current, changes.tool ?? session.tool), input.channels);
+      changes.channels = channelsFor(
+        requireTool(config.current, changes.tool ?? session.tool),
+        input.channels,
+      );
     if (isNewTool || input.conversationId !== undefined) {
       if (session.launch) {
         throw new MusterError(

@@ -4,6 +4,7 @@ import { conductorActions, ConductorForm } from './conductor-form.tsx';
 import { goalActions, GoalForm } from './goal-form.tsx';
 import { improveActions } from '../improve/actions.tsx';
 import { ImproveForm } from '../improve/improve-form.tsx';
+import { chatActions, ChatForm } from './chat-form.tsx';
 import type { Kind } from './kind.ts';
 import { scheduleActions, ScheduleForm } from './schedule-form.tsx';
 import { watcherActions } from './watchers/actions.tsx';
@@ -49,6 +50,9 @@ export const KINDS: Record<AutomationKind, Kind> = {
     label: 'Chat',
     icon: MessageCircle,
     blurb: 'Brings the inbox or a conductor to Telegram or Slack.',
+    Form: ChatForm,
+    actions: chatActions,
+    restarts: true,
   },
 
   improvement: {

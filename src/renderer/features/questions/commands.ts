@@ -1,6 +1,6 @@
 import { Check, MessageCircleQuestion, X } from 'lucide-react';
 import type { Answer } from '../../../shared/contract.ts';
-import type { PendingQuestion } from '../../../shared/session.ts';
+import { choicesOf, type PendingQuestion } from '../../../shared/session.ts';
 import { call } from '../../bridge.ts';
 import type { Command, Target } from '../commands/command.ts';
 import { openOverlay } from '../overlays/store.ts';
@@ -20,13 +20,6 @@ export function answer({ sessionId, question }: Asked, given: Answer): void {
 /** Notes what the target's session asks now, so that a menu that stays open never answers a later question. */
 export function withQuestion(target: Target): Target {
   return { ...target, question: getSession(target.sessionId)?.question };
-}
-
-/** The options that are whole answers. */
-export function choicesOf({ options = [], freeform }: PendingQuestion): { label: string; number: number }[] {
-  return options
-    .map((label, index) => ({ label, number: index + 1 }))
-    .filter(({ number }) => number !== freeform);
 }
 
 /** The options of a question, which can be picked straight from a menu. Any other request is shown whole first. */

@@ -1,12 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import type { Answer } from '../../../shared/contract.ts';
+import { choicesOf } from '../../../shared/session.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { RequestView } from '../inbox/request-view.tsx';
 import { useDetail } from '../inbox/use-detail.ts';
 import { closeOverlay } from '../overlays/store.ts';
 import { useSession } from '../workspace/store.ts';
-import { answer, type Asked, choicesOf } from './commands.ts';
+import { answer, type Asked } from './commands.ts';
 
 /** The whole of what a session asks. It never goes on to the next question by itself. */
 export function QuestionDialog(asked: Asked): ReactNode {
