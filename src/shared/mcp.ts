@@ -51,6 +51,8 @@ export interface AttachmentChange {
   /** The files that were written. */
   files: string[];
   isChanged: boolean;
+  /** Every place that the session now gets the server from. */
+  attachments: Attachment[];
   applies: 'restarted' | 'after-turn' | 'next-start' | 'needs-restart' | 'already';
 }
 

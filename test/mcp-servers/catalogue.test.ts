@@ -197,3 +197,9 @@ test('the servers that `claude mcp add` keeps for a folder are listed for its se
   await sandbox.call('session.add', { path, title: 'kept', command: 'claude' });
   expect(await sandbox.json('mcp', 'attached', 'kept')).toMatchObject({ global: ['all'], project: ['here'] });
 });
+
+test('a detach warns if the session still gets the server from elsewhere', async () => {
+  await sandbox.call('mcp.attach', { session: 'host', name: 'demo', scope: 'session' });
+  const { code, stderr } = await sandbox.muster(['mcp', 'detach', 'host', 'demo']);
+  expect([code, stderr]).toEqual([0, expect.stringContaining('still gets "demo" from the config scope')]);
+});

@@ -87,12 +87,18 @@ function changeVerb(name: 'attach' | 'detach', summary: string, details: string)
       const [scope, other] = (Object.keys(flags) as McpScope[]).filter((key) => flags[key]);
       if (other)
         throw new MusterError('INVALID_INPUT', 'Give only one of --local, --global and --session-only.');
-      const { sessionId, title, scopes, files, isChanged, applies } = await call(`mcp.${name}`, {
+      const { sessionId, title, scopes, files, isChanged, attachments, applies } = await call(`mcp.${name}`, {
         session: sessionRef(input.session),
         name: input.name,
         scope,
         restart: input.restart,
       });
+      if (name === 'detach' && attachments.length > 0) {
+        const from = attachments.map(scopeOf).join(' and ');
+        warn(
+          `"${title}" still gets "${input.name}" from the ${from} scope. "muster mcp attached" shows where.`,
+        );
+      }
       const what =
         name === 'detach'
           ? `Detached "${input.name}" from`

@@ -74,10 +74,16 @@ export function mcpHandlers(parts: EngineParts): Handlers<Named<'mcp'>> {
     const made = await (await changes())[verb](parts, subject, input.name, input.scope);
     if (verb === 'detach') (await entries()).sweepServer(parts, parts.everyProfile(), input.name);
     await registry.saved();
-    const isStale = (await attached(id)).needsRestart;
+    const { needsRestart: isStale, attachments: all } = await attached(id);
     const unrestarted = !launch ? 'next-start' : isStale ? 'needs-restart' : 'already';
     const applies = input.restart && (isStale || made.isChanged) ? await apply(id) : unrestarted;
-    return { ...made, sessionId: id, title, applies };
+    return {
+      ...made,
+      sessionId: id,
+      title,
+      attachments: all.filter(({ name }) => name === input.name),
+      applies,
+    };
   }
 
   async function refreshFiles(name: string): Promise<void> {
