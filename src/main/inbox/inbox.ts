@@ -50,10 +50,7 @@ export class Inbox {
     parts.escalations.raised.add((escalation) => {
       const { id, at, title, summary, sessionId } = itemOfEscalation(escalation);
       const text = escalation.isPrivate ? '' : summary;
-      parts.statuses.events.add(
-        { kind: 'escalated', escalationId: id, sessionId, at, title, text },
-        false,
-      );
+      parts.statuses.events.add({ kind: 'escalated', escalationId: id, sessionId, at, title, text }, false);
       this.escalationsChanged.emit();
       // Once the transaction is over.
       queueMicrotask(() => this.reminded.emit());
