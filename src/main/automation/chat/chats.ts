@@ -50,6 +50,7 @@ export class Chats implements Runner {
     const { registry, statuses, messages, inbox } = this.#automations.parts;
     const review = (): void => this.#chats.forEach((chat) => chat.review());
     for (const source of [
+      this.#automations.changed,
       registry.changed,
       statuses.changed,
       messages.changed,
