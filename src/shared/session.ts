@@ -1,5 +1,6 @@
 import type { Conflict, PullRequest } from './changes.ts';
 import { type InboxItem, isSetAside } from './inbox.ts';
+import { withoutMarks } from './markdown-marks.ts';
 import type { Worktree } from './worktree.ts';
 
 export type SessionState =
@@ -173,7 +174,7 @@ export function statusLine(session: Session): string | undefined {
     case 'working':
       return session.activity;
     default:
-      return session.completion?.summary || session.preview;
+      return session.completion?.summary || (session.preview && withoutMarks(session.preview));
   }
 }
 

@@ -1,13 +1,11 @@
 import type { Escalation } from '../../shared/automation.ts';
 import type { InboxItem } from '../../shared/inbox.ts';
+import { withoutMarks } from '../../shared/markdown-marks.ts';
 import { oneLine } from '../agents/text.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import { hasUnseenFailure, type Status } from '../sessions/status.ts';
 
 const SEPARATOR = ':';
-
-/** A row is plain text, where Markdown's commonest marks are only noise. */
-const withoutMarks = (line: string): string => line.replace(/\*\*|`+|(?<=^| )#{2,6} |^# /g, '');
 
 /** The session that an id is of, if it is the id of a session's item. */
 export function sessionOfItem(id: string): string | undefined {
