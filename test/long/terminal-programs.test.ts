@@ -31,7 +31,8 @@ async function open(title, command = title) {
   await screen.show(title);
 }
 
-const PATHS = /Screenshot\.png|pasted\/image-/g;
+/** Not in the tree of the folder's files, which Gemini CLI sends too. */
+const PATHS = /(?<!─My )Screenshot\.png|pasted\/image-/g;
 /** Claude Code and Codex send the images. OpenCode knows that the mock model takes none, and the others send paths. */
 const SIGN_OF_IMAGE = { gemini: PATHS, pi: PATHS, opencode: /does not support image/g };
 
