@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { describe, expect, test } from 'vitest';
 import { sharedSandbox, testSandbox } from '../rig/test-sandbox.ts';
 import { enginePid, titles } from './helpers.ts';
@@ -98,6 +99,17 @@ describe('the registry', () => {
     writeFileSync(sandbox.paths.registry, later);
     expect((await sandbox.muster(['add', '-c', 'shell'])).stderr).toMatch(/newer/);
     expect(contents(sandbox)).toContain(later);
+  });
+
+  test('beside a database of a later format is explained, and neither is written over', async () => {
+    const sandbox = await withTwoSessions();
+    const database = new DatabaseSync(sandbox.paths.database);
+    database.exec('PRAGMA user_version = 999');
+    database.close();
+    const stored = () => [...contents(sandbox), readFileSync(sandbox.paths.database, 'base64')];
+    const before = stored();
+    expect((await sandbox.muster(['add', '-c', 'shell'])).stderr).toMatch(/state\.db was written by a newer/);
+    expect(stored()).toEqual(before);
   });
 
   test('keeps every change of 20 commands at once, from a cold start and through a crash', async () => {

@@ -2,7 +2,7 @@ import { copyFileSync, renameSync } from 'node:fs';
 import { z } from 'zod';
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import type { Problem } from '../../shared/workspace.ts';
-import { readTextFile } from '../system/files.ts';
+import { newerFormat, readTextFile } from '../system/files.ts';
 import { withGroup } from './groups.ts';
 import { emptyRegistry, FORMAT_VERSION, type RegistryData, registrySchema } from './records.ts';
 
@@ -13,12 +13,7 @@ type Reading = { data: RegistryData } | { damage: string; keptAs: string } | und
 function parse(path: string, text: string): RegistryData {
   const json: unknown = JSON.parse(text);
   const { version } = z.object({ version: z.int() }).parse(json);
-  if (version > FORMAT_VERSION) {
-    throw new MusterError(
-      'STORAGE_FAILED',
-      `${path} was written by a newer Muster (format ${version}; this one reads ${FORMAT_VERSION}). Update Muster.`,
-    );
-  }
+  if (version > FORMAT_VERSION) throw newerFormat(path, version, FORMAT_VERSION);
   const data = registrySchema.parse(json);
   // A file edited by hand may name a group that it does not list.
   const paths = [...emptyRegistry().groups, ...data.groups].map((group) => group.path);

@@ -50,3 +50,8 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+export function newerFormat(path: string, found: number, known: number): MusterError {
+  const message = `${path} was written by a newer Muster (format ${found}; this one reads ${known}). Update Muster.`;
+  return new MusterError('STORAGE_FAILED', message);
+}

@@ -1,5 +1,8 @@
 import { renameSync, rmSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
+import { newerFormat } from './files.ts';
+
+const DATABASE_FORMAT = 1;
 
 export const SQLITE_BUSY = 5;
 const SQLITE_CORRUPT = 11;
@@ -14,6 +17,9 @@ function open(path: string): DatabaseSync {
   try {
     // In WAL mode, NORMAL loses nothing when a process dies, and spares each commit an fsync.
     database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; SELECT 1 FROM sqlite_schema');
+    const format = Number(database.prepare('PRAGMA user_version').get()?.user_version);
+    if (format > DATABASE_FORMAT) throw newerFormat(path, format, DATABASE_FORMAT);
+    if (format < DATABASE_FORMAT) database.exec(`PRAGMA user_version = ${DATABASE_FORMAT}`);
     return database;
   } catch (error) {
     database.close();
