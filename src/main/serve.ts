@@ -3,12 +3,16 @@ import { CANNOT_START } from '../client/headless.ts';
 import { homePaths } from '../client/home.ts';
 import { messageOf } from '../shared/errors.ts';
 import { startEngine } from './engine/start.ts';
+import { outliveLogin } from './system/logout.ts';
 
 const IDLE_EXIT_MS = 10 * 60_000;
 const IDLE_CHECK_MS = 30_000;
 
 async function serve(): Promise<void> {
   const paths = homePaths();
+  const stays = process.argv.includes('--stay');
+  // The parent is the supervisor. An engine in the foreground belongs to its terminal or its service.
+  if (!stays) await outliveLogin('engine', [process.ppid, process.pid]);
   const engine = await startEngine({
     paths,
     openStore: async ({ cwd, name }) =>
@@ -20,7 +24,6 @@ async function serve(): Promise<void> {
   const exit = (): void => void engine.close().then(() => process.exit(0));
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, exit);
 
-  const stays = process.argv.includes('--stay');
   let busyAt = performance.now();
   setInterval(() => {
     if (stays || engine.hasWork()) busyAt = performance.now();

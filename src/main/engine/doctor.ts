@@ -8,6 +8,7 @@ import { listHookFolders } from '../sessions/hook-folders.ts';
 import type { Services } from '../sessions/services.ts';
 import { listTools } from '../sessions/tool-list.ts';
 import { LOG_FILE } from '../system/log.ts';
+import { checkLogout } from '../system/logout.ts';
 
 async function attempt(name: string, check: () => Promise<string> | string): Promise<Check> {
   try {
@@ -60,6 +61,7 @@ export async function runChecks(services: Services): Promise<Check[]> {
       const tmux = kind === 'tmux' ? await hosts.findTmux() : undefined;
       return tmux ? `tmux ${tmux.version} at ${tmux.executable}` : 'the built-in host';
     }),
+    ...(process.platform === 'linux' ? [await checkLogout()] : []),
     ...tools
       .filter(({ name }) => AGENTS.some((agent) => agent.name === name) || name in config.current.tools)
       .map(({ name, executable, version, installHint }): Check => {

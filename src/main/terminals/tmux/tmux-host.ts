@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { readTextFile } from '../../system/files.ts';
+import { outliveLogin } from '../../system/logout.ts';
 import { REPLY_DEADLINE_MS, unknownTerminal } from '../errors.ts';
 import { prepareLaunch } from '../launch.ts';
 import { EARLY_STATUS_MS, observeOnceFound } from '../observing.ts';
@@ -228,6 +229,7 @@ class TmuxHost implements TerminalHost {
     });
     this.#lastServerPid = connection?.serverPid;
     if (!connection) return this.#roster.reconcile([]);
+    if (start) await outliveLogin('tmux', [connection.serverPid]);
     try {
       await this.#refresh(connection);
     } catch (error) {
