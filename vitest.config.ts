@@ -1,11 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
-const long = process.env.MUSTER_TEST_LONG === '1';
+const suite = process.env.MUSTER_TEST_SUITE;
 
 export default defineConfig({
   test: {
-    include: long ? ['test/long/**/*.test.ts'] : ['src/**/*.test.ts', 'test/**/*.test.ts'],
-    exclude: ['**/node_modules/**', ...(long ? [] : ['test/long/**'])],
+    include: suite ? [`test/${suite}/**/*.test.ts`] : ['src/**/*.test.ts', 'test/**/*.test.ts'],
+    exclude: ['**/node_modules/**', ...(suite ? [] : ['test/{long,installs}/**'])],
     maxWorkers: 2,
     testTimeout: 90_000,
     hookTimeout: 90_000,

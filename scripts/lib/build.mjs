@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeCliCodeCache } from './code-cache.mjs';
 import { ensurePackages } from './packages.mjs';
@@ -32,7 +32,7 @@ export async function build() {
     await vite.build({
       configFile: false,
       logLevel: 'warn',
-      ssr: { noExternal: true, external: ['node-pty'] },
+      ssr: { noExternal: true },
       build: {
         ssr: entry,
         outDir: join('out', name),
@@ -44,6 +44,11 @@ export async function build() {
       },
     });
   }
+  // Bundled, node-pty looks for its binaries beside the bundle.
+  cpSync('node_modules/node-pty/prebuilds', 'out/pty-host/prebuilds', {
+    recursive: true,
+    filter: (path) => !path.includes('win32'),
+  });
   writeCliCodeCache();
   writeFileSync(stamp, startedAt.toISOString());
   utimesSync(stamp, startedAt, startedAt);

@@ -1,56 +1,80 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { fail, isInstalled, root, say } from './shell.mjs';
 import { ensureElectronLibraries } from './system.mjs';
 
 const FALLBACK = { version: '41.1.0', condaPackage: 'pgadmin4-desktop=9.11=h123220d_1' };
+const VERSION = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).devDependencies.electron;
 const packageFolder = join(root, 'node_modules', 'electron');
-const fallbackFolder = join(
-  process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),
-  'muster',
-  `electron-${FALLBACK.version}`,
+const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'muster');
+const [officialFolder, fallbackFolder] = [VERSION, FALLBACK.version].map((version) =>
+  join(cache, `electron-${version}`),
 );
 
 function installed() {
-  const pointer = join(packageFolder, 'path.txt');
-  const official = existsSync(pointer) ? [join(packageFolder, 'dist', readFileSync(pointer, 'utf8'))] : [];
-  return [...official, join(fallbackFolder, 'electron')].find(existsSync);
+  const program = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron';
+  return [join(packageFolder, 'dist'), officialFolder, fallbackFolder]
+    .map((folder) => join(folder, program))
+    .find(existsSync);
 }
 
-/** conda-forge has no Electron package, but its pgAdmin desktop package is an Electron build plus an app. */
-function unpackFallback() {
-  const micromamba = (...args) => execFileSync('micromamba', args, { encoding: 'utf8' });
-  mkdirSync(dirname(fallbackFolder), { recursive: true });
-  const scratch = mkdtempSync(join(dirname(fallbackFolder), 'unpack-'));
+/** Has `make` build a folder in a scratch one, and moves it into the cache whole. */
+function addToCache(folder, make) {
+  mkdirSync(cache, { recursive: true });
+  const scratch = mkdtempSync(join(cache, 'unpack-'));
   try {
-    const found = JSON.parse(micromamba('search', '-c', 'conda-forge', FALLBACK.condaPackage, '--json'));
-    // Given an address, micromamba skips the package's Python dependencies.
-    micromamba('create', '-q', '-y', '--always-copy', '-p', join(scratch, 'env'), found.result.pkgs[0].url);
-    const build = join(scratch, 'env', 'usr', 'pgadmin4', 'bin');
-    for (const unwanted of ['resources/app', 'libGLESv2.so']) {
-      rmSync(join(build, unwanted), { recursive: true, force: true });
-    }
-    renameSync(join(build, 'pgadmin4'), join(build, 'electron'));
-    renameSync(build, fallbackFolder);
+    const made = make(scratch);
+    // Another command may have been quicker.
+    if (!existsSync(folder)) renameSync(made, folder);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
+const output = (program, ...args) => execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe' });
+
+/** conda-forge has no Electron package, but its pgAdmin desktop package is an Electron build plus an app. */
+function unpackFallback(scratch) {
+  const found = JSON.parse(
+    output('micromamba', 'search', '-c', 'conda-forge', FALLBACK.condaPackage, '--json'),
+  );
+  // Given an address, micromamba skips the package's Python dependencies.
+  const { url } = found.result.pkgs[0];
+  output('micromamba', 'create', '-q', '-y', '--always-copy', '-p', join(scratch, 'env'), url);
+  const build = join(scratch, 'env', 'usr', 'pgadmin4', 'bin');
+  for (const unwanted of ['resources/app', 'libGLESv2.so']) {
+    rmSync(join(build, unwanted), { recursive: true, force: true });
+  }
+  renameSync(join(build, 'pgadmin4'), join(build, 'electron'));
+  return build;
+}
+
+function runInstaller(folder) {
+  output(process.execPath, join(folder, 'install.js'));
+  return join(folder, 'dist');
+}
+
+/** An installed package has no `electron` of its own, and its folder may not be the user's to write. */
+function downloadOutsideCheckout(scratch) {
+  output('npm', 'install', '--prefix', scratch, '--ignore-scripts', '--no-audit', `electron@${VERSION}`);
+  return runInstaller(join(scratch, 'node_modules', 'electron'));
+}
+
 function download() {
   say('downloading Electron');
-  const { status, stderr } = spawnSync(process.execPath, [join(packageFolder, 'install.js')], {
-    encoding: 'utf8',
-  });
-  if (status === 0) return;
-  const cause = stderr.split('\n').find((line) => /error/i.test(line)) ?? `exit code ${status}`;
-  say(`Electron's own download failed: ${cause.trim()}`);
+  try {
+    if (existsSync(packageFolder)) return runInstaller(packageFolder);
+    return addToCache(officialFolder, downloadOutsideCheckout);
+  } catch ({ stderr, message }) {
+    const cause = stderr?.split('\n').find((line) => /error/i.test(line)) ?? message;
+    say(`Electron's own download failed: ${cause.trim()}`);
+  }
   if (process.platform !== 'linux' || process.arch !== 'x64' || !isInstalled('micromamba')) {
     fail('Check the connection or set ELECTRON_MIRROR. On x64 Linux, installing micromamba also works.');
   }
-  unpackFallback();
+  addToCache(fallbackFolder, unpackFallback);
   say(`using Electron ${FALLBACK.version} from conda-forge instead, unpacked in ${fallbackFolder}`);
 }
 

@@ -14,6 +14,8 @@ export function ensurePackages(folder = '.') {
   say(`installing the npm packages of ${cwd}`);
   // Unlike `ci`, `install` keeps what is already right.
   const verb = existsSync(stamp) ? ['install', '--no-save'] : ['ci'];
-  run('npm', [...verb, '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'], { cwd });
+  // An `npm install -g` from git hands its settings down to this.
+  const flags = ['--global=false', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
+  run('npm', [...verb, ...flags], { cwd, env: { ...process.env, npm_config_prefix: undefined } });
   writeFileSync(stamp, hash);
 }

@@ -1,5 +1,4 @@
-import { version } from '../client/install.ts';
-import { compareVersions } from '../client/runtime.ts';
+import { compareVersions, version } from '../client/install.ts';
 import type { Call, EngineInfo } from '../shared/contract.ts';
 import { untilEngineEnded } from './engine-exit.ts';
 import { warn } from './output/print.ts';

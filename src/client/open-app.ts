@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { Call } from '../shared/contract.ts';
 import { MusterError } from '../shared/errors.ts';
 import type { HomePaths } from './home.ts';
 import { installRoot } from './install.ts';
 import { pause } from './reach.ts';
-import { findRuntime } from './runtime.ts';
+import { requireElectron } from './runtime.ts';
 
 const DEADLINE_MS = 60_000;
 const RETRY_MS = 50;
@@ -19,13 +19,7 @@ export async function openApp(paths: HomePaths, call: Call, profile: string): Pr
       'There is no display to open a window on. "muster session attach" shows a session in this terminal.',
     );
   }
-  const electron = findRuntime();
-  if (!process.versions.electron && electron === process.execPath) {
-    throw new MusterError(
-      'NOT_INSTALLED',
-      `The window needs Electron, and there is only ${basename(electron)}. Run "npm run build" in ${installRoot} to fetch it.`,
-    );
-  }
+  const electron = requireElectron('The window needs Electron.');
   const log = join(paths.logs, 'app-stderr.log');
   const stderr = openSync(log, 'w', 0o600);
   // Chromium's sandbox cannot start as root.

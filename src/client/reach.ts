@@ -78,18 +78,18 @@ export async function reachEngine(
   options: ReachOptions & { afterLoss: boolean; isCancelled(): boolean },
 ): Promise<Socket> {
   const { startEngine, deadlineMs = DEFAULT_DEADLINE_MS } = options;
-  const deadline = Date.now() + deadlineMs;
   let nextStart = options.afterLoss ? Date.now() + SUCCESSOR_GRACE_MS : 0;
   let failure: unknown;
   let endWait = (): void => {};
   const waitEnded = new Promise<void>((resolve) => (endWait = resolve));
   try {
-    while (!options.isCancelled()) {
+    // Counted in tries, since a start may first have to download Electron.
+    for (let waitedMs = 0; !options.isCancelled(); waitedMs += RETRY_MS) {
       const socket = await openSocket(paths);
       if (socket) return socket;
       if (failure) throw failure;
       if (!startEngine) throw new MusterError('ENGINE_UNAVAILABLE', 'No engine is running.');
-      if (Date.now() >= deadline) break;
+      if (waitedMs >= deadlineMs) break;
       if (Date.now() >= nextStart) {
         nextStart = Infinity;
         startEngine(waitEnded).then(

@@ -1,37 +1,41 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { MusterError } from '../shared/errors.ts';
-import { installRoot } from './install.ts';
+import { compareVersions, installRoot } from './install.ts';
 
 /** The first Node whose node:sqlite has FTS5. */
 const MIN_NODE = '22.16';
+const PROGRAM = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron';
 
-export function compareVersions(a: string, b: string): number {
-  return a.localeCompare(b, 'en', { numeric: true });
-}
-
-function checkoutElectron(): string[] {
-  const folder = join(installRoot, 'node_modules', 'electron');
-  const pointer = join(folder, 'path.txt');
-  return existsSync(pointer) ? [join(folder, 'dist', readFileSync(pointer, 'utf8'))] : [];
-}
-
-/** Newest first. */
-function cachedElectrons(): string[] {
+/** A packaged Muster runs on its own, which comes first. Then the checkout's, and the newest in the cache. */
+function findElectron(): string | undefined {
+  if (process.versions.electron) return process.execPath;
   const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'muster');
   const names = existsSync(cache) ? readdirSync(cache).filter((name) => name.startsWith('electron-')) : [];
-  return names.sort((a, b) => compareVersions(b, a)).map((name) => join(cache, name, 'electron'));
+  const cached = names.sort((a, b) => compareVersions(b, a)).map((name) => join(cache, name));
+  return [join(installRoot, 'node_modules', 'electron', 'dist'), ...cached]
+    .map((folder) => join(folder, PROGRAM))
+    .find((path) => existsSync(path));
 }
 
-/** A program that can run the engine. A packaged Muster runs on its own Electron, which comes first. */
-export function findRuntime(): string {
-  if (process.versions.electron) return process.execPath;
-  const electron = [...checkoutElectron(), ...cachedElectrons()].find((path) => existsSync(path));
+/** Fetches Electron on first use. `need` opens the message that says why that failed. */
+export function requireElectron(need: string): string {
+  const script = join(installRoot, 'scripts', 'fetch-electron.mjs');
+  // Its words go to stderr, since stdout may be JSON.
+  const hasFailed =
+    !findElectron() && spawnSync(process.execPath, [script], { stdio: ['ignore', 2, 2] }).status;
+  const electron = !hasFailed && findElectron();
   if (electron) return electron;
-  if (compareVersions(process.versions.node, MIN_NODE) >= 0) return process.execPath;
-  throw new MusterError(
-    'NOT_INSTALLED',
-    `The engine needs Electron, or Node ${MIN_NODE} or later, and this is Node ${process.versions.node}. Run "npm run build" in ${installRoot} to fetch Electron, or upgrade Node.`,
+  throw new MusterError('NOT_INSTALLED', `${need} Electron could not be fetched.`);
+}
+
+/** A program that can run the engine. */
+export function findRuntime(): string {
+  const { node } = process.versions;
+  if (compareVersions(node, MIN_NODE) >= 0) return findElectron() ?? process.execPath;
+  return requireElectron(
+    `The engine needs Electron, or Node ${MIN_NODE} or later, and this is Node ${node}.`,
   );
 }

@@ -1,15 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
@@ -36,11 +27,9 @@ const CHECKOUT = join(MUSTER, '..', '..');
 /** A second copy of the build, whose engine's files pass through `edit`. Returns a way to run its command. */
 function otherInstall(sandbox, edit) {
   const root = join(sandbox.root, 'install');
-  for (const part of ['bin', 'resources', 'out/cli', 'out/main', 'out/pty-host']) {
+  for (const part of ['bin', 'package.json', 'scripts', 'resources', 'out/cli', 'out/main', 'out/pty-host']) {
     cpSync(join(CHECKOUT, part), join(root, part), { recursive: true });
   }
-  mkdirSync(join(root, 'node_modules'));
-  symlinkSync(join(CHECKOUT, 'node_modules', 'node-pty'), join(root, 'node_modules', 'node-pty'));
   for (const name of readdirSync(join(root, 'out/main')).filter((name) => name.endsWith('.cjs'))) {
     const file = join(root, 'out/main', name);
     writeFileSync(file, edit(readFileSync(file, 'utf8')));
@@ -128,12 +117,15 @@ test('an engine that crashes at every start is given up, with its last words', a
   expect(processesMentioning(sandbox.root)).toEqual([]);
 });
 
-test('without Electron the engine runs on a recent Node, and an old Node is told what to do', async () => {
+test('without Electron the engine runs on a recent Node, and an old Node is told why it could not fetch one', async () => {
   const sandbox = testSandbox();
   const muster = otherInstall(sandbox, (code) => code);
   const isRecent = shell(sandbox, 'node -p "!!process.getBuiltinModule(\'node:sqlite\')"') === 'true\n';
+  for (const name of ['npm', 'micromamba']) sandbox.script(name, 'echo "error: offline" >&2; exit 1');
   expect(shell(sandbox, 'XDG_CACHE_HOME=~/empty node "$1" status -q 2>&1; true', muster)).toMatch(
-    isRecent ? /^0\n$/ : /^Error: The engine needs Electron, or Node 22\.16 .*npm run build/,
+    isRecent
+      ? /^0\n$/
+      : /download failed: error: offline.*Error: The engine needs Electron, or Node 22\.16 /s,
   );
 });
 

@@ -1,14 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import {
-  appendFileSync,
-  cpSync,
-  mkdirSync,
-  readdirSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, cpSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { installRoot } from '../../src/client/install.ts';
@@ -196,8 +187,6 @@ describe('the pty host', () => {
     const oldRoot = join(rig.folder, 'old-app');
     cpSync(join(installRoot, 'out', 'pty-host'), join(oldRoot, 'out', 'pty-host'), { recursive: true });
     appendFileSync(join(oldRoot, 'out', 'pty-host', 'index.cjs'), '\n// An earlier build.\n');
-    mkdirSync(join(oldRoot, 'node_modules'));
-    symlinkSync(join(installRoot, 'node_modules', 'node-pty'), join(oldRoot, 'node_modules', 'node-pty'));
     await rig.reopen(undefined, { installRoot: oldRoot });
     const old = await rig.sh('exec cat');
     const oldHost = rig.hostPid();

@@ -7,6 +7,7 @@ import { app, dialog, Menu, nativeTheme } from 'electron';
 import type { HomePaths } from '../../client/home.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Engine } from '../engine/engine-api.ts';
+import { leaveAppImage } from './app-image.ts';
 import { HIDDEN_FLAG } from './autostart-entry.ts';
 import { serveBridge } from './bridge.ts';
 import { followWorkspace } from './follow-workspace.ts';
@@ -54,6 +55,7 @@ async function openEngine(paths: HomePaths, window: MainWindow): Promise<Engine>
 }
 
 export async function runApp(paths: HomePaths): Promise<void> {
+  if (leaveAppImage()) return app.exit();
   const dataFolder = join(paths.root, 'desktop');
   keepDataIn(dataFolder, paths);
   enableCompileCache(join(dataFolder, 'code-cache'));

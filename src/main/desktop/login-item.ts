@@ -19,10 +19,7 @@ function entryFile(paths: HomePaths): string {
 }
 
 function launchCommand({ root }: HomePaths): string[] {
-  // An AppImage runs from a mount that is gone by the next login.
-  const program = app.isPackaged
-    ? [process.env.APPIMAGE || process.execPath]
-    : [process.execPath, installRoot];
+  const program = app.isPackaged ? [process.execPath] : [process.execPath, installRoot];
   const inherited = app.commandLine.hasSwitch('no-sandbox') ? ['--no-sandbox'] : [];
   return ['env', `MUSTER_HOME=${root}`, ...program, ...inherited, HIDDEN_FLAG];
 }

@@ -1,7 +1,7 @@
 import { delimiter } from 'node:path';
 import which from 'which';
 import type { HomePaths } from '../../client/home.ts';
-import { installRoot } from '../../client/install.ts';
+import { unpackedRoot } from '../../client/install.ts';
 import { MusterError } from '../../shared/errors.ts';
 import type { Config } from '../config/schema.ts';
 import type { Launch } from '../registry/records.ts';
@@ -65,7 +65,7 @@ export class Hosts {
     const common = { runtimeFolder: this.#paths.runtime, warn: (message: string) => this.#log.warn(message) };
     const host = tmux
       ? createTmuxHost({ ...common, executable: tmux.executable, socket: this.#paths.tmuxSocket })
-      : createPtyHost({ ...common, socketFolder: this.#paths.sockets, installRoot });
+      : createPtyHost({ ...common, socketFolder: this.#paths.sockets, installRoot: unpackedRoot });
     host.onExit((id, exit) => this.exited.emit(id, exit));
     this.#open.set(kind, host);
     return host;

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import which from 'which';
-import { compareVersions } from '../../client/runtime.ts';
+import { compareVersions } from '../../client/install.ts';
 import type { SetupItem } from '../../shared/contract/setup.ts';
 import { AGENTS } from '../agents/tools.ts';
 import type { Services } from '../sessions/services.ts';

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import dbus from 'dbus-native';
@@ -35,7 +35,7 @@ const busConfig = (folder: string): string => `<busconfig>
   <type>session</type>
   <listen>unix:path=${join(folder, 'bus')}</listen>
   <policy context="default">
-    <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>
+    <allow user="*"/><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>
   </policy>
 </busconfig>`;
 
@@ -53,6 +53,8 @@ const TRAYER_FLAGS = '--edge top --align right --widthtype pixel --width 40 --he
 export async function startDesktop(options: DesktopOptions = {}): Promise<Desktop> {
   const { tray: trayKind = 'dbus', width = 1600, height = 1000 } = options;
   const folder = mkdtempSync(join(tmpdir(), 'muster-desktop-'));
+  // The tests of an installed app run it as an ordinary user.
+  chmodSync(folder, 0o711);
   const programs = new Programs(folder);
   const write = (name: string, text: string): string => {
     writeFileSync(join(folder, name), text);

@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { cp, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { outliveLogin } from '../../system/logout.ts';
 
 export interface PtyFolders {
   socketFolder: string;
@@ -10,8 +11,6 @@ export interface PtyFolders {
   installRoot: string;
 }
 
-const NODE_PTY = join('node_modules', 'node-pty');
-const NODE_PTY_PARTS = ['package.json', 'lib', join('prebuilds', `${process.platform}-${process.arch}`)];
 /** A host's socket and its copy of the program share this name. */
 const HOST_NAME = /^pty-[0-9a-f]{12}/;
 
@@ -23,10 +22,8 @@ export async function hostSockets({ socketFolder }: PtyFolders): Promise<string[
 
 /** Changes with the host's code. */
 export async function currentHostName({ installRoot }: PtyFolders): Promise<string> {
-  const hash = createHash('sha256');
-  hash.update(await readFile(join(installRoot, 'out', 'pty-host', 'index.cjs')));
-  hash.update(await readFile(join(installRoot, NODE_PTY, 'package.json')));
-  return `pty-${hash.digest('hex').slice(0, 12)}`;
+  const code = await readFile(join(installRoot, 'out', 'pty-host', 'index.cjs'));
+  return `pty-${hash('sha256', code).slice(0, 12)}`;
 }
 
 export function socketOf(name: string, { socketFolder }: PtyFolders): string {
@@ -44,9 +41,6 @@ async function install(name: string, folders: PtyFolders): Promise<string> {
   if (existsSync(folder)) return folder;
   const partial = `${folder}.partial`;
   await cp(join(installRoot, 'out', 'pty-host'), partial, { recursive: true });
-  for (const part of NODE_PTY_PARTS) {
-    await cp(join(installRoot, NODE_PTY, part), join(partial, NODE_PTY, part), { recursive: true });
-  }
   await rename(partial, folder);
   return folder;
 }
@@ -72,4 +66,5 @@ export async function startHost(name: string, folders: PtyFolders): Promise<void
     child.once('exit', () => reject(new Error(`The terminal host could not start. ${logFile} says why.`)));
   });
   child.stdout?.destroy();
+  await outliveLogin('terminals', [child.pid!]);
 }
