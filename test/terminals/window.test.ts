@@ -41,7 +41,7 @@ test('columns line up around emoji, CJK and accents', async () => {
 });
 
 test('one-cell symbols are drawn as text, and wide emoji are not', async () => {
-  await startRecorder('symbols', '⏸⏺⏵\n⏰\n');
+  await startRecorder('symbols', '⏸⏺⏵⬝\n⏰\n⎿\n');
   await untilRow('⏰');
   const devtools = await ui.page.context().newCDPSession(ui.page);
   await devtools.send('DOM.enable');
@@ -57,6 +57,7 @@ test('one-cell symbols are drawn as text, and wide emoji are not', async () => {
   };
   await expect.poll(() => fontsOfRow(1)).toEqual(['Noto Sans Symbols 2']);
   await expect.poll(() => fontsOfRow(2)).toEqual([expect.not.stringContaining('Symbols 2')]);
+  await expect.poll(() => fontsOfRow(3)).toEqual([expect.stringMatching(/^Noto Sans Symbols(?! 2)/)]);
   await devtools.detach();
 });
 

@@ -17,7 +17,7 @@ import { textOf } from './transfer.ts';
 /** The font and the renderer both decide the size of a cell, and a program should be resized only once. */
 export const emulatorsReady: Promise<unknown> = Promise.allSettled([
   // A character of each font: xterm.js keeps what it first measures and draws.
-  document.fonts.load(`1em ${BUNDLED_FONTS}`, 'W⏸'),
+  document.fonts.load(`1em ${BUNDLED_FONTS}`, 'W⏸⎿'),
   prepareGpu(),
 ]);
 
