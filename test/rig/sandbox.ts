@@ -101,11 +101,16 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
   function muster(args: string[], run: RunOptions = {}): Promise<RunResult> {
     return new Promise((resolve, reject) => {
       const settings = { cwd: run.cwd ?? home, env: { ...env, ...run.env }, maxBuffer: Infinity };
-      const child = execFile(join(bin, 'node'), [MUSTER, ...args], settings, (error, stdout, stderr) => {
-        const code = error ? error.code : 0;
-        if (typeof code === 'number') resolve({ code, stdout, stderr });
-        else reject(error);
-      });
+      const child = execFile(
+        join(bin, 'node'),
+        ['--', MUSTER, ...args],
+        settings,
+        (error, stdout, stderr) => {
+          const code = error ? error.code : 0;
+          if (typeof code === 'number') resolve({ code, stdout, stderr });
+          else reject(error);
+        },
+      );
       // The command may exit without reading its input.
       child.stdin?.on('error', () => {}).end(run.input);
     });
