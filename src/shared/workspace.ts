@@ -59,6 +59,8 @@ export interface Workspace {
   profiles: Profile[];
   /** The user's home folder, for showing paths with `~`. */
   userHome: string;
+  /** Muster's own folder, which holds no project. */
+  musterHome: string;
 }
 
 /** What changed in the workspace. Each list other than `sessions` is whole. */

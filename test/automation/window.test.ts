@@ -117,6 +117,11 @@ test('a conductor is set up, edited and removed on the page', async () => {
   await dialog().getByLabel('Let it approve').check();
   await ui.button('Save').click();
   await expect.poll(() => call('conductor.list', {})).toMatchObject([{ name: 'ops', mayApprove: true }]);
+  await ui.button('New session').click();
+  await dialog().getByText('Recent').waitFor();
+  expect(await dialog().getByRole('button', { name: 'ops' }).count()).toBe(0);
+  expect(await dialog().getByRole('textbox', { name: 'Folder' }).inputValue()).toBe('~');
+  await ui.button('Cancel').click();
   await ui.button('Remove…').click();
   await dialog().getByRole('button', { name: 'Remove' }).click();
   await expect.poll(() => page().getByRole('option').count()).toBe(1);

@@ -73,6 +73,7 @@ export class Publisher {
       profile: this.#parts.profile,
       profiles: this.#profiles.list(),
       userHome: homedir(),
+      musterHome: this.#parts.paths.root,
     };
   }
 

@@ -4,14 +4,14 @@ import { desktop } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
 import { focusedSessionId, useLayout } from '../layout/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
-import { getSession, shortPath, useWorkspace } from '../workspace/store.ts';
+import { getSession, projectFolder, shortPath, useWorkspace } from '../workspace/store.ts';
 
 const MAX_RECENT = 5;
 
 /** The folders of the newest sessions. Of worktrees, only the one in view is offered: others stand for their repository. */
 export function recentFolders(): string[] {
   const newest = useWorkspace.getState().sessions.toSorted((a, b) => b.createdAt - a.createdAt);
-  const [first, ...more] = newest.map(({ path, worktree }) => worktree?.repo ?? path);
+  const [first, ...more] = newest.flatMap((session) => projectFolder(session) ?? []);
   const inView = getSession(focusedSessionId(useLayout.getState()) ?? undefined)?.worktree?.path;
   const folders = new Set([first, inView, ...more].filter((path) => path !== undefined));
   return [...folders].slice(0, MAX_RECENT).map(shortPath);

@@ -26,7 +26,7 @@ import { setEdit } from '../overlays/keyboard.ts';
 import { type Confirmation, openOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { archiveSessions, moveSessions, removeSessions } from '../undo/edits.ts';
-import { getSession, isArchived, useWorkspace } from '../workspace/store.ts';
+import { getSession, projectFolder, isArchived, useWorkspace } from '../workspace/store.ts';
 import { fork, resume } from './conversation-actions.ts';
 import { forEach, nameOf, onSessions, type Some } from './several.ts';
 import { attentionQueue, isLive } from './states.ts';
@@ -139,10 +139,11 @@ export const sessionCommands = [
       ({ group, sessionId }) =>
       () => {
         const near = getSession(sessionId);
+        const path = projectFolder(near);
         openOverlay({
           kind: 'new-session',
-          group: group ?? near?.group,
-          path: near?.worktree?.repo ?? near?.path,
+          group: group ?? (path ? near?.group : undefined),
+          path,
         });
       },
   },

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { Session } from '../../../shared/session.ts';
 import { DEFAULT_TERMINAL } from '../../../shared/terminal-settings.ts';
 import type { Workspace } from '../../../shared/workspace.ts';
+import { isWithinFolder } from '../../../shared/worktree.ts';
 
 /** Where a session stands in the sidebar. */
 export interface Placement {
@@ -33,6 +34,7 @@ export const useWorkspace = create<WorkspaceState>(() => ({
   profile: '',
   profiles: [],
   userHome: '',
+  musterHome: '',
   byId: new Map(),
   placements: [],
 }));
@@ -75,6 +77,12 @@ export function getSession(id: string | null | undefined): Session | undefined {
 
 export function useSession(id: string | null): Session | undefined {
   return useWorkspace((state) => (id ? state.byId.get(id) : undefined));
+}
+
+/** Where a new session like this one would start. Undefined for one in a folder of Muster's own, as a conductor is. */
+export function projectFolder(session: Session | undefined): string | undefined {
+  const folder = session?.worktree?.repo ?? session?.path;
+  return folder && !isWithinFolder(folder, useWorkspace.getState().musterHome) ? folder : undefined;
 }
 
 /** Writes the home folder as `~`. */
