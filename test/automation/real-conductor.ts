@@ -91,6 +91,10 @@ async function conductWith(agent: AgentName) {
   await sandbox.untilState('worker', 'blocked');
   expect(existsSync(join(app, 'by-worker'))).toBe(false);
   await expect.poll(() => latest('[EVENT]')).toBeDefined();
+  // These would read and prompt the user's other conversations.
+  expect(model.requests.flatMap(({ tools }) => tools).filter((name) => name.includes('codex_tui'))).toEqual(
+    [],
+  );
   await sandbox.json('session', 'stop', 'worker');
   await untilRest();
 

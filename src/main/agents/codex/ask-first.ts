@@ -3,6 +3,7 @@ import { installFile } from '../../system/files.ts';
 import type { LaunchRequest } from '../adapter.ts';
 import type { Argument } from './arguments.ts';
 import { inlineToml } from './hook-config.ts';
+import { OWN_SERVERS_OFF } from './mcp-config.ts';
 
 const BYPASS_FLAGS =
   /^(sandbox|ask-for-approval|approve-for-me|full-auto|yolo|dangerously-bypass-approvals-and-sandbox|add-dir)$/;
@@ -24,6 +25,10 @@ export function askFirstArgs({ askFirst, cwd }: LaunchRequest): string[] {
     'approvals_reviewer="user"',
     '--sandbox',
     'read-only',
+    ...Object.entries(OWN_SERVERS_OFF).flatMap(([name, off]) => [
+      '-c',
+      `mcp_servers.${name}=${inlineToml(off)}`,
+    ]),
   ];
   if (!askFirst.conductor) return asking;
   // Rules are read only from the user's folder, and from a trusted project's.

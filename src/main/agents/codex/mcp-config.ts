@@ -5,6 +5,10 @@ import { commandOrUrl, type Entry, type McpWiring } from '../mcp.ts';
 import { conversations } from './conversations.ts';
 import { inlineToml } from './hook-config.ts';
 
+const OFF = { command: 'false', enabled: false };
+/** Its terminal app serves tools that read and prompt other conversations, unless a server has these names. */
+export const OWN_SERVERS_OFF = { codex_tui: OFF, codex_worktrees: OFF };
+
 /** A little more than the longest wait that the tools allow. Codex's default is a minute. */
 const TOOL_TIMEOUT_SECONDS = 3660;
 

@@ -2,7 +2,7 @@ import { parse } from 'smol-toml';
 import { readTextFile } from '../../system/files.ts';
 import type { TextOnly } from '../adapter.ts';
 import { inlineToml } from './hook-config.ts';
-import { mcp } from './mcp-config.ts';
+import { mcp, OWN_SERVERS_OFF } from './mcp-config.ts';
 
 const FEATURES = [
   'shell_tool',
@@ -18,15 +18,12 @@ const FEATURES = [
   'default_mode_request_user_input',
 ];
 
-/** Its terminal app serves tools that read and prompt other conversations, unless a server has these names. */
-const OWN_SERVERS = ['codex_tui', 'codex_worktrees'];
-
 /** Codex has no one switch. What it still offers, such as its patch tool, meets a read-only sandbox and cannot ask. */
 export const textOnly: TextOnly = {
   launch({ env }) {
     const { mcp_servers: servers = {} } = parse(readTextFile(mcp.userConfig(env).path) ?? '');
     const turnedOff = [
-      ...OWN_SERVERS.map((name) => [name, { command: 'false', enabled: false }]),
+      ...Object.entries(OWN_SERVERS_OFF),
       ...Object.keys(servers).map((name) => [name, { enabled: false }]),
     ];
     const overrides = [
