@@ -36,6 +36,8 @@ export class Statuses {
     [sessionId: string, observations: Observation[], status: Status, events: SessionEvent[]]
   >();
   readonly announced = new Listeners<[SessionEvent]>();
+  /** A turn has ended or paused for the user, also where a goal keeps that from being announced. */
+  readonly rested = new Listeners<[sessionId: string]>();
   readonly events: EventLog;
   supervisionOf: (sessionId: string) => Supervision | undefined = () => undefined;
   readonly #database: DatabaseSync;
@@ -93,6 +95,7 @@ export class Statuses {
     const isWatched =
       sessionId === this.#watchedId || [...this.#attached].some((one) => one.sessionId === sessionId);
     let status = this.get(sessionId) ?? initialStatus(session.createdAt);
+    const { settledAt } = status;
     const told: (Announcement & { at: number })[] = [];
     for (const observation of observations) {
       const next = reduce(status, observation, this.supervisionOf(sessionId));
@@ -117,6 +120,7 @@ export class Statuses {
     });
     this.changed.emit(sessionId, observations);
     for (const event of events ?? []) this.announced.emit(event);
+    if (told.length > 0 || status.settledAt !== settledAt) this.rested.emit(sessionId);
   }
 
   /** Resolves to whether the session's status came to pass the test in time. */

@@ -46,7 +46,7 @@ export function changeHandlers(
     const { sessionId, git, repository } = checkout;
     const paced = new Paced(async () => publish({ type: 'changes', sessionId }), PUSH_DELAY_MS);
     const files = new CheckoutWatch(git, repository, () => paced.request());
-    const stopListening = statuses.announced.add((event) => event.sessionId === sessionId && paced.request());
+    const stopListening = statuses.rested.add((id) => id === sessionId && paced.request());
     stopWatching = () => {
       files.close();
       paced.cancel();

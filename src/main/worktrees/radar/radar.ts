@@ -71,7 +71,7 @@ export class Radar {
     };
     followSessions();
     registry.changed.add(followSessions);
-    statuses.announced.add(({ sessionId }) => {
+    statuses.rested.add((sessionId) => {
       const target = this.#targets.get(this.#live().get(sessionId)?.id ?? '');
       if (target) this.#disturb(target, true);
     });
