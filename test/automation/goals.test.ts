@@ -10,7 +10,8 @@ import { sharedSandbox } from '../rig/test-sandbox.ts';
 import { standInConductor } from './conductor-rig.ts';
 import { GOAL_CONFIG, goalIn, UNTIL_FIXED } from './goal-rig.ts';
 
-const sandbox = withOwnTmux(sharedSandbox({ config: GOAL_CONFIG + standInConfig({ name: 'peer' }) }));
+const CONFIG = GOAL_CONFIG + standInConfig({ name: 'peer' });
+const sandbox = withOwnTmux(sharedSandbox({ config: CONFIG }));
 const { call, json, muster } = sandbox;
 const containing = (text: string) => expect.stringContaining(text);
 
@@ -247,6 +248,43 @@ test('a check dies with a killed engine, and the next one sends a DONE from mean
   await goal.until({ status: 'failed' });
   expect(goal.prompts()).toEqual([containing('Early'), containing('cycle 1 of 2')]);
   expect(await goal.announced()).toEqual([containing('Goal failed')]);
+});
+
+test('a message that a crash has cut off is repeated, long before a nudge is due', async () => {
+  const goal = goalIn(sandbox, 'cut-off');
+  const withTool = (...args: string[]) =>
+    sandbox.writeConfig(CONFIG + standInConfig({ name: 'deaf', log: '.prompts', args }));
+  withTool('--drop-enters', '1000');
+  const { id } = await json<{ id: string }>('launch', goal.folder, '-c', 'deaf');
+  await json(
+    'goal',
+    '--id',
+    goal.id,
+    '--session',
+    id,
+    '--goal',
+    'Go',
+    '--done',
+    UNTIL_FIXED,
+    '--max-cycles',
+    '1',
+  );
+  await expect.poll(() => call('message.list', { session: id })).toMatchObject([{ state: 'submitting' }]);
+  await killEngine(sandbox);
+  withTool();
+  await json('session', 'restart', id);
+  await goal.until({ status: 'failed', cycles: 1, nudges: 0 });
+  expect(goal.prompts()).toEqual([expect.stringMatching(/\] Go\n.*may be a repeat.*1 test fails/s)]);
+});
+
+test('a worker that is restarted in mid-turn gets its goal again', async () => {
+  const goal = goalIn(sandbox, 'restarted');
+  await goal.start('Go; work until go; say Over', UNTIL_FIXED, '--max-cycles', '1');
+  await sandbox.untilState(goal.id, 'working');
+  await json('session', 'restart', goal.id);
+  goal.touch('go');
+  await goal.until({ status: 'failed', nudges: 0 });
+  expect(goal.prompts()).toEqual([containing('Go'), containing('may be a repeat')]);
 });
 
 test.each([

@@ -115,9 +115,9 @@ export class Goals implements Runner {
         const needsWord =
           hint !== undefined || !session || !isLive(session) || workerOf(this.#parts, goal).isAtRest;
         this.#outcomes.activate(goal);
-        Object.assign(goal, { resumedBy: requestId, quickCycles: 0 });
+        Object.assign(goal, { resumedBy: requestId, quickCycles: 0, repeats: 0, hint });
         this.store.note(goal, 'resumed', hint);
-        if (!session || !goal.messageId) Object.assign(goal, { launchId: nextId(goal), hint });
+        if (!session || !goal.messageId) goal.launchId = nextId(goal);
         else if (needsWord) tellWorker(this.#parts, goal, resumption(goal, hint));
       });
       await this.#launchOrFail(id);
@@ -247,7 +247,7 @@ export class Goals implements Runner {
           start: true,
         });
     this.store.change(id, (own) => {
-      Object.assign(own, { launchId: undefined, hint: undefined, receiptMark, sentAt: Date.now() });
+      Object.assign(own, { launchId: undefined, receiptMark, sentAt: Date.now() });
       if (added) {
         own.worker = { id: added.id, title: added.title };
         own.launch = { ...own.launch, worktree: undefined };

@@ -3,12 +3,14 @@ import type { AutomationParts } from '../automations.ts';
 import type { Outcomes } from './outcomes.ts';
 import { fieldOf, markOf, saysTheSame } from './receipts.ts';
 import type { GoalRecord, GoalStore } from './store.ts';
-import { nudge, sendBack, spanOf } from './texts.ts';
+import { nudge, repetition, sendBack, spanOf } from './texts.ts';
 import { tellWorker, type Worker, workerOf } from './worker.ts';
 
 /** After this many cycles in a row with no receipt, a failed check no longer goes back, and nudges take over. */
 const MAX_EMPTY_CYCLES = 3;
 const QUICK_CYCLE_MS = 60_000;
+/** The pause before each repeat of a message that was lost. After the last, nudges take over. */
+const REPEAT_AFTER_MS = [5000, 30_000, 120_000];
 
 /** Times and counts differ from run to run. */
 const gistOf = (check: CheckResult | undefined): string =>
@@ -46,6 +48,7 @@ export class Judge {
     const isNews = gistOf(check) !== gistOf(goal.lastCheck);
     goal.lastCheck = check;
     if (before.isAtRest) goal.judged = { settledAt, outcomeAt };
+    if (isCycle) Object.assign(goal, { repeats: 0, hint: undefined });
     if (isCycle && goal.status === 'active') goal.cycles++;
     if (isCycle || isNews || (check.code === 0 && before.isAtRest))
       this.#store.note(
@@ -81,6 +84,24 @@ export class Judge {
     if (!isAtRest || !isListening || !goal.lastCheck || goal.lastCheck.code === 0) return;
     tellWorker(this.#parts, goal, sendBack(goal, goal.lastCheck));
     this.#store.note(goal, 'sent_back', `Cycle ${goal.cycles} of ${goal.limits.maxCycles}`);
+  }
+
+  /** When to repeat the goal, if a crash or a restart has kept its last message from getting a reply. */
+  repeatAt(goal: GoalRecord, { session, status, isAtRest, isListening }: Worker): number {
+    const { sentAt = 0, repeats = 0, messageId = '' } = goal;
+    if (goal.status !== 'active' || !isAtRest || !isListening) return Infinity;
+    const { state, submission } = this.#parts.messages.get(messageId) ?? {};
+    if (submission && (status?.outcomeAt ?? 0) > submission.at) return Infinity;
+    // In the same terminal, it was the user who interrupted the turn.
+    const isCutOff = state === 'unanswered' && submission?.terminalId !== session?.launch?.terminalId;
+    const isLost = state === 'unconfirmed' || state === 'failed' || isCutOff;
+    return isLost ? sentAt + (REPEAT_AFTER_MS[repeats] ?? Infinity) : Infinity;
+  }
+
+  repeat(goal: GoalRecord): void {
+    goal.repeats = (goal.repeats ?? 0) + 1;
+    tellWorker(this.#parts, goal, repetition(goal, goal.hint));
+    this.#store.note(goal, 'repeated', 'The last message was lost, or its turn was cut off.');
   }
 
   /** The worker has written no receipt for as long as it may. */

@@ -72,17 +72,21 @@ export class Pursuit {
     const goal = this.#store.get(this.#id);
     if (goal?.isWindingDown) this.#release(goal);
     if (!goal || !isPursued(goal)) return undefined;
-    const { session, status, isAtRest } = workerOf(this.#parts, goal);
+    const worker = workerOf(this.#parts, goal);
+    const { session, status, isAtRest } = worker;
     const { judged, lastCheck, limits, sendBackAt = Infinity } = goal;
     const hasTurnEnded =
       isAtRest && (status?.settledAt !== judged?.settledAt || status?.outcomeAt !== judged?.outcomeAt);
     const checkAt = hasTurnEnded || !lastCheck ? 0 : lastCheck.at + limits.checkEveryMs;
     const silenceAt =
       goal.status === 'active' ? goal.quietSince + (session ? limits.maxIdleMs : 0) : Infinity;
-    const next = Math.min(checkAt, silenceAt, sendBackAt);
+    const repeatAt = this.#judge.repeatAt(goal, worker);
+    const next = Math.min(checkAt, silenceAt, sendBackAt, repeatAt);
     if (next > Date.now()) return next;
     if (sendBackAt <= Date.now() && !hasTurnEnded)
       this.#store.change(goal.id, (own) => this.#judge.sendBack(own));
+    else if (repeatAt <= Date.now() && !hasTurnEnded)
+      this.#store.change(goal.id, (own) => this.#judge.repeat(own));
     else await this.#look(goal, silenceAt <= Date.now() && !hasTurnEnded);
     this.#isStale = true;
     return undefined;

@@ -17,8 +17,9 @@ export interface GoalRecord extends Goal {
   resumedBy?: string;
   /** How its worker is launched. Absent for a session that was there before. */
   launch?: Pick<Input<'session.add'>, 'command' | 'title' | 'group' | 'model' | 'account' | 'worktree'>;
-  /** Set until a worker has been given the goal, and this hint with it. */
+  /** Set until a worker has been given the goal. */
   launchId?: string;
+  /** Kept until a turn has come of it. */
   hint?: string;
   /** The PATH of the shell that started it, which may have an activated venv. */
   path?: string;
@@ -40,6 +41,8 @@ export interface GoalRecord extends Goal {
   emptyCycles: number;
   quickCycles: number;
   sentAt?: number;
+  /** Messages in a row that the worker was not seen to take. */
+  repeats?: number;
   /** When the failed check goes back to the worker. */
   sendBackAt?: number;
   /** It has ended, and the turn that the worker was in is not yet over. */

@@ -51,6 +51,16 @@ export function sendBack(goal: Goal, check: CheckResult): string {
   );
 }
 
+/** In place of a message that was lost, which may have been the first. */
+export function repetition(goal: Goal, hint: string | undefined): string {
+  const { lastCheck } = goal;
+  return paragraphs(
+    briefing(goal, hint),
+    'This may be a repeat. If you have begun, go on from where you are.',
+    lastCheck && `The check has been run. ${withoutMentions(whatItPrinted(lastCheck))}`,
+  );
+}
+
 export function nudge(goal: Goal): string {
   const { nudges, limits, lastReceipt, lastCheck } = goal;
   return paragraphs(
