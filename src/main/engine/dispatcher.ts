@@ -17,7 +17,11 @@ function parseInput(name: OperationName, input: unknown): object {
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   const cause = issue?.code === 'invalid_key' ? issue.issues[0] : issue;
-  const field = issue?.path.join('.').replace(/^(reply)?timeoutMs$/i, 'timeout') || 'input';
+  const field =
+    issue?.path
+      .join('.')
+      .replace(/^(reply)?timeoutMs$/i, 'timeout')
+      .replace(/^done$/, 'check') || 'input';
   const message = cause?.message ?? 'is invalid';
   throw new MusterError(
     'INVALID_INPUT',

@@ -111,6 +111,8 @@ export const create = verb({
     const { type, name, start } = input;
     const settings = settingsOf(type, input);
     if (name === undefined) refuse('Name the watcher with --name.');
+    if (type === 'email' && !(input.server && input.user))
+      refuse('An email watcher needs --server and --user.');
     const secret = await secretOf(type, input.secretFile);
     const watcher = await call('watcher.create', {
       ...settings,

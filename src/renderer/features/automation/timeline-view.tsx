@@ -8,8 +8,15 @@ import { useLive } from './use-live.ts';
 
 const AT_FIRST = 50;
 
+/** A goal's events have agent-deck's names, which scripts read. */
+const PLAIN_NAMES: Record<string, string> = {
+  spawned: 'Started',
+  verifier_check: 'Checked',
+  finalize: 'Ended',
+};
+
 const eventName = (event: string): string =>
-  event.charAt(0).toUpperCase() + event.slice(1).replaceAll('_', ' ');
+  PLAIN_NAMES[event] ?? event.charAt(0).toUpperCase() + event.slice(1).replaceAll('_', ' ');
 
 function Detail({ text }: { text: string }): ReactNode {
   const [first, ...rest] = text.trim().split('\n');
