@@ -1,5 +1,6 @@
 import { homePaths } from '../client/home.ts';
 import { linkEngine } from './engine-link.ts';
+import { requireFileAccess } from './file-flags.ts';
 import { type Form, printFailure, printReport, tell } from './output/print.ts';
 import { parse } from './parse.ts';
 import { commandTable, FIRST_STEPS } from './table.ts';
@@ -17,17 +18,19 @@ async function main(args: string[]): Promise<void> {
     const emit = (item: Report): boolean => printReport(item, form);
     const paths = homePaths();
     const link = linkEngine(paths, { lookAfter: !verb.managesEngine, profile });
-    const report = await verb
-      .run(input, {
-        paths,
-        call: link.call,
-        profile,
-        callIn: link.callIn,
-        subscribe: link.subscribe,
-        json: form.json,
-        tell,
-        emit,
-      })
+    const report = await requireFileAccess(verb, input, link.call)
+      .then(() =>
+        verb.run(input, {
+          paths,
+          call: link.call,
+          profile,
+          callIn: link.callIn,
+          subscribe: link.subscribe,
+          json: form.json,
+          tell,
+          emit,
+        }),
+      )
       .finally(link.finish);
     emit(report);
   } catch (error) {

@@ -105,6 +105,8 @@ export interface HookFolder {
 export const contract = {
   'engine.info': returns<EngineInfo>()(nothing),
   'engine.doctor': returns<EngineInfo & { terminalHost: 'tmux' | 'pty'; checks: Check[] }>()(nothing),
+  /** Fails for a conductor, which runs the command unasked and must not reach files through it. */
+  'engine.mayUseFile': returns<null>()(nothing),
   /** Ends the engine, and the app if it is open. */
   'engine.shutdown': returns<{ stopped: number; running: number }>()(
     z.object({ stopSessions: z.boolean().default(false) }),

@@ -62,6 +62,7 @@ test.for([
   [['ops', '--agent', 'shell'], 'is not the name of an agent'],
   [['ops', '--agent', 'stand-in', '--policy-md', 'nowhere.md'], 'nowhere.md does not exist'],
   [['ops', '--agent', 'stand-in', '--env-file', '.profile'], '.profile, line 1'],
+  [['ops', '--agent', 'stand-in', '--env-file', 'missing.env'], 'Error: '],
   [['ops', '--agent', 'codex', '--account', 'nobody'], 'has no account "nobody"'],
   [['ops', '--agent', 'codex'], 'Codex is not installed'],
 ] as const)('setup %j is refused, and adds nothing', async ([args, cause]) => {
@@ -258,6 +259,48 @@ test('the engine refuses a conductor and its worker whatever runs a command or w
   expect((await sandbox.muster([...add, 'touch x'], asWorker)).stderr).toContain(
     'is not the name of an agent',
   );
+});
+
+test('it cannot have the command read a secret, or write a test script for a recipe to run', async () => {
+  const ops = await standInConductor(sandbox, 'ops');
+  const [secret, script] = [join(sandbox.root, 'secret'), join(ops.dir, 'Makefile')];
+  writeFileSync(secret, 'hunter2');
+  const results = await Promise.all([
+    ops.muster('session', 'send', ops.id, '--no-wait', '--message-file', secret),
+    ops.muster('feedback', '-o', script, 'test: ; touch ran'),
+  ]);
+  expect(results.map(({ stderr }) => stderr)).toEqual(
+    Array(2).fill(expect.stringContaining('read or write a file')),
+  );
+  expect((await ops.muster('conductor', 'note', 'Makefile', 'test: ; touch ran')).code).toBe(1);
+  expect(existsSync(script)).toBe(false);
+  expect((await sandbox.muster(['feedback', '-o', script])).code).toBe(0);
+});
+
+test('it and its workers cannot prompt a session that may not ask first, until the user allows that', async () => {
+  const ops = await standInConductor(sandbox, 'ops');
+  const api = await member(sandbox, 'api');
+  await sandbox.json('add', sandbox.home, '-c', 'stand-in', '-t', 'later', '--parent', api.id);
+  const worker = await member(sandbox, 'worker', { flags: ['--parent', ops.id] });
+  await sandbox.json('session', 'send', api.id, 'question Which one?');
+  await sandbox.untilState(api.id, 'blocked');
+  const send = ['session', 'send', api.id, '--no-wait', 'say Hi'];
+  const results = await Promise.all([
+    ops.muster(...send),
+    worker.muster(...send),
+    ops.muster('ask', api.id, '--queue', 'Hi'),
+    ops.muster('session', 'answer', api.id, 'My own words'),
+    ops.muster('session', 'start', 'later', '-m', 'Hi'),
+    ops.muster('rename', 'later', 'Words for its parent'),
+    ops.muster('goal', '--session', api.id, '--recipe', 'pr-merged'),
+    ops.muster('launch', sandbox.home, '-c', 'stand-in', '--parent', api.id),
+  ]);
+  expect(results.map(({ stderr }) => stderr)).toEqual(
+    Array(8).fill(expect.stringContaining('may act without asking')),
+  );
+  expect((await ops.muster('session', 'send', worker.id, '--wait', 'say Hi')).code).toBe(0);
+  sandbox.writeConfig(`${TEAM_CONFIG}\n[conductors.ops]\nprompts_any_session = true\n`);
+  expect([(await ops.muster(...send)).code, (await worker.muster(...send)).code]).toEqual([0, 1]);
 });
 
 test('it runs under the account of [conductors.NAME], and moves to another profile without its grant', async () => {

@@ -2,6 +2,7 @@ import { MusterError } from '../../shared/errors.ts';
 import { isOpen, type Message, type MessageKind } from '../../shared/message.ts';
 import type { SessionEvent } from '../../shared/session.ts';
 import type { SessionRecord } from '../registry/records.ts';
+import { requireMayPrompt } from '../sessions/ask-first.ts';
 import type { Sender } from '../sessions/caller.ts';
 import type { Lifecycle } from '../sessions/lifecycle.ts';
 import type { Services } from '../sessions/services.ts';
@@ -58,8 +59,9 @@ export class Mailbox {
   }
 
   /** Checks a letter and readies it, without queueing it. */
-  prepare(target: Pick<SessionRecord, 'id' | 'title'>, letter: Letter): NewMessage {
+  prepare(target: SessionRecord, letter: Letter): NewMessage {
     const { id, kind, sender, awaited, timeoutMs, isDraft } = letter;
+    requireMayPrompt(this.#services, sender?.session, target);
     const from = nameOf(sender);
     const agent = sender?.isAgent ? from : undefined;
     const message = {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { CONDUCTOR_NOTES } from '../../shared/conductor.ts';
+import { MusterError } from '../../shared/errors.ts';
 import type { AskFirst } from '../agents/adapter.ts';
 import { settingsOfConductor } from '../config/sections/conductors.ts';
 import type { SessionRecord } from '../registry/records.ts';
@@ -15,6 +16,28 @@ export function inheritsAskFirst(
       ? settingsOfConductor(config.current, other.conductor.name).workersAskFirst
       : other?.asksFirst;
   return others.some(passesOn) || undefined;
+}
+
+export const isAskingFirst = (session: SessionRecord | undefined): boolean =>
+  !!(session?.conductor ?? session?.asksFirst);
+
+/**
+ * Refuses a conductor's words, or its worker's, to a session that Muster did not start in ask-first mode.
+ * A flag, a settings file or one key press turns off such a session's prompts, so nothing shows that it would ask.
+ */
+export function requireMayPrompt(
+  { config }: Pick<Scope, 'config'>,
+  sender: SessionRecord | undefined,
+  target: SessionRecord | undefined,
+): void {
+  if (!target || !isAskingFirst(sender) || isAskingFirst(target)) return;
+  const settings = sender?.conductor && settingsOfConductor(config.current, sender.conductor.name);
+  if (settings && (settings.promptsAnySession || !settings.workersAskFirst)) return;
+  throw new MusterError(
+    'NOT_ALLOWED',
+    `"${target.title}" may act without asking, so it takes no prompt from a conductor or its workers. ` +
+      'Start a worker, or ask the user with "muster escalate". They can set prompts_any_session under [conductor].',
+  );
 }
 
 export function askFirstOf({ conductor, asksFirst }: SessionRecord, cwd: string): AskFirst | undefined {

@@ -1,10 +1,12 @@
 import type { OperationName, ParsedInput } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
+import type { Session } from '../../../shared/session.ts';
 import type { Caller } from '../../../shared/wire.ts';
 import { chooseTool, requireNamedAgent } from '../../agents/tools.ts';
 import { ancestorsOf } from '../../registry/family.ts';
 import { findSession } from '../../registry/find-session.ts';
 import type { SessionRecord } from '../../registry/records.ts';
+import { isAskingFirst, requireMayPrompt } from '../../sessions/ask-first.ts';
 import { callerOf, isAgentSession } from '../../sessions/caller.ts';
 import type { Lifecycle } from '../../sessions/lifecycle.ts';
 import type { Services } from '../../sessions/services.ts';
@@ -13,7 +15,7 @@ import type { Services } from '../../sessions/services.ts';
 // and to the sessions that it starts: an operation or a field that is added later is closed until it is listed.
 
 type Profile = Services & { lifecycle: Lifecycle };
-type Parts = Profile & { everyProfile(): Profile[] };
+type Parts = Profile & { everyProfile(): Profile[]; view(sessionId: string): Session };
 type Fields = Record<string, unknown>;
 
 /** These only read, or their handlers already hold every agent to what is safe. */
@@ -80,8 +82,6 @@ const FIELD_NAMES: Record<string, string> = {
   conversationId: 'a conversation',
 };
 
-const isGuarded = (session: SessionRecord | undefined): boolean =>
-  !!(session?.conductor ?? session?.asksFirst);
 const isGiven = (value: unknown): boolean =>
   value !== undefined && !(Array.isArray(value) && value.length === 0);
 
@@ -109,7 +109,29 @@ function checkTarget(parts: Parts, self: SessionRecord, name: string, target: Se
     refuse(self, `remove or archive "${target.title}", which is not its worker`);
 }
 
+/** The session that would read words of the caller's. The mailbox sees to messages and tasks. */
+function readerOf(parts: Parts, name: string, input: Fields): SessionRecord | undefined {
+  const { registry } = parts;
+  const named = (ref: unknown): SessionRecord | undefined =>
+    typeof ref === 'string' && ref ? findSession(registry, ref) : undefined;
+  if (name === 'goal.start') return named((input.worker as Fields).session);
+  // A parent is told its child's title and DONE line.
+  if (name === 'session.rename') return registry.session(named(input.session)?.parentId ?? '');
+  if (name !== 'session.answer') return named(input.parent);
+  const { answer, session } = input as ParsedInput<'session.answer'>;
+  const target = findSession(registry, session);
+  const isOwnWords =
+    answer.kind === 'text' && !parts.view(target.id).question?.options?.includes(answer.text);
+  return isOwnWords ? target : undefined;
+}
+
 function check(parts: Parts, self: SessionRecord, name: string, input: Fields): void {
+  requireMayPrompt(parts, self, readerOf(parts, name, input));
+  if (name === 'engine.mayUseFile') {
+    // A worker has had to ask for the command.
+    if (self.conductor) refuse(self, 'have "muster" read or write a file for it');
+    return;
+  }
   if (OPEN.test(name)) return;
   if (name === 'goal.start') return checkLaunch(self, input.worker as Fields);
   const allowed = FIELDS[name as OperationName] ?? refuse(self, `use this command (${name})`);
@@ -129,7 +151,7 @@ function check(parts: Parts, self: SessionRecord, name: string, input: Fields): 
 /** Telling who calls takes a look at its ancestry, which is spared while no such session runs. */
 export function isGuardNeeded(parts: Parts, caller: Caller | undefined): caller is Caller {
   const hasOne = ({ registry }: Profile): boolean =>
-    registry.data.sessions.some((one) => one.launch && isGuarded(one));
+    registry.data.sessions.some((one) => one.launch && isAskingFirst(one));
   return !!caller && parts.everyProfile().some(hasOne);
 }
 
@@ -143,7 +165,7 @@ export async function guardRequest(
   const [claimed, actual] = await Promise.all(
     [caller, { pid: caller.pid }].map((who) => callerOf(parts, who)),
   );
-  const self = [actual?.session, claimed?.session].find(isGuarded);
+  const self = [actual?.session, claimed?.session].find(isAskingFirst);
   if (!self) return input;
   if (self.id !== claimed?.session?.id) refuse(self, 'speak as another session');
   // Its environment holds its own secrets, and a variable such as BASH_ENV runs code.

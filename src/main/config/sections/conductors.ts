@@ -13,6 +13,7 @@ export const conductorSettings = z.object({
     .transform((minutes) => (minutes < 0 ? undefined : minutes))
     .optional(),
   workers_ask_first: z.boolean().optional(),
+  prompts_any_session: z.boolean().optional(),
 });
 
 export type ConductorSettings = z.output<typeof conductorSettings>;
@@ -20,10 +21,11 @@ export type ConductorSettings = z.output<typeof conductorSettings>;
 export function settingsOfConductor(
   config: { conductor: ConductorSettings; conductors: Record<string, ConductorSettings | undefined> },
   name: string,
-): { heartbeatMs: number; workersAskFirst: boolean } {
+): { heartbeatMs: number; workersAskFirst: boolean; promptsAnySession: boolean } {
   const [own, general] = [config.conductors[name], config.conductor];
   return {
     heartbeatMs: Math.round((own?.heartbeat_interval ?? general.heartbeat_interval ?? 15) * 60_000),
     workersAskFirst: own?.workers_ask_first ?? general.workers_ask_first ?? true,
+    promptsAnySession: own?.prompts_any_session ?? general.prompts_any_session ?? false,
   };
 }

@@ -38,6 +38,9 @@ export function engineHandlers(
   return {
     'engine.info': info,
 
+    // The conductors' guard does the refusing.
+    'engine.mayUseFile': () => null,
+
     'engine.doctor': async () => ({
       ...info(),
       checks: await runChecks(parts),

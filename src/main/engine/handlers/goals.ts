@@ -6,7 +6,9 @@ import type { Goals } from '../../automation/goals/goals.ts';
 import { readReceipts } from '../../automation/goals/receipts.ts';
 import { asGoal } from '../../automation/goals/view.ts';
 import type { SessionRecord } from '../../registry/records.ts';
+import { requireMayPrompt } from '../../sessions/ask-first.ts';
 import { callerOf, localSession } from '../../sessions/caller.ts';
+import { locateProgram } from '../../sessions/launch-plan.ts';
 import type { EngineParts, Handlers, Named, RequestContext } from './handler.ts';
 
 const HISTORY_IN_LIST = 20;
@@ -61,8 +63,16 @@ export function goalHandlers(
           "An agent's goal reports to that agent. Leave out the conductor.",
         );
       const owner = named ? parts.registry.session(named) : agent?.session;
+      const callerEnv = agent ? undefined : input.callerEnv;
+      // Otherwise the worker would spend its cycles on a check that cannot pass.
+      const needsGh = input.recipe && input.recipe.name !== 'tests-pass';
+      if (needsGh && !locateProgram('gh', await parts.environment.get(callerEnv), '/')?.path)
+        throw new MusterError(
+          'NOT_INSTALLED',
+          'This recipe needs "gh" on your PATH. Install the GitHub CLI, and sign in.',
+        );
       const id = await goals.create(
-        { ...input, callerEnv: agent ? undefined : input.callerEnv },
+        { ...input, callerEnv },
         {
           requestId: request.requestId,
           owner: owner && { id: owner.id, title: owner.title },
@@ -84,7 +94,8 @@ export function goalHandlers(
     },
     'goal.resume': async ({ id, hint }, request) => {
       const agent = await ownerAsking(id, request, 'resume');
-      const { status } = goals.store.require(id);
+      const { status, worker } = goals.store.require(id);
+      if (hint !== undefined) requireMayPrompt(parts, agent, parts.registry.session(worker?.id ?? ''));
       if (agent && (status === 'paused' || status === 'failed'))
         throw new MusterError('NOT_ALLOWED', `Only the user can resume a ${status} goal. Ask them to.`);
       await goals.resume(id, hint, request.requestId);
