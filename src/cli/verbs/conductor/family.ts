@@ -53,6 +53,7 @@ const setup = verb({
     const lines = [
       `${existed ? 'Updated' : 'Set up'} the conductor "${name}": ${session.tool} in ${shortPath(folder)}.`,
       !existed && 'Tell it what to do in INSTRUCTIONS.md there, and what it may decide alone in POLICY.md.',
+      !existed && 'It can prompt your own sessions only if prompts_any_session is set under [conductor].',
       !existed &&
         asksFirst &&
         `Before you leave, see that it is past any start-up question: muster conductor status ${name}`,
