@@ -27,28 +27,43 @@ const TEST_PROGRAMS = {
   'fc-list': 'fontconfig',
   openssl: 'openssl',
   '/usr/lib/dovecot/imap': 'dovecot-imapd',
+  ssh: 'openssh-client',
+  '/usr/sbin/sshd': 'openssh-server',
 };
+
+/** The packages among them that come with a service. */
+const SERVERS = [
+  { name: 'dovecot-imapd', program: '/usr/sbin/dovecot', service: 'dovecot' },
+  { name: 'openssh-server', program: '/usr/sbin/sshd', service: 'ssh' },
+];
 
 /**
  * Debian starts a server as it installs it, and again at each boot. The tests start their own, so this forbids the
  * first for the length of the install, unless the system has a policy of its own, and turns off the second.
  */
-const WITHOUT_DOVECOT_SERVICE = `
+const withoutServices = (services) => `
   policy=/usr/sbin/policy-rc.d
   if [ ! -e $policy ]; then
     trap 'rm -f $policy' EXIT
     trap 'exit 1' INT TERM HUP
     printf '#!/bin/sh\\nexit 101\\n' > $policy && chmod 755 $policy || exit
   fi
-  "$@" && update-rc.d dovecot disable`;
+  "$@" || exit
+  for service in ${services.join(' ')}; do
+    update-rc.d $service disable || exit
+    # Ubuntu starts sshd from a socket.
+    [ ! -e /lib/systemd/system/$service.socket ] || systemctl disable $service.socket 2>/dev/null || :
+  done`;
 
 function install(packages) {
   if (packages.length === 0) return;
   const names = [...new Set(packages)];
-  const addsDovecot = names.includes('dovecot-imapd') && !isInstalled('/usr/sbin/dovecot');
+  const services = SERVERS.filter(({ name, program }) => names.includes(name) && !isInstalled(program)).map(
+    ({ service }) => service,
+  );
   const isRoot = process.getuid() === 0;
   if (!isInstalled('apt-get') || !(isRoot || process.env.CI)) {
-    const after = addsDovecot ? ' && sudo systemctl disable --now dovecot' : '';
+    const after = services.length > 0 ? ` && sudo systemctl disable --now ${services.join(' ')}` : '';
     fail(
       `system packages are missing. On Debian or Ubuntu:\n\n  sudo apt-get install ${names.join(' ')}${after}\n`,
     );
@@ -56,7 +71,7 @@ function install(packages) {
   say(`installing ${names.join(', ')}`);
   const asRoot = (...words) => (isRoot ? run(words[0], words.slice(1)) : run('sudo', words));
   const apt = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', '-y'];
-  const guard = addsDovecot ? ['sh', '-c', WITHOUT_DOVECOT_SERVICE, 'sh'] : [];
+  const guard = services.length > 0 ? ['sh', '-c', withoutServices(services), 'sh'] : [];
   asRoot(...apt, 'update');
   asRoot(...guard, ...apt, 'install', '--no-install-recommends', ...names);
 }

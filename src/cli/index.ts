@@ -1,4 +1,5 @@
 import { homePaths } from '../client/home.ts';
+import { PACKED } from '../shared/link-wire.ts';
 import { linkEngine } from './engine-link.ts';
 import { requireFileAccess } from './file-flags.ts';
 import { type Form, printFailure, printReport, tell } from './output/print.ts';
@@ -6,7 +7,11 @@ import { parse } from './parse.ts';
 import { commandTable, FIRST_STEPS } from './table.ts';
 import type { Report } from './verb.ts';
 
-async function main(args: string[]): Promise<void> {
+async function main(given: string[]): Promise<void> {
+  const isFromAfar = given[0] === PACKED;
+  const args = isFromAfar
+    ? (JSON.parse(Buffer.from(given[1] ?? '', 'base64').toString()) as string[])
+    : given;
   // A command line that cannot be parsed still gets its error in the form that it asks for.
   let form: Form = { json: args.includes('--json') || args.includes('-json') };
   try {
@@ -17,6 +22,12 @@ async function main(args: string[]): Promise<void> {
     form = { json: Boolean(input.json), quiet: Boolean(input.quiet), streams };
     const emit = (item: Report): boolean => printReport(item, form);
     const paths = homePaths();
+    // The command line goes there whole, so on the host `--host` has already been obeyed.
+    if (invocation.host !== undefined && !isFromAfar) {
+      const { call, finish } = linkEngine(paths, { lookAfter: true });
+      const remote = await call('remote.get', { name: invocation.host }).finally(finish);
+      return void (await (await import('./on-host.ts')).runVerbOnHost(remote, args));
+    }
     const link = linkEngine(paths, { lookAfter: !verb.managesEngine, profile });
     const report = await requireFileAccess(verb, input, link.call)
       .then(() =>

@@ -10,17 +10,24 @@ export interface Invocation {
   verb: Verb;
   input: Input;
   profile?: string;
+  /** The remote host that is to run it. */
+  host?: string;
 }
 
-/** Takes `-p NAME` from before the verb. After it, `-p` is the verb's own. */
-function splitProfile(all: string[]): { profile?: string; args: string[] } {
-  const match = /^--?(?:p|profile)(?:=(.*))?$/s.exec(all[0] ?? '');
+/** Takes `-p NAME` and `--host NAME` from before the verb. After it, `-p` is the verb's own. */
+function splitLeading(all: string[]): { profile?: string; host?: string; args: string[] } {
+  const match = /^--?(p|profile|host)(?:=(.*))?$/s.exec(all[0] ?? '');
   if (!match) return { args: all };
-  const [profile, ...args] = match[1] === undefined ? all.slice(1) : [match[1], ...all.slice(1)];
-  if (!profile)
-    throw new UsageError('-p needs the name of a profile. "muster profile list" shows them.', true);
+  const [value, ...args] = match[2] === undefined ? all.slice(1) : [match[2], ...all.slice(1)];
+  const isHost = match[1] === 'host';
+  if (!value) {
+    const need = isHost
+      ? '--host needs the name of a remote host. "muster remote list" shows them.'
+      : '-p needs the name of a profile. "muster profile list" shows them.';
+    throw new UsageError(need, true);
+  }
   // The last one wins, as when an alias gives the first.
-  return { profile, ...splitProfile(args) };
+  return { [isHost ? 'host' : 'profile']: value, ...splitLeading(args) };
 }
 
 class LenientCommand extends Command {
@@ -68,7 +75,8 @@ function addVerb(parent: Command, verb: Verb, choose: (invocation: Invocation) =
     const positional = Object.fromEntries(
       names.map((name, index) => [name, unmarked(command.processedArgs[index])]),
     );
-    choose({ verb, input: { ...command.opts(), ...positional } });
+    const { host, ...flags } = command.opts();
+    choose({ verb, host, input: { ...flags, ...positional } });
   });
 }
 
@@ -111,14 +119,16 @@ export function parse(
   commandLine: string[],
   firstSteps: string[],
 ): Invocation | undefined {
-  const { profile, args: given } = splitProfile(commandLine);
+  const { profile, host, args: given } = splitLeading(commandLine);
   const args = withDefaultVerb(table, given);
   let chosen: Invocation | undefined;
-  const choose = (invocation: Invocation): void => void (chosen = { ...invocation, profile });
+  const choose = (invocation: Invocation): void =>
+    void (chosen = { ...invocation, profile, host: invocation.host ?? host });
   const program = new LenientCommand('muster')
     .description('Run many terminal coding agents at once, and always know which one needs you.')
     .version(version, '-v, --version', 'print the version')
     .option('-p, --profile <name>', 'use this profile; it goes before the command')
+    .option('--host <name>', 'run the command on this remote host')
     .helpOption('-h, --help', 'print this help')
     .helpCommand('help [command]', "print a command's help")
     .addHelpText('after', () => examples(firstSteps))

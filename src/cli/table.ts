@@ -34,6 +34,7 @@ import { cancelQueued, listQueue } from './verbs/messages/queue.ts';
 import { ask, broadcast, send } from './verbs/messages/send.ts';
 import { open } from './verbs/open.ts';
 import { createProfile, defaultProfile, deleteProfile, listProfiles } from './verbs/profile.ts';
+import { remote } from './verbs/remote/family.ts';
 import { remove } from './verbs/remove.ts';
 import { rename } from './verbs/rename.ts';
 import { serve } from './verbs/serve.ts';
@@ -168,6 +169,7 @@ export const commandTable: (Verb | Family)[] = [
     summary: 'Keep separate sets of sessions, such as work and home',
     verbs: [listProfiles, createProfile, deleteProfile, defaultProfile],
   },
+  remote,
   { name: 'import', summary: 'Move over from another session manager', verbs: [importAgentDeck] },
   mcp,
   configFamily,

@@ -16,8 +16,12 @@ import { reachEngine, type ReachOptions } from './reach.ts';
 /** An engine that ends this many connections in a row without a word is being crashed by the request. */
 const MAX_SILENT_CONNECTIONS = 15;
 
+type Origin = Pick<RequestFrame, 'id'> & Pick<Caller, 'isAgent'>;
+
 export interface Client {
   call: Call;
+  /** Makes another client's request, under that client's id. */
+  forward(name: string, input: unknown, origin: Origin): Promise<unknown>;
   /** Lasts until `close`. Pushes sent between two engines are missed, so `onResumed` is the time to reread. */
   subscribe(subscriber: Subscriber): Promise<void>;
   close(): void;
@@ -119,14 +123,18 @@ export function createClient(paths: HomePaths, options: ClientOptions = {}): Cli
     );
   }
 
-  function request(name: string, input: unknown): Promise<unknown> {
+  function request(name: string, input: unknown, origin?: Origin): Promise<unknown> {
     return new Promise((resolve, reject) => {
       const frame: RequestFrame = {
         protocol: PROTOCOL_VERSION,
-        id: `${clientId}-${++requestCount}`,
+        id: origin?.id ?? `${clientId}-${++requestCount}`,
         name,
         input,
-        caller: { pid: process.pid, sessionId: process.env.MUSTER_SESSION_ID, isAgent: options.isAgent },
+        caller: {
+          pid: process.pid,
+          sessionId: process.env.MUSTER_SESSION_ID,
+          isAgent: (origin ?? options).isAgent,
+        },
         profile: options.profile ?? profileOf(),
       };
       const line = `${JSON.stringify(frame)}\n`;
@@ -142,7 +150,8 @@ export function createClient(paths: HomePaths, options: ClientOptions = {}): Cli
   }
 
   return {
-    call: request as Call,
+    call: ((name, input) => request(name, input)) as Call,
+    forward: request,
     async subscribe(subscriber) {
       subscribers.add(subscriber);
       await request(SUBSCRIBE, {});

@@ -6,7 +6,7 @@ import { MusterError } from '../shared/errors.ts';
 import { compareVersions, installRoot } from './install.ts';
 
 /** The first Node whose node:sqlite has FTS5. */
-const MIN_NODE = '22.16';
+export const MIN_NODE = '22.16';
 const PROGRAM = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron';
 
 /** A packaged Muster runs on its own, which comes first. Then the checkout's, and the newest in the cache. */

@@ -34,6 +34,7 @@ import { messageOperations } from './contract/messages.ts';
 import { returns } from './contract/operation.ts';
 import { overviewOperations } from './contract/overview.ts';
 import { profileOperations } from './contract/profiles.ts';
+import { remoteOperations } from './contract/remotes.ts';
 import { scheduleOperations } from './contract/schedules.ts';
 import { sharingOperations } from './contract/sharing.ts';
 import { terminalFileOperations } from './contract/terminal-files.ts';
@@ -265,6 +266,7 @@ export const contract = {
   ...messageOperations,
   ...profileOperations,
   ...configOperations,
+  ...remoteOperations,
   ...sharingOperations,
   ...feedbackOperations,
   ...improveOperations,

@@ -27,6 +27,7 @@ export type ErrorCode =
   | 'WORK_CHANGED'
   | 'STORAGE_FAILED'
   | 'ENGINE_UNAVAILABLE'
+  | 'HOST_UNAVAILABLE'
   | 'INTERNAL';
 
 /** An error as it crosses a socket or IPC. */

@@ -278,7 +278,7 @@ test('it lists what it could not carry over', () => {
     ['theme'],
     ['fork (default)'],
   ]);
-  expect(about(report.notes, 'no effect yet')).toEqual(['remotes.box']);
+  expect(about(report.notes, 'muster remote update box')).toEqual(['remotes.box']);
   expect(about(report.notes, 'no longer exists')).toEqual(['crush (default)']);
 });
 

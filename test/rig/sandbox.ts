@@ -77,6 +77,10 @@ function prepare(root: string, home: string, bin: string): Record<string, string
   for (const folder of [bin, temporary, join(cache, 'muster')]) mkdirSync(folder, { recursive: true });
   symlinkSync(node, join(bin, 'node'));
   symlinkSync(dirname(process.execPath), join(cache, 'muster', `electron-${process.versions.electron}`));
+  // A config that names a remote host must not reach one. The sshd rig replaces this.
+  writeFileSync(join(bin, 'ssh'), '#!/bin/sh\necho "This sandbox has no ssh." >&2\nexit 255\n', {
+    mode: 0o755,
+  });
   // Debian's /etc/profile resets PATH in login shells.
   writeFileSync(join(home, '.profile'), `PATH='${bin}':$PATH\nexport PATH\n`);
   writeFileSync(join(home, '.gitconfig'), '[user]\n\tname = Sandbox\n\temail = sandbox@example.invalid\n');

@@ -134,7 +134,6 @@ function objection({ key, value }: Setting, deck: ConfigTable): string | undefin
 
 /** What Muster's own schema makes of a setting: the part of it that has an effect. */
 function understood({ key, value }: Setting, { config, remarks }: Context): ConfigValue | undefined {
-  if (key[0] === 'remotes') return isTable(value) ? value : undefined;
   const parsed = config.parse(stringify(withEdit({}, { key, value })));
   if ('error' in parsed) return void remarks.leave(dottedKey(key), `Muster cannot use it (${parsed.error}).`);
   const isUnknown = (path: ConfigKey): boolean =>
@@ -184,7 +183,7 @@ export function planSettings(deck: ConfigTable, context: Context): { edits: Conf
   for (const { key } of edits.filter((edit) => edit.key[0] === 'remotes'))
     remarks.note(
       dottedKey(key),
-      'Kept in config.toml, with no effect yet: Muster does not connect to remote hosts.',
+      `Run "muster remote update ${key[1]}" to copy Muster there. agent-deck's sessions on it are not brought over.`,
     );
   const parsed = config.parse(stringify(carried.reduce(withEdit, {})));
   return { edits, asRead: 'config' in parsed ? parsed.config : config.defaults };

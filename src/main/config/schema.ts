@@ -4,6 +4,7 @@ import type { Settings } from '../../shared/workspace.ts';
 import { type ConductorSettings, conductorSettings } from './sections/conductors.ts';
 import { costs } from './sections/costs.ts';
 import { mcpKeys } from './sections/mcps.ts';
+import { remotes } from './sections/remotes.ts';
 import { savedKeys } from './sections/saved.ts';
 import { keyTable } from './sections/keys.ts';
 import { terminalSection, terminalSettingsOf } from './sections/terminal.ts';
@@ -99,6 +100,7 @@ const general = z.object({
     .prefault({}),
   conductor: conductorSettings.prefault({}),
   costs,
+  remotes,
   keys: keyTable,
   sidebar_keys: keyTable,
   tools: z.record(z.string(), customTool).default({}),

@@ -5,7 +5,7 @@ import type { EngineParts, Handlers, RequestContext } from './handlers/handler.t
 
 /** Changes that would fail or happen twice if they were simply run again. */
 const NEEDS_RECEIPT =
-  /^(session\.(rename|remove)|group\.(create|rename|move|delete)|mcp\.(save|remove|detach)|schedule\.remove|profile\.(create|delete)|worktree\.(finish|remove|restore|discardSaved))$/;
+  /^(session\.(rename|remove)|group\.(create|rename|move|delete)|mcp\.(save|remove|detach)|(schedule|remote)\.remove|profile\.(create|delete)|worktree\.(finish|remove|restore|discardSaved))$/;
 const MAX_RECEIPTS = 50;
 
 export type Dispatch = (name: string, input: unknown, request?: RequestContext) => Promise<unknown>;

@@ -38,6 +38,7 @@ import { inboxHandlers } from './handlers/inbox.ts';
 import { messageHandlers } from './handlers/messages.ts';
 import { overviewHandlers } from './handlers/overview.ts';
 import { profileHandlers } from './handlers/profiles.ts';
+import { remoteHandlers } from './handlers/remotes.ts';
 import { scheduleHandlers } from './handlers/schedules.ts';
 import { sessionChanges } from './handlers/session-changes.ts';
 import { sessionInput } from './handlers/session-input.ts';
@@ -113,6 +114,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     ...engineHandlers(parts, publisher, controls),
     ...profileHandlers(controls),
     ...configHandlers(parts),
+    ...remoteHandlers(parts),
     ...sharingHandlers(parts),
     ...agentDeckHandlers(parts, controls),
     ...setupHandlers(parts),

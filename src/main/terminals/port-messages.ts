@@ -1,9 +1,7 @@
 import { z } from 'zod';
-import { terminalSize as size } from '../../shared/contract/viewers.ts';
+import { terminalColours, terminalSize as size } from '../../shared/contract/viewers.ts';
 import type { OpenTerminal, ToTerminal } from '../../shared/terminal-port.ts';
 import type { Viewer } from './terminal-host.ts';
-
-const colour = z.string().regex(/^#[0-9a-f]{6}$/);
 
 export const openSchema: z.ZodType<OpenTerminal> = z.object({ terminalId: z.string().max(200), size });
 
@@ -11,7 +9,7 @@ const messageSchema: z.ZodType<ToTerminal> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('input'), bytes: z.instanceof(Uint8Array) }),
   z.object({ type: z.literal('paste'), text: z.string() }),
   z.object({ type: z.literal('resize'), size }),
-  z.object({ type: z.literal('colours'), colours: z.object({ foreground: colour, background: colour }) }),
+  z.object({ type: z.literal('colours'), colours: terminalColours }),
   z.object({ type: z.literal('drawn'), byteCount: z.int().nonnegative() }),
 ]);
 

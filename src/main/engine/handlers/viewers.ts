@@ -18,18 +18,18 @@ interface Attachment {
 
 async function attach(
   { lifecycle, statuses, closing }: EngineParts,
-  { id, terminalId }: { id: string; terminalId: string },
+  { id, terminalId, isWatched }: { id: string; terminalId: string; isWatched: boolean },
   size: { cols: number; rows: number },
   hungUp: AbortSignal,
 ): Promise<Attachment> {
   const changed = new Listeners();
-  const unread: { type: Drawing['type']; bytes: Buffer }[] = [];
+  const unread: (Omit<Drawing, 'base64'> & { bytes: Buffer })[] = [];
   let undrawn = 0;
   let isOver = false;
   const take =
     (type: Drawing['type']) =>
-    (bytes: Uint8Array): void => {
-      unread.push({ type, bytes: Buffer.from(bytes) });
+    (bytes: Uint8Array, painted?: Drawing['size']): void => {
+      unread.push({ type, size: painted, bytes: Buffer.from(bytes) });
       changed.emit();
     };
   const end = (): void => {
@@ -41,12 +41,12 @@ async function attach(
     write: take('output'),
     closed: end,
   });
-  const unwatch = statuses.watchToo(id);
+  const unwatch = isWatched ? statuses.watchToo(id) : undefined;
   const listener = addAbortListener(AbortSignal.any([hungUp, closing]), close);
 
   function close(): void {
     listener[Symbol.dispose]();
-    unwatch();
+    unwatch?.();
     viewer.close();
     end();
   }
@@ -57,7 +57,7 @@ async function attach(
     const drawings = unread.splice(0);
     undrawn = drawings.reduce((sum, { bytes }) => sum + bytes.length, 0);
     if (isOver && drawings.length === 0) return null;
-    return drawings.map(({ type, bytes }) => ({ type, base64: bytes.toString('base64') }));
+    return drawings.map(({ bytes, ...drawing }) => ({ ...drawing, base64: bytes.toString('base64') }));
   }
 
   return { viewer, read, close };
@@ -68,7 +68,7 @@ export function viewerHandlers(parts: EngineParts): Handlers<Named<'viewer'>> {
   const byConnection = new WeakMap<AbortSignal, Attachment>();
 
   return {
-    'viewer.open': async ({ session: name, size }, { caller, hungUp }) => {
+    'viewer.open': async ({ session: name, size, isWatched }, { caller, hungUp }) => {
       if (!hungUp) throw new MusterError('INVALID_OPERATION', 'A viewer needs a connection to the socket.');
       const sender = await callerOf(parts, caller);
       if (sender?.isAgent) {
@@ -90,17 +90,18 @@ export function viewerHandlers(parts: EngineParts): Handlers<Named<'viewer'>> {
       }
       byConnection.get(hungUp)?.close();
       byConnection.delete(hungUp);
-      byConnection.set(hungUp, await attach(parts, { id, terminalId }, size, hungUp));
+      byConnection.set(hungUp, await attach(parts, { id, terminalId, isWatched }, size, hungUp));
       return session;
     },
 
     'viewer.read': (_input, { hungUp }) => (hungUp && byConnection.get(hungUp)?.read()) ?? null,
 
-    'viewer.send': ({ base64, paste, size }, { hungUp }) => {
+    'viewer.send': ({ base64, paste, size, colours }, { hungUp }) => {
       const viewer = hungUp && byConnection.get(hungUp)?.viewer;
       if (base64) viewer?.input(Buffer.from(base64, 'base64'));
       if (paste) viewer?.paste(paste);
       if (size) viewer?.resize(size);
+      if (colours) viewer?.setColours(colours);
     },
   };
 }
