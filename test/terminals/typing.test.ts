@@ -57,6 +57,16 @@ test('history stays put under running output, and a plain drag selects it for co
   await sandbox.call('session.stop', { session: 'long' });
 });
 
+test('scrolling up the moment that a busy session is shown reaches its history', async () => {
+  await start('eager', 'seq -f "old %g" 100; while sleep 0.02; do echo new; done');
+  await untilRow('new');
+  await screen.show('paster');
+  await untilRow('word other');
+  await screen.show('eager');
+  await expect.poll(() => ui.press('ctrl+shift+Home').then(rows), { interval: 1 }).toContain('old 1');
+  await sandbox.call('session.stop', { session: 'eager' });
+});
+
 test('a place in the history is kept across a switch, and nothing of one session shows in the next', async () => {
   await start('book', 'seq -f "page %g" 70; exec cat');
   await screen.scrollUpTo('page 1');

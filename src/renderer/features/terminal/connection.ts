@@ -38,6 +38,12 @@ function afterReset(snapshot: Uint8Array): Uint8Array {
   return bytes;
 }
 
+/** A paint of the screen alone has fewer line feeds than rows. */
+function hasHistory(bytes: Uint8Array, rows: number): boolean {
+  let lines = 0;
+  return bytes.some((byte) => byte === 0x0a && ++lines >= rows);
+}
+
 /** Ties an xterm.js terminal to a running program, for as long as it is in view. */
 export class Connection {
   readonly #terminal: Terminal;
@@ -106,7 +112,9 @@ export class Connection {
   #drawHeld(): void {
     const { viewportY, baseY } = this.#terminal.buffer.active;
     const [first] = this.#held;
-    if (first?.type === 'paint' && viewportY < baseY && sameSize(first.size, this.#terminal)) return;
+    const isReading = first?.type === 'paint' && viewportY < baseY && sameSize(first.size, this.#terminal);
+    // The history is what a reader who has scrolled up is after.
+    if (isReading && !hasHistory(first.bytes, first.size.rows)) return;
     for (const drawing of this.#held.splice(0)) this.#draw(drawing);
   }
 
@@ -116,8 +124,14 @@ export class Connection {
     if (drawing.type === 'output')
       return terminal.write(bytes, () => this.#report(bytes.length, DRAWN_BATCH_BYTES));
     // Output that is still queued belongs to the old size.
-    terminal.write('', () => terminal.resize(drawing.size.cols, drawing.size.rows));
+    let scrolledBy = 0;
+    terminal.write('', () => {
+      const { viewportY, baseY } = terminal.buffer.active;
+      if (sameSize(drawing.size, terminal)) scrolledBy = viewportY - baseY;
+      terminal.resize(drawing.size.cols, drawing.size.rows);
+    });
     terminal.write(afterReset(bytes), () => {
+      if (scrolledBy) terminal.scrollToLine(Math.max(terminal.buffer.active.baseY + scrolledBy, 0));
       markFirstPaint();
       this.#report(bytes.length, 0);
     });
