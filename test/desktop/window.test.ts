@@ -89,12 +89,15 @@ test('a page that crashes is reloaded, and still answers the tray', async () => 
   release();
   await desktop.tray.choose('✓ api');
   await sandbox.untilState('api', 'idle');
-  // Playwright's page does not come back from a crash.
+  // Playwright's page does not come back from a crash, and a script that is sent to the dead one never ends.
   const text = () =>
     app.electron.evaluate(({ webContents }) =>
-      webContents
-        .getAllWebContents()[0]
-        .executeJavaScript('document.querySelector(".xterm-rows")?.innerText'),
+      Promise.race([
+        webContents
+          .getAllWebContents()[0]
+          .executeJavaScript('document.querySelector(".xterm-rows")?.innerText'),
+        new Promise((resolve) => setTimeout(resolve, 1000, 'no answer')),
+      ]),
     );
   await expect.poll(text).toContain('Survived');
 });
