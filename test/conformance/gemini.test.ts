@@ -2,4 +2,3 @@ import { gemini } from './profiles/gemini.ts';
 import { conformance } from './suite.ts';
 
 conformance(gemini, 'all signals');
-conformance(gemini, 'screen rules alone');

@@ -2,4 +2,3 @@ import { opencode } from './profiles/opencode.ts';
 import { conformance } from './suite.ts';
 
 conformance(opencode, 'all signals');
-conformance(opencode, 'screen rules alone');

@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import * as mock from '../mock-model/index.ts';
-import { sharedSandbox } from '../test-sandbox.ts';
-import { AGENTS, installAgent } from './index.ts';
+import * as mock from '../rig/mock-model/index.ts';
+import { sharedSandbox } from '../rig/test-sandbox.ts';
+import { AGENTS, installAgent } from '../rig/agents/index.ts';
 
 const SCREENS = {
   claude: {
