@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import type { Call } from '../shared/contract.ts';
 import { MusterError } from '../shared/errors.ts';
+import { lineReader } from '../shared/lines.ts';
 import {
   MAX_REQUEST_BYTES,
   PROTOCOL_VERSION,
@@ -80,13 +81,10 @@ export function createClient(paths: HomePaths, options: ClientOptions = {}): Cli
 
   function adopt(opened: Socket): void {
     socket = opened;
-    let partial = '';
-    opened.setEncoding('utf8').on('data', (chunk: string) => {
-      const lines = chunk.split('\n');
-      lines[0] = partial + lines[0];
-      partial = lines.pop() ?? '';
-      for (const line of lines) receive(JSON.parse(line) as ResponseFrame);
-    });
+    opened.setEncoding('utf8').on(
+      'data',
+      lineReader((line) => receive(JSON.parse(line) as ResponseFrame)),
+    );
     opened.on('close', onClose);
     opened.write([...pending.values()].map(({ line }) => line).join(''));
   }

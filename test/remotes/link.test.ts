@@ -2,19 +2,26 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Link } from '../../src/main/remotes/link.ts';
+import { installAgent } from '../rig/agents/index.ts';
+import { done, gate, say, startMockModel } from '../rig/mock-model/index.ts';
+import { processesMentioning } from '../rig/processes.ts';
 import { startSshHost } from '../rig/sshd.ts';
 import { createSandbox } from '../rig/sandbox.ts';
 
 const local = createSandbox();
-let host;
+let host, model, project;
 beforeAll(async () => {
   host = await startSshHost();
   host.trust(local);
+  model = await startMockModel();
+  project = host.sandbox.project('app');
+  installAgent(host.sandbox, 'claude', model, { trusted: [project] });
   writeFileSync(join(host.sandbox.home, '.bashrc'), 'printf "Welcome, with no line end"\n');
 });
 afterAll(async () => {
   await local.dispose();
   await host.dispose();
+  await model.close();
 });
 
 function openLink() {
@@ -73,4 +80,44 @@ test('calls, pushes and a terminal share one connection, and carry on after a cu
   expect(await link.call('session.list', {})).toHaveLength(1);
   await link.call('session.remove', { session: id, force: true });
   await expect.poll(() => screen).toBe('closed');
+});
+
+test("a real agent's turn outlasts a cut, and its DONE comes once after reconnecting", async () => {
+  writeFileSync(join(host.sandbox.home, '.bashrc'), '');
+  const midTurn = gate();
+  model.on('fix the login', [say('Looking.'), midTurn, done('ok', 'Login fixed')]);
+  const launch = ['launch', '~/app', '-t', 'api', '-c', 'claude', '-m', 'fix the login', '--host', 'box'];
+  expect(await local.muster(launch, { env: { LOCAL_SECRET: 'stays-here' } })).toMatchObject({ code: 0 });
+  await midTurn.reached;
+  const link = openLink();
+  const { latest } = await link.call('wait.events', { patienceMs: 0 });
+  const heard = link.call('wait.events', { after: latest, patienceMs: 60_000 });
+  expect(await link.call('session.get', { session: 'api' })).toMatchObject({ path: project });
+
+  host.cut();
+  await expect.poll(() => link.status.state).toBe('reconnecting');
+  midTurn.release();
+  await host.sandbox.untilState('api', 'finished');
+  host.restore();
+
+  const completion = { status: 'ok', summary: 'Login fixed' };
+  expect((await heard).events).toMatchObject([{ kind: 'finished', completion }]);
+  expect(await local.json('--host', 'box', 'events')).toMatchObject([{ done_summary: 'Login fixed' }]);
+  expect(model.requests.filter(({ prompt }) => prompt.includes('fix the login'))).toHaveLength(1);
+  const leaks = processesMentioning('stays-here').filter(({ text }) => text.includes(host.sandbox.home));
+  expect(leaks).toEqual([]);
+});
+
+test('an unknown host key and a refused login are each named', async () => {
+  for (const [file, message] of [
+    ['known_hosts', 'ssh does not know the host key of box. Run "ssh test-host" once'],
+    ['authorized_keys', 'box refused the login.'],
+  ]) {
+    const path = join(host.folder, file);
+    const before = readFileSync(path);
+    writeFileSync(path, '');
+    const { code, stderr } = await local.muster(['--host', 'box', 'list']);
+    writeFileSync(path, before);
+    expect([code, stderr]).toEqual([1, expect.stringContaining(message)]);
+  }
 });

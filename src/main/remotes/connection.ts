@@ -1,6 +1,7 @@
-import split from 'split2';
 import { musterCommand, startSsh } from '../../client/ssh/command.ts';
-import { faultOf, HostError } from '../../client/ssh/faults.ts';
+import { faultOf, HostError, quoted } from '../../client/ssh/faults.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { lineReader } from '../../shared/lines.ts';
 import { BEAT_MS, type FromHost, GREETING, type ToHost } from '../../shared/link-wire.ts';
 import type { Remote } from '../../shared/remote.ts';
 import { MAX_FRAME_BYTES, parseFrame } from './frames.ts';
@@ -44,7 +45,13 @@ export function connect(
     if (isOver || !line) return;
     if (isReady) {
       const frame = parseFrame(line);
-      return frame ? on.frame(frame) : refuse('something that is not an answer');
+      if (!frame) return refuse('something that is not an answer');
+      try {
+        return on.frame(frame);
+      } catch (error) {
+        // Thrown from a stream's event, it would end the engine.
+        return refuse(`something unusable (${quoted(messageOf(error))})`);
+      }
     }
     isReady = line === GREETING;
     if (isReady) on.ready();
@@ -56,13 +63,11 @@ export function connect(
       giveUp(new HostError('unreachable', `${remote.name} does not answer.`));
     else if (isReady) child.stdin.write('\n');
   }, BEAT_MS);
-  child.stdout
-    .pipe(split({ maxLength: MAX_FRAME_BYTES }))
-    .on('data', receive)
-    .on('error', () => refuse(`an answer of over ${MAX_FRAME_BYTES / 1024 / 1024} MB`));
-  child.stdout.on('data', () => isReady && (silentBeats = 0));
-  // Half a line at the end is the cut's doing.
-  child.stdout.prependListener('end', () => (isOver = true));
+  const read = lineReader(receive);
+  child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+    if (read(chunk) > MAX_FRAME_BYTES) refuse(`an answer of over ${MAX_FRAME_BYTES / 1024 / 1024} MB`);
+    if (isReady) silentBeats = 0;
+  });
 
   return {
     send: (frame) => void child.stdin.write(`${JSON.stringify(frame)}\n`),

@@ -13,6 +13,10 @@ const drawing = z.object({
   base64: z.string(),
   size: terminalSize.optional(),
 });
+/** Stops at the first that is wrong, where `z.array` would describe each of millions. */
+const drawings = z.custom(
+  (list) => Array.isArray(list) && list.every((item) => drawing.safeParse(item).success),
+);
 const code = z
   .string()
   .regex(/^[A-Z_]{1,40}$/)
@@ -20,7 +24,7 @@ const code = z
   .transform((given) => (given === 'ENGINE_UNAVAILABLE' ? 'HOST_UNAVAILABLE' : given));
 
 const frame = z.union([
-  z.object({ terminal, drawings: z.array(drawing) }),
+  z.object({ terminal, drawings: drawings }),
   z.object({ push: z.looseObject({ type: z.string() }) }),
   z.object({ id: z.string(), error: z.object({ code, message }) }),
   z.strictObject({ id: z.string(), result: z.unknown().optional() }),

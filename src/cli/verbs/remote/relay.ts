@@ -4,6 +4,7 @@ import type { HomePaths } from '../../../client/home.ts';
 import { compareVersions, version } from '../../../client/install.ts';
 import { REFUSAL, REFUSED_EXIT } from '../../../client/ssh/command.ts';
 import { messageOf, toErrorData } from '../../../shared/errors.ts';
+import { lineReader } from '../../../shared/lines.ts';
 import { BEAT_MS, type FromHost, GREETING, type ToHost } from '../../../shared/link-wire.ts';
 import { untilEngineEnded } from '../../engine-exit.ts';
 import { type RelayedTerminal, relayTerminal } from './relay-terminal.ts';
@@ -75,13 +76,10 @@ export async function relay(
     BEAT_MS,
   );
 
-  let partial = '';
+  const read = lineReader((line) => line && receive(JSON.parse(line) as ToHost));
   for await (const chunk of process.stdin.setEncoding('utf8') as AsyncIterable<string>) {
     silentBeats = 0;
-    const lines = chunk.split('\n');
-    lines[0] = partial + lines[0];
-    partial = lines.pop() ?? '';
-    for (const line of lines) if (line) receive(JSON.parse(line) as ToHost);
+    read(chunk);
   }
   process.exit();
 }
