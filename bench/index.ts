@@ -11,6 +11,7 @@ import { inbox } from './workloads/inbox.ts';
 import { launch } from './workloads/launch.ts';
 import { overview } from './workloads/overview.ts';
 import { mcpPool } from './workloads/mcp-pool.ts';
+import { remote } from './workloads/remote.ts';
 import { diff, radar } from './workloads/review.ts';
 import { search } from './workloads/search.ts';
 import { manyIdle, state } from './workloads/state.ts';
@@ -41,6 +42,7 @@ const WORKLOADS: Record<string, Workload> = {
   window: windowLists,
   'mcp-pool': mcpPool,
   inbox,
+  remote,
 };
 const HOSTS: Host[] = ['tmux', 'pty'];
 

@@ -121,7 +121,12 @@ export const contract = {
   'layout.save': returns<void>()(z.object({ layout: layoutSchema })),
   /** With `rescan`, the login shell is asked again, as after installing an agent. `versions` takes seconds. */
   'tool.list': returns<Tool[]>()(
-    z.object({ rescan: z.boolean().default(false), versions: z.boolean().default(false) }),
+    z.object({
+      rescan: z.boolean().default(false),
+      versions: z.boolean().default(false),
+      /** `HOST:`, for the tools of a remote host. */
+      on: text.optional(),
+    }),
   ),
   'hooks.list': returns<HookFolder[]>()(nothing),
   /** Deletes them, and returns those that there were. */

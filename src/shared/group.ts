@@ -17,7 +17,8 @@ export function groupName(path: string): string {
 }
 
 export function groupLabel(path: string): string {
-  return path === DEFAULT_GROUP ? 'My Sessions' : groupName(path);
+  // A remote host's own group is `HOST:`.
+  return path === DEFAULT_GROUP ? 'My Sessions' : groupName(path.replace(/^([\w.-]+):$/, '$1'));
 }
 
 /** The path of the group above, or '' at the top. */

@@ -73,6 +73,8 @@ export interface Session {
   path: string;
   group: string;
   profile: string;
+  /** The remote host that it runs on. */
+  host?: string;
   tool: string;
   /** The command line, where the user gave one instead of a tool's name. */
   command?: string;

@@ -1,4 +1,5 @@
 import type { Group } from './group.ts';
+import type { Host } from './host.ts';
 import type { KeyScope, KeyTable } from './keys.ts';
 import type { DoNotDisturb, InboxItem } from './inbox.ts';
 import type { Layout } from './layout.ts';
@@ -54,6 +55,8 @@ export interface Workspace {
   /** The items of the inbox that are no session's own. */
   escalations?: InboxItem[];
   doNotDisturb?: DoNotDisturb | null;
+  /** Given to the window, which also gets their sessions and groups. */
+  hosts?: Host[];
   /** The profile that all this belongs to. */
   profile: string;
   profiles: Profile[];
@@ -74,6 +77,7 @@ export interface WorkspacePatch {
   problems?: Problem[];
   escalations?: InboxItem[];
   doNotDisturb?: DoNotDisturb | null;
+  hosts?: Host[];
   profiles?: Profile[];
   /** Set when the app has switched to another, and all the rest with it. */
   profile?: string;

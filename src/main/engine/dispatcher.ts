@@ -12,7 +12,8 @@ export type Dispatch = (name: string, input: unknown, request?: RequestContext) 
 
 const isOperation = (name: string): name is OperationName => Object.hasOwn(contract, name);
 
-function parseInput(name: OperationName, input: unknown): object {
+export function parseInput(name: string, input: unknown): object {
+  if (!isOperation(name)) throw new MusterError('INVALID_INPUT', `There is no operation "${name}".`);
   const parsed = contract[name].input.safeParse(input);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

@@ -21,6 +21,10 @@ export class ShownProfile {
     profiles.deleting.add((profile) => profile === this.#wanted && this.switchTo(DEFAULT_PROFILE));
   }
 
+  get current(): RunningProfile {
+    return this.#current;
+  }
+
   readonly api: ProfileApi = {
     call: (name, input) => this.#current.call(name, input),
     viewTerminal: (...view) => this.#current.viewTerminal(...view),

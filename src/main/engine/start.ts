@@ -12,6 +12,7 @@ import { type RunningProfile, runProfile } from './run-profile.ts';
 import { ShownProfile } from './shown-profile.ts';
 import { listen } from './socket-server.ts';
 import { takeHome } from './take-home.ts';
+import { withRemotes } from './with-remotes.ts';
 
 export interface EngineOptions {
   paths: HomePaths;
@@ -62,10 +63,11 @@ export async function startEngine({
   );
   profiles.openAll();
   const shown = new ShownProfile(profiles, desktop, profileOf());
+  const remotes = withRemotes(shared, shown, !!desktop);
 
   function route(operation: string, profile: string | undefined): RunningProfile {
     const isHomeWide = HOME_WIDE.test(operation) || (operation === 'engine.info' && !profiles.find(profile));
-    return profiles.get(isHomeWide ? DEFAULT_PROFILE : profile);
+    return remotes.routing(profiles.get(isHomeWide ? DEFAULT_PROFILE : profile));
   }
   const server = await listen(paths.engineSocket, route);
   log.info({ mode: desktop ? 'desktop' : 'headless' }, 'engine started');
@@ -74,6 +76,7 @@ export async function startEngine({
   function close(): Promise<void> {
     return (closing ??= (async () => {
       server.stopAccepting();
+      remotes.close();
       shared.history.close();
       await Promise.all(profiles.all().map((profile) => profile.close()));
       shared.config.close();
@@ -85,8 +88,8 @@ export async function startEngine({
   }
 
   return {
-    ...shown.api,
-    hasWork: () => profiles.all().some((profile) => profile.hasWork()),
+    ...remotes.api,
+    hasWork: () => remotes.hasWork() || profiles.all().some((profile) => profile.hasWork()),
     lastClientAt: server.lastClientAt,
     close,
   };

@@ -35,6 +35,8 @@ export const remoteOperations = {
   ),
   /** Copies this version there. Its sessions run on. */
   'remote.update': returns<Remote & HostFacts>()(named),
+  /** Has a link that is down try again now. */
+  'remote.retry': returns<Remote>()(named),
   /** Forgets the host, and changes nothing on it. */
   'remote.remove': returns<Remote>()(named),
 };

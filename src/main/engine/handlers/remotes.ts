@@ -5,11 +5,7 @@ import { remotesOf } from '../../config/sections/remotes.ts';
 import { refuseAgent } from '../../sessions/caller.ts';
 import type { EngineParts, Handlers, Named } from './handler.ts';
 
-/** `onUpdated` is told of a host that now has this version, so that its link need not wait to try again. */
-export function remoteHandlers(
-  parts: EngineParts,
-  onUpdated?: (name: string) => void,
-): Handlers<Named<'remote'>> {
+export function remoteHandlers(parts: EngineParts): Handlers<Named<'remote'>> {
   const { config, environment, closing } = parts;
   const find = (name: string): Remote | undefined =>
     remotesOf(config.current).find((remote) => remote.name === name);
@@ -56,7 +52,6 @@ export function remoteHandlers(
         const value = profile ? { host, profile } : { host };
         await editConfig(config, [{ key: ['remotes', name], value }]);
       }
-      onUpdated?.(name);
       return { ...remote, ...facts };
     },
 
@@ -64,8 +59,13 @@ export function remoteHandlers(
       await refuseAgent(parts, caller, 'update a remote host');
       const remote = get(name);
       const facts = await prepare(remote, 'always');
-      onUpdated?.(name);
       return { ...remote, ...facts };
+    },
+
+    // The links are not a profile's, so `routed` does the trying.
+    'remote.retry': async ({ name }, { caller }) => {
+      await refuseAgent(parts, caller, 'connect to a remote host');
+      return get(name);
     },
 
     'remote.remove': async ({ name }, { caller }) => {

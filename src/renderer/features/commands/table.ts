@@ -6,6 +6,7 @@ import { automationCommands } from '../automation/commands.ts';
 import { changeCommands } from '../changes/commands.ts';
 import { arrangeCommands } from '../layout/arrange-commands.tsx';
 import { historyCommands } from '../history/commands.ts';
+import { hostCommands } from '../hosts/commands.ts';
 import { inboxCommands } from '../inbox/commands.ts';
 import { layoutCommands } from '../layout/commands.ts';
 import { mcpCommands } from '../mcp/commands.ts';
@@ -101,6 +102,7 @@ const table = [
   ...historyCommands,
   ...savedCommands,
   ...settingsCommands,
+  ...hostCommands,
   ...terminalCommands,
   ...appCommands,
 ];

@@ -37,7 +37,7 @@ export const historyCommands = [
         setReading({ sessionId: id });
         openPage({ name: 'history' });
       },
-      ({ conversationId, canFork }) => canFork || !!conversationId,
+      ({ conversationId, canFork, host }) => !host && (canFork || !!conversationId),
     ),
   },
   {

@@ -14,6 +14,7 @@ import { isRequest } from '../../../shared/inbox.ts';
 import { needsUser } from '../../../shared/session.ts';
 import { call } from '../../bridge.ts';
 import { type Command, shortcut } from '../commands/command.ts';
+import { isHostGroup } from '../hosts/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { togglePage } from '../pages/store.ts';
 import { onSession } from '../sessions/commands.ts';
@@ -25,7 +26,7 @@ const muteGroup =
   (target) => {
     const path = target.group ?? getSession(target.sessionId)?.group;
     const group = useWorkspace.getState().groups.find((one) => one.path === path);
-    return group && !group.isMuted === muted
+    return group && !isHostGroup(group.path) && !group.isMuted === muted
       ? () => attempt(call('inbox.muteGroup', { group: group.path, muted }))
       : undefined;
   };

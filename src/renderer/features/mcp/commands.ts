@@ -13,7 +13,10 @@ export const mcpCommands = [
     short: 'MCP servers…',
     icon: Plug,
     menu: 'Session',
-    action: onSession(({ id }) => openOverlay({ kind: 'mcps', sessionId: id })),
+    action: onSession(
+      ({ id }) => openOverlay({ kind: 'mcps', sessionId: id }),
+      ({ host }) => !host,
+    ),
   },
   {
     id: 'mcp.manage',

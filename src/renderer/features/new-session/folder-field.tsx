@@ -1,7 +1,9 @@
 import { Folder } from 'lucide-react';
 import type { KeyboardEvent, ReactNode } from 'react';
+import { onHost } from '../../../shared/host.ts';
 import { desktop } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
+import { machineOf } from '../hosts/store.ts';
 import { focusedSessionId, useLayout } from '../layout/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { getSession, projectFolder, shortPath, useWorkspace } from '../workspace/store.ts';
@@ -9,22 +11,32 @@ import { getSession, projectFolder, shortPath, useWorkspace } from '../workspace
 const MAX_RECENT = 5;
 
 /** The folders of the newest sessions. Of worktrees, only the one in view is offered: others stand for their repository. */
-export function recentFolders(): string[] {
+export function recentFolders(host?: string): string[] {
   const newest = useWorkspace.getState().sessions.toSorted((a, b) => b.createdAt - a.createdAt);
   const [first, ...more] = newest.flatMap((session) => projectFolder(session) ?? []);
   const inView = getSession(focusedSessionId(useLayout.getState()) ?? undefined)?.worktree?.path;
   const folders = new Set([first, inView, ...more].filter((path) => path !== undefined));
-  return [...folders].slice(0, MAX_RECENT).map(shortPath);
+  return [...folders]
+    .filter((path) => machineOf(path) === host)
+    .slice(0, MAX_RECENT)
+    .map(shortPath);
+}
+
+export function usualFolder(host: string | undefined): string {
+  return recentFolders(host)[0] ?? (host ? onHost(host, '~') : '~');
 }
 
 interface FolderFieldProps {
   id: string;
   value: string;
+  /** The remote host that `value` is on, and whatever is typed. */
+  host?: string;
   onChange(path: string): void;
 }
 
-export function FolderField({ id, value, onChange }: FolderFieldProps): ReactNode {
-  const recent = recentFolders();
+export function FolderField({ id, value, host, onChange }: FolderFieldProps): ReactNode {
+  const prefix = host ? onHost(host, '') : '';
+  const recent = recentFolders(host);
 
   async function browse(): Promise<void> {
     const defaultPath = value.replace(/^~/, () => useWorkspace.getState().userHome) || undefined;
@@ -49,17 +61,19 @@ export function FolderField({ id, value, onChange }: FolderFieldProps): ReactNod
         <input
           id={id}
           autoFocus
-          value={value}
+          value={value.slice(prefix.length)}
           placeholder="~/projects/my-app"
           spellCheck={false}
           className="field"
           onFocus={(event) => event.target.select()}
-          onChange={(event) => onChange(event.target.value)}
+          onChange={(event) => onChange(prefix + event.target.value)}
           onKeyDown={stepThroughRecent}
         />
-        <Button className="h-8" onClick={() => attempt(browse())}>
-          Browse…
-        </Button>
+        {!host && (
+          <Button className="h-8" onClick={() => attempt(browse())}>
+            Browse…
+          </Button>
+        )}
       </div>
       {recent.length > 0 && (
         <div className="mt-1.5 flex items-center gap-0.5 text-sm text-faint">
@@ -76,7 +90,7 @@ export function FolderField({ id, value, onChange }: FolderFieldProps): ReactNod
               onClick={() => onChange(path)}
             >
               <Folder className="size-3" />
-              <span className="truncate">{path.split('/').at(-1) || path}</span>
+              <span className="truncate">{path.slice(prefix.length).split('/').at(-1) || path}</span>
             </button>
           ))}
         </div>

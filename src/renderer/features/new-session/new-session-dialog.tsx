@@ -5,13 +5,14 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { Checkbox, Field, FormError, LABEL, Select } from '../../ui/form.tsx';
 import { AccountField } from '../accounts/account-field.tsx';
+import { machineOf } from '../hosts/store.ts';
 import { McpField } from '../mcp/mcp-field.tsx';
 import { closeOverlay, type OverlayProps } from '../overlays/store.ts';
 import { PromptMenu } from '../saved/prompt-menu.tsx';
 import { groupTrail } from '../sidebar/rows.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { AgentPicker, OWN_COMMAND } from './agent-picker.tsx';
-import { FolderField } from './folder-field.tsx';
+import { FolderField, usualFolder } from './folder-field.tsx';
 import { PresetMenu } from './preset-menu.tsx';
 import { useDraft } from './use-draft.ts';
 import { WorktreeFields } from './worktree-fields.tsx';
@@ -19,6 +20,7 @@ import { WorktreeFields } from './worktree-fields.tsx';
 export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
   const {
     draft,
+    host,
     tools,
     tool,
     takesTask,
@@ -33,6 +35,7 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
   } = useDraft(near);
   const taskField = useRef<HTMLTextAreaElement>(null);
   const groups = useWorkspace((state) => state.groups);
+  const hosts = useWorkspace((state) => state.hosts) ?? [];
   const paths = new Set([DEFAULT_GROUP, ...groups.map(({ path }) => path), draft.group]);
 
   function submitFromAnywhere(event: KeyboardEvent): void {
@@ -93,9 +96,25 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
               />
             )}
           </div>
-          <Field label="Folder">
-            {(id) => <FolderField id={id} value={draft.path} onChange={(path) => change({ path })} />}
-          </Field>
+          <div className={hosts.length > 0 ? 'grid grid-cols-[9rem_minmax(0,1fr)] gap-3' : undefined}>
+            {hosts.length > 0 && (
+              <Field label="Machine">
+                {(id) => (
+                  <Select
+                    id={id}
+                    value={host ?? ''}
+                    options={[['', 'This one'], ...hosts.map(({ name }): [string, string] => [name, name])]}
+                    onChange={(name) => change({ path: usualFolder(name || undefined) })}
+                  />
+                )}
+              </Field>
+            )}
+            <Field label="Folder">
+              {(id) => (
+                <FolderField id={id} value={draft.path} host={host} onChange={(path) => change({ path })} />
+              )}
+            </Field>
+          </div>
           <div className="grid auto-cols-fr grid-flow-col gap-3 has-[>:nth-child(4)]:grid-flow-row has-[>:nth-child(4)]:grid-cols-2">
             <Field label="Title">
               {(id) => (
@@ -115,16 +134,20 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
                 <Select
                   id={id}
                   value={draft.group}
-                  options={[...paths].map((path) => [path, groupTrail(path)])}
+                  options={[...paths]
+                    .filter((path) => machineOf(path) === host)
+                    .map((path) => [path, groupTrail(path)])}
                   onChange={(group) => change({ group })}
                 />
               )}
             </Field>
-            <AccountField
-              tool={draft.agent}
-              value={draft.account}
-              onChange={(account) => change({ account })}
-            />
+            {!host && (
+              <AccountField
+                tool={draft.agent}
+                value={draft.account}
+                onChange={(account) => change({ account })}
+              />
+            )}
             {tool?.takesModel && (
               <Field label="Model">
                 {(id) => (
@@ -181,7 +204,7 @@ export function NewSessionDialog(near: OverlayProps<'new-session'>): ReactNode {
             </Field>
           )}
           {worktree && <WorktreeFields {...worktree} draft={draft} change={change} />}
-          {takesTask && <McpField value={draft.mcps} onChange={(mcps) => change({ mcps })} />}
+          {takesTask && !host && <McpField value={draft.mcps} onChange={(mcps) => change({ mcps })} />}
         </div>
         <FormError message={error} />
         <DialogFooter>

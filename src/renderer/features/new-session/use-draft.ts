@@ -1,10 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import { DEFAULT_GROUP } from '../../../shared/group.ts';
+import { onHost } from '../../../shared/host.ts';
 import type { Preset } from '../../../shared/saved.ts';
 import { splitWords } from '../../../shared/words.ts';
 import type { Tool } from '../../../shared/workspace.ts';
 import type { RepoSummary } from '../../../shared/worktree.ts';
 import { call } from '../../bridge.ts';
+import { machineOf } from '../hosts/store.ts';
 import { addColumns } from '../layout/operations.ts';
 import { navigate, showSession } from '../layout/store.ts';
 import { closeOverlay, type OverlayProps, useOverlay } from '../overlays/store.ts';
@@ -15,12 +17,14 @@ import { useRepository } from '../worktrees/use-repository.ts';
 import { useRequest } from '../worktrees/use-request.tsx';
 import { OWN_COMMAND } from './agent-picker.tsx';
 import { type Draft, type Touched, withPreset } from './draft.ts';
-import { recentFolders } from './folder-field.tsx';
+import { usualFolder } from './folder-field.tsx';
 import { installedAgent, useTools } from './use-tools.ts';
 import { planWorktrees, type WorktreePlan } from './worktree-draft.ts';
 
 interface DraftState {
   draft: Draft;
+  /** The remote host that the folder is on. */
+  host?: string;
   /** Absent until the engine has answered. */
   tools?: Tool[];
   tool?: Tool;
@@ -60,10 +64,16 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
     setTouched({ ...touched, base: '', ...near.given });
   }
   const { busy, error, setError, consentDialog, run } = useRequest();
-  const tools = useTools(setError);
 
-  const group = touched.group ?? near.group ?? DEFAULT_GROUP;
-  const folder = groups.find(({ path }) => path === group)?.defaultPath ?? near.path ?? settings.defaultPath;
+  const wanted = touched.group ?? near.group ?? DEFAULT_GROUP;
+  const host = machineOf(touched.path ?? wanted);
+  const group = machineOf(wanted) === host ? wanted : host ? onHost(host, '') : DEFAULT_GROUP;
+  const folder = [
+    groups.find(({ path }) => path === group)?.defaultPath,
+    near.path,
+    settings.defaultPath,
+  ].find((path) => path !== undefined && machineOf(path) === host);
+  const tools = useTools(setError, host);
   const { defaultTool } = settings;
   const isChosen = useConfig()?.written.default_tool !== undefined;
   const usual = (!isChosen && installedAgent(tools, defaultTool)) || defaultTool;
@@ -73,10 +83,9 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
   const isCommand = agent === OWN_COMMAND || (tools !== undefined && !tool);
   const draft: Draft = {
     command: isCommand ? agent : '',
-    path: folder ? shortPath(folder) : (recentFolders()[0] ?? '~'),
+    path: folder ? shortPath(folder) : usualFolder(host),
     title: '',
     model: '',
-    group,
     task: '',
     assertDone: tool?.assertsDone ?? false,
     branch: '',
@@ -85,6 +94,8 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
     mcps: [],
     account: '',
     ...touched,
+    ...(host && { mcps: [], account: '' }),
+    group,
     agent: isCommand ? OWN_COMMAND : agent,
   };
   const takesTask = tool?.takesTask ?? !isCommand;
@@ -109,7 +120,7 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
   async function submit(): Promise<void> {
     const [path, command] = [draft.path.trim(), isCommand ? draft.command.trim() : agent];
     if (!command) return setError('Type the command to run, or pick an agent.');
-    if (!/^[/~]/.test(path))
+    if (!/^[/~]/.test(host ? path.slice(onHost(host, '').length) : path))
       return setError('Give the folder’s whole path, starting with / or ~, or browse for it.');
     const model = (tool?.takesModel && draft.model.trim()) || undefined;
     const title = draft.title.trim() || undefined;
@@ -158,6 +169,7 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
   const worktree = repository?.hasCommits ? { repository, plan: planIn(repository), others } : undefined;
   return {
     draft,
+    host,
     tools,
     tool,
     takesTask,

@@ -1,20 +1,25 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
+import { onHost } from '../../../shared/host.ts';
 import type { Tool } from '../../../shared/workspace.ts';
 import { call } from '../../bridge.ts';
 
 /** The tools: at once as the engine knows them, then with any that was just installed, then with versions. */
-export function useTools(onError: (message: string) => void): Tool[] | undefined {
+export function useTools(onError: (message: string) => void, host?: string): Tool[] | undefined {
   const [tools, setTools] = useState<Tool[]>();
   useEffect(() => {
+    const on = host && onHost(host, '');
+    let isCurrent = true;
+    const show = (found: Tool[]): void => void (isCurrent && setTools(found));
     async function load(): Promise<void> {
-      const known = await call('tool.list', {});
-      setTools(known);
-      if (known.some(({ executable }) => !executable)) setTools(await call('tool.list', { rescan: true }));
-      setTools(await call('tool.list', { versions: true }));
+      const known = await call('tool.list', { on });
+      show(known);
+      if (known.some(({ executable }) => !executable)) show(await call('tool.list', { on, rescan: true }));
+      show(await call('tool.list', { on, versions: true }));
     }
-    load().catch((failure: unknown) => onError(messageOf(failure)));
-  }, [onError]);
+    load().catch((failure: unknown) => isCurrent && onError(messageOf(failure)));
+    return () => void (isCurrent = false);
+  }, [onError, host]);
   return tools;
 }
 

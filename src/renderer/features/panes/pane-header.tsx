@@ -67,7 +67,7 @@ export function PaneHeader({
           </>
         )}
       </div>
-      {session?.conversationId && <ContextMeter session={session} />}
+      {(session?.conversationId || session?.host) && <ContextMeter session={session} />}
       <div className={clsx('items-center', focused ? 'flex' : 'hidden group-hover/pane:flex')}>
         <CommandButton id="pane.splitRight" target={target} className="@max-md:hidden" />
         <CommandButton id="pane.splitDown" target={target} className="@max-md:hidden" />

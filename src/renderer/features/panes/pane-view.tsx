@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { type DragEvent, memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Pane } from '../../../shared/layout.ts';
 import { useDark } from '../../ui/use-dark.ts';
+import { LostHostNote } from '../hosts/host-marks.tsx';
 import { MAX_SIDE_BY_SIDE, placeSessions } from '../layout/arranging.ts';
 import { type Zone, zoneAt } from '../layout/geometry.ts';
 import { focusPane } from '../layout/operations.ts';
@@ -96,6 +97,7 @@ export const PaneView = memo(function PaneView(props: PaneProps): ReactNode {
           />
         )}
         {session && !terminalId && <EndedPane session={session} settings={settings} dark={dark} />}
+        {session?.host && <LostHostNote name={session.host} />}
         {!pane.sessionId && <EmptyPane />}
       </div>
       {dragging && zone && (

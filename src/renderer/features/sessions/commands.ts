@@ -17,8 +17,10 @@ import {
 } from 'lucide-react';
 import type { Session } from '../../../shared/session.ts';
 import { isMidTurn } from '../../../shared/worktree.ts';
+import { onHost } from '../../../shared/host.ts';
 import { call, desktop } from '../../bridge.ts';
 import { type Command, shortcut, type Target } from '../commands/command.ts';
+import { machineOf } from '../hosts/store.ts';
 import { activeTab, addTab, focusedPane, placeSession } from '../layout/operations.ts';
 import { focusedSessionId, navigate, showSession, useLayout } from '../layout/store.ts';
 import type { Side } from '../layout/tree.ts';
@@ -109,15 +111,17 @@ function launcher(operation: Parameters<typeof resume>[0], { length }: Session[]
 }
 
 function move(sessions: Session[]): void {
+  const host = sessions[0]?.host;
+  const placed = (group: string): string => (host && !machineOf(group) ? onHost(host, `/${group}`) : group);
   openOverlay({
     kind: 'pick-group',
     title: sessions.length === 1 ? 'Move to group…' : `Move ${sessions.length} sessions to group…`,
     groups: useWorkspace
       .getState()
       .groups.map(({ path }) => path)
-      .filter((path) => sessions.some(({ group }) => group !== path)),
+      .filter((path) => machineOf(path) === host && sessions.some(({ group }) => group !== path)),
     canCreate: true,
-    onPick: (group) => moveSessions({ sessions: sessions.map(({ id }) => id), group }),
+    onPick: (group) => moveSessions({ sessions: sessions.map(({ id }) => id), group: placed(group) }),
   });
 }
 

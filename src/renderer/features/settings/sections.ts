@@ -17,6 +17,7 @@ import { PricesSection } from '../usage/prices-section.tsx';
 import { McpSection } from '../mcp/settings-section.tsx';
 
 import { AccountsSection } from '../accounts/accounts-section.tsx';
+import { HostsSection } from '../hosts/hosts-section.tsx';
 import { SkillsSection } from '../skills/skills-section.tsx';
 
 export interface Section {
@@ -48,4 +49,5 @@ export const SECTIONS: [Section, ...Section[]] = [
 
   { id: 'skills', label: 'Skills', icon: icons.BookOpen, View: SkillsSection },
   { id: 'accounts', label: 'Accounts', icon: icons.UserRound, View: AccountsSection },
+  { id: 'hosts', label: 'Remote hosts', icon: icons.Server, View: HostsSection },
 ];

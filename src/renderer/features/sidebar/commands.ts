@@ -13,6 +13,7 @@ import {
 import { DEFAULT_GROUP, type Group, groupLabel, isWithinGroup, parentGroup } from '../../../shared/group.ts';
 import { call } from '../../bridge.ts';
 import { type Command, shortcut } from '../commands/command.ts';
+import { isHostGroup, machineOf } from '../hosts/store.ts';
 import { changeSidebar } from '../layout/operations.ts';
 import { focusedSessionId, navigate, showSession, useLayout } from '../layout/store.ts';
 import { giveKeyboardTo, setEdit, useKeyboard } from '../overlays/keyboard.ts';
@@ -24,9 +25,10 @@ import { clearFilter } from './filter-commands.ts';
 import { canNest } from './moves.ts';
 import { showSidebar, useRows } from './store.ts';
 
-/** An action on the target's group, unless that is the default one, which stays as it is. */
+/** An action on the target's group, unless that is the default one or a host, which stay as they are. */
 function onOwnGroup(act: (group: string) => void): Command['action'] {
-  return ({ group }) => (group && group !== DEFAULT_GROUP ? () => act(group) : undefined);
+  return ({ group }) =>
+    group && group !== DEFAULT_GROUP && !isHostGroup(group) ? () => act(group) : undefined;
 }
 
 function nameNewGroup(parent: string): void {
@@ -42,7 +44,10 @@ function move(group: string): void {
   openOverlay({
     kind: 'pick-group',
     title: 'Move group into…',
-    groups: parents.filter((parent) => canNest(group, parent) && parent !== parentGroup(group)),
+    groups: parents.filter(
+      (parent) =>
+        canNest(group, parent) && parent !== parentGroup(group) && machineOf(parent) === machineOf(group),
+    ),
     onPick: (parent) => moveGroup({ group, parent }),
   });
 }

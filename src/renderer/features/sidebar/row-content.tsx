@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { ChevronDown, ChevronRight, Ellipsis, Pin } from 'lucide-react';
+import { ChevronDown, ChevronRight, Ellipsis, Pin, Server } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { groupLabel, isWithinGroup, joinGroup } from '../../../shared/group.ts';
 import { needsUser, type Session, statusLine } from '../../../shared/session.ts';
@@ -9,6 +9,8 @@ import { InlineInput } from '../../ui/inline-input.tsx';
 import { ReviewMarks } from '../changes/marks.tsx';
 import { CommandButton } from '../commands/command-button.tsx';
 import { openMenu } from '../commands/run.ts';
+import { HostState } from '../hosts/host-marks.tsx';
+import { isHostGroup, useLostHost } from '../hosts/store.ts';
 import { AsideMark } from '../inbox/aside-mark.tsx';
 import { QueueBadge } from '../messages/queue-badge.tsx';
 import { setEdit } from '../overlays/keyboard.ts';
@@ -45,10 +47,16 @@ export function SessionContent({
 }): ReactNode {
   const line =
     statusLine(session) || `${stateLabel(session)} · ${shortPath(session.worktree?.repo ?? session.path)}`;
+  const isStale = !!useLostHost(session.host);
   const isShort = session.title.length <= SHORT_TITLE;
   const tool = <ToolName session={session} className="max-w-16 text-xs" />;
   return (
-    <div className="grid min-w-0 flex-1 grid-cols-[auto_minmax(0,1fr)] items-center gap-x-2">
+    <div
+      className={clsx(
+        'grid min-w-0 flex-1 grid-cols-[auto_minmax(0,1fr)] items-center gap-x-2',
+        isStale && 'grayscale',
+      )}
+    >
       <StateIcon state={session.state} completion={session.completion} />
       <div className="flex items-baseline gap-1.5">
         {editing ? (
@@ -124,6 +132,7 @@ export function GroupContent({
   const cap = useWorkspace(({ groups }) => groups.find((group) => group.path === path)?.maxConcurrent);
   const isMuted = useWorkspace(({ groups }) => groups.some((group) => group.path === path && group.isMuted));
   const target = { group: path };
+  const isHost = isHostGroup(path);
   return (
     <>
       <Chevron open={open} />
@@ -134,7 +143,9 @@ export function GroupContent({
         />
       ) : (
         <>
+          {isHost && <Server role="img" aria-label="Remote host" className="size-3.5! text-faint" />}
           <span className="truncate">{groupLabel(path)}</span>
+          {isHost && <HostState name={groupLabel(path)} />}
           <AsideMark isMuted={isMuted} />
           {(!open || counts.total === 0) && (
             <span className="text-xs font-normal text-faint tabular-nums">{counts.total || 'empty'}</span>

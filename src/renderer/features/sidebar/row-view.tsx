@@ -4,6 +4,7 @@ import { groupLabel } from '../../../shared/group.ts';
 import { statusLine } from '../../../shared/session.ts';
 import type { Target } from '../commands/command.ts';
 import { openMenu, runCommand } from '../commands/run.ts';
+import { isHostGroup, STATE_LABELS, useLostHost } from '../hosts/store.ts';
 import { focusedSessionId, useLayout } from '../layout/store.ts';
 import { giveKeyboardTo, useIsEditing, useKeyboard } from '../overlays/keyboard.ts';
 import { useOverlay } from '../overlays/store.ts';
@@ -42,6 +43,7 @@ export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowV
   const hasKeys = useKeyboard(({ area }) => hasCursor && (area === 'sidebar' || area === 'filter'));
   const editing = useIsEditing(session ? 'session' : 'group', session?.id ?? group ?? '');
   const hasMenu = useOverlay((overlay) => hasCursor && overlay?.kind === 'menu' && overlay.menu === row.kind);
+  const lost = useLostHost(group && isHostGroup(group) ? groupLabel(group) : undefined);
   const target = { sessionId: session?.id, group };
   const label =
     session?.title ?? (group ? groupLabel(group) : row.kind === 'archive' ? 'Archived' : 'New group');
@@ -85,7 +87,9 @@ export const RowView = memo(function RowView({ row, top, hasCursor, drop }: RowV
       role="treeitem"
       aria-label={label}
       aria-description={
-        session && [stateLabel(session), session.tool, statusLine(session)].filter(Boolean).join(', ')
+        session
+          ? [stateLabel(session), session.tool, statusLine(session)].filter(Boolean).join(', ')
+          : lost && STATE_LABELS[lost.state]
       }
       aria-level={row.depth + 1}
       aria-selected={isSelected}

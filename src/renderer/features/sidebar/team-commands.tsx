@@ -4,6 +4,7 @@ import { call } from '../../bridge.ts';
 import type { Choice } from '../../ui/pick-list.tsx';
 import { Tick } from '../../ui/tick.tsx';
 import type { Command } from '../commands/command.ts';
+import { isHostGroup } from '../hosts/store.ts';
 import { openOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { onSession } from '../sessions/commands.ts';
@@ -17,10 +18,13 @@ function descendsFrom(session: Session | undefined, id: string): boolean {
   return !!session && (session.id === id || descendsFrom(getSession(session.parentId), id));
 }
 
-function parentChoices({ id, group, parentId }: Session): Choice[] {
+function parentChoices({ id, group, parentId, host }: Session): Choice[] {
   return useWorkspace
     .getState()
-    .sessions.filter((other) => !isArchived(other) && other.id !== parentId && !descendsFrom(other, id))
+    .sessions.filter(
+      (other) =>
+        other.host === host && !isArchived(other) && other.id !== parentId && !descendsFrom(other, id),
+    )
     .sort((a, b) => Number(b.group === group) - Number(a.group === group) || a.group.localeCompare(b.group))
     .map((other) => ({
       key: other.id,
@@ -90,7 +94,7 @@ export const teamCommands = [
     menu: 'Session',
     notInMenuBar: true,
     action: ({ group }) =>
-      group
+      group && !isHostGroup(group)
         ? () =>
             openOverlay({
               kind: 'pick',

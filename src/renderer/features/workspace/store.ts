@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { onHost } from '../../../shared/host.ts';
 import type { Session } from '../../../shared/session.ts';
 import { DEFAULT_TERMINAL } from '../../../shared/terminal-settings.ts';
 import type { Workspace } from '../../../shared/workspace.ts';
@@ -87,6 +88,10 @@ export function projectFolder(session: Session | undefined): string | undefined 
 
 /** Writes the home folder as `~`. */
 export function shortPath(path: string): string {
-  const home = useWorkspace.getState().userHome;
-  return `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  const { userHome, hosts } = useWorkspace.getState();
+  const host = hosts?.find(({ name }) => path.startsWith(onHost(name, '')));
+  const [home, short] = host
+    ? [onHost(host.name, host.userHome ?? '~'), onHost(host.name, '~')]
+    : [userHome, '~'];
+  return `${path}/`.startsWith(`${home}/`) ? short + path.slice(home.length) : path;
 }
