@@ -3,6 +3,7 @@ import { type FormEvent, type ReactNode, useState } from 'react';
 import { type Account, DEFAULT_ACCOUNT } from '../../../shared/account.ts';
 import { call } from '../../bridge.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
+import { machineOf } from '../hosts/store.ts';
 import { showSession } from '../layout/store.ts';
 import { useTools } from '../new-session/use-tools.ts';
 import { attempt } from '../overlays/toast-store.ts';
@@ -72,7 +73,7 @@ function AgentAccounts({
   accounts: Account[];
 }): ReactNode {
   const profile = useWorkspace((state) => state.profile);
-  const groups = useWorkspace((state) => state.groups);
+  const groups = useWorkspace((state) => state.groups).filter(({ path }) => !machineOf(path));
   const names = accounts.map(({ name }): [string, string] => [name, name]);
   return (
     <SettingGroup title={label}>

@@ -34,7 +34,7 @@ export function LostHostNote({ name }: { name: string }): ReactNode {
         <p className="font-medium">
           {STATE_LABELS[host.state].replace('…', '')} to {host.name}
         </p>
-        <p className="text-muted">{host.cause} Its agents work on. Keys are not sent until it is back.</p>
+        <p className="text-muted">{host.cause} Keys are not sent until it is back.</p>
       </div>
     </div>
   );

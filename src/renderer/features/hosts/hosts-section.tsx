@@ -36,13 +36,13 @@ function HostRow({ host: { name, state, cause } }: { host: Host }): ReactNode {
     <div role="group" aria-label={name} className="px-3.5 py-2.5">
       <div className="flex items-center gap-2">
         <Server className="text-faint" />
-        <span className="truncate font-medium">{name}</span>
-        <span className="min-w-0 flex-1 truncate text-sm text-faint">
-          {isTable(entry) && String(entry.host)}
-        </span>
-        <span className={clsx('shrink-0 px-1 text-sm', state === 'failed' ? 'text-failed' : 'text-muted')}>
-          {STATE_LABELS[state]}
-        </span>
+        <div className="min-w-0 flex-1">
+          <p className="truncate font-medium">{name}</p>
+          <p className="truncate text-sm text-muted">
+            <span className={clsx(state === 'failed' && 'text-failed')}>{STATE_LABELS[state]}</span>
+            {isTable(entry) && ` · ${String(entry.host)}`}
+          </p>
+        </div>
         {state === 'failed' && (
           <Button onClick={() => attempt(call('remote.retry', { name }))}>Try again</Button>
         )}
@@ -100,7 +100,7 @@ function AddHost(): ReactNode {
         aria-label="Name of the host"
         value={name}
         required
-        placeholder="A name, such as “lab”"
+        placeholder="Name"
         spellCheck={false}
         className="field min-w-0 flex-2"
         onChange={(event) => setName(event.target.value)}
@@ -109,7 +109,7 @@ function AddHost(): ReactNode {
         aria-label="SSH destination"
         value={host}
         required
-        placeholder="user@host, or an ssh alias"
+        placeholder="user@host or ssh alias"
         spellCheck={false}
         className="field min-w-0 flex-3"
         onChange={(event) => setHost(event.target.value)}
