@@ -111,6 +111,16 @@ test("a host's setup script is shown for consent, and runs there", async () => {
   await expect.poll(() => existsSync(join(lab.root, 'was-set-up'))).toBe(true);
 });
 
+test('a queued message whose session has stopped meanwhile comes back to the inbox', async () => {
+  host.cut();
+  await ui.row('lab').getByText('Reconnecting…').waitFor();
+  await sandbox.call('message.send', { session: 'lab:spare', text: 'Too late' });
+  host.restore();
+  await expect
+    .poll(async () => (await sandbox.call('inbox.list', {})).items)
+    .toMatchObject([{ summary: expect.stringMatching(/not running.*Too late/) }]);
+});
+
 test('a refused login is named in the sidebar, the pane and the settings', async () => {
   await ui.row('api').click();
   writeFileSync(join(host.folder, 'authorized_keys'), '');

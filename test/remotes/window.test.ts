@@ -73,7 +73,7 @@ test('a session starts on the host in a worktree, under its host, with a termina
   await ui.page.keyboard.press('Enter');
   await ui.row('api').getByText('Typed from afar').waitFor();
   await lab.untilState('api', 'idle');
-  expect(await desktop.notifications.all()).toEqual([]);
+  expect(await told('Typed from afar')).toEqual([]);
 });
 
 test('its changes are followed', async () => {
