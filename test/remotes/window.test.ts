@@ -116,6 +116,10 @@ test('a request is notified, and answered in the inbox', async () => {
   await inbox.open();
   await inbox.untilSettled('web');
   await inbox
+    .item('web')
+    .getByText(/^stand-in · lab:~/)
+    .waitFor();
+  await inbox
     .item()
     .getByRole('button', { name: /^Approve/ })
     .first()
@@ -123,6 +127,26 @@ test('a request is notified, and answered in the inbox', async () => {
   await inbox.item('web').getByText('Made').waitFor();
   await openSession(ui.app, 'web');
   await lab.untilState('web', 'idle');
+});
+
+test('an escalation from outside any session names its host, and is dismissed there', async () => {
+  await lab.json('escalate', 'The disk is full');
+  await inbox.open();
+  await inbox
+    .page()
+    .getByRole('option', { name: /The disk is full/ })
+    .click();
+  await inbox.item().getByText('From outside any session · on lab').waitFor();
+  await inbox.untilSettled('muster escalate');
+  await inbox.item().getByRole('button', { name: 'Dismiss' }).click();
+  await expect
+    .poll(async () => (await lab.call('inbox.list', {})).items.map(({ kind }) => kind))
+    .not.toContain('escalation');
+});
+
+test('open shows its pane', async () => {
+  await sandbox.json('open', 'lab:api');
+  await ui.untilFocused(ui.pane('api'));
 });
 
 test('a dropped link shows, and loses no pane, message or DONE, even over a restart of the app', async () => {

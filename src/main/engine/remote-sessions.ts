@@ -60,6 +60,8 @@ export function routed(fleet: Fleet, parts: EngineParts, here: Dispatch): Dispat
         'NOT_ALLOWED',
         `An agent can only message the sessions on ${host.name}. Ask the user to.`,
       );
+    // The window that shows a host's session is this machine's.
+    if (name === 'engine.show') return here(name, input, request);
     if (isGuardNeeded(parts, caller)) await guardRequest(parts, caller, name as OperationName, given);
     const parsed = parseInput(name, inputFor(host.name, name, given)) as Fields;
     return host.run(name, given, parsed, { requestId, isAgent });

@@ -1,6 +1,8 @@
 import { version } from '../../../client/install.ts';
 import type { EngineInfo } from '../../../shared/contract.ts';
 import { MusterError, toErrorData } from '../../../shared/errors.ts';
+import { hostOf } from '../../../shared/host.ts';
+import { remotesOf } from '../../config/sections/remotes.ts';
 import { findSession } from '../../registry/find-session.ts';
 import { isLive } from '../../registry/records.ts';
 import { listHookFolders, removeHookFolders } from '../../sessions/hook-folders.ts';
@@ -82,7 +84,8 @@ export function engineHandlers(
 
     'engine.show': ({ session }) => {
       if (!desktop) throw new MusterError('INVALID_OPERATION', 'The app is not open. Run "muster open".');
-      const sessionId = session && findSession(registry, session).id;
+      const remotes = remotesOf(config.current).map(({ name }) => name);
+      const sessionId = hostOf(session, remotes) ? session : session && findSession(registry, session).id;
       showProfile(parts.profile);
       desktop.show(sessionId);
     },

@@ -12,6 +12,7 @@ import { groupLabel } from '../../../shared/group.ts';
 import { type InboxItem, isSetAside } from '../../../shared/inbox.ts';
 import type { Session } from '../../../shared/session.ts';
 import { IconButton } from '../../ui/button.tsx';
+import { isHostGroup, machineOf } from '../hosts/store.ts';
 import { showSession } from '../layout/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { openPage } from '../pages/store.ts';
@@ -68,6 +69,7 @@ interface ItemHeaderProps {
 }
 
 export function ItemHeader({ item, session, tools }: ItemHeaderProps): ReactNode {
+  const host = machineOf(item.id);
   const facts = [
     item.snoozedUntil && `Snoozed until ${clockTime(item.snoozedUntil)}`,
     item.kind === 'escalation' &&
@@ -77,7 +79,9 @@ export function ItemHeader({ item, session, tools }: ItemHeaderProps): ReactNode
       session?.muted &&
       (session.muted === 'group' ? 'Muted with its group' : 'Muted'),
     session?.tool,
-    session && groupLabel(session.group),
+    // A folder is shown with its host, and a branch is not.
+    host && (!session || session.worktree) && `on ${host}`,
+    session && !isHostGroup(session.group) && groupLabel(session.group),
     session && (session.worktree?.branch ?? shortPath(session.path)),
   ].filter(Boolean);
   return (
