@@ -1,3 +1,4 @@
+import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
@@ -27,6 +28,7 @@ export interface Connection {
 /** A server that is on its way out still accepts a client, and then drops it. */
 const ATTEMPTS = 3;
 const RETRY_MS = 100;
+const DISCONNECT_MS = 1000;
 
 /** Changes when any pane's pty closes. tmux checks it once a second. */
 const CLOSED_PANES = 'closed::#{S:#{W:#{P:#{?pane_dead,#{pane_id},}}}}';
@@ -100,4 +102,13 @@ export async function connectToServer(
       await sleep(RETRY_MS);
     }
   }
+}
+
+/** The hook in tmux.conf can miss the session when a viewer's client has left it just before, and the server would stay. */
+export async function disconnect({ executable, socket }: TmuxAddress, connection: Connection): Promise<void> {
+  await connection.client.close();
+  const args = ['-N', '-S', socket, 'kill-session', '-t', connection.session];
+  // It fails where the hook was quicker, and a stalled server is not waited for.
+  const killed = new Promise((resolve) => execFile(executable, args, { env: {} }, resolve));
+  await Promise.race([killed, sleep(DISCONNECT_MS, undefined, { ref: false })]);
 }

@@ -26,6 +26,7 @@ import { createPane, LIST_PANES, type Pane, parsePane, sessionOf } from './panes
 import {
   type Connection,
   connectToServer,
+  disconnect,
   paneCommand,
   restoreSocket,
   type ServerAddress,
@@ -181,7 +182,7 @@ class TmuxHost implements TerminalHost {
     await this.#connecting?.catch(() => {});
     const connection = this.#connection;
     this.#use(undefined);
-    await connection?.client.close();
+    if (connection) await disconnect(this.#options, connection);
   }
 
   /** Written by the `pane-died` hook in tmux.conf. */
