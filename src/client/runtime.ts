@@ -22,12 +22,13 @@ function findElectron(): string | undefined {
 
 /** Fetches Electron on first use. `need` opens the message that says why that failed. */
 export function requireElectron(need: string): string {
+  const present = findElectron();
+  if (present) return present;
   const script = join(installRoot, 'scripts', 'fetch-electron.mjs');
   // Its words go to stderr, since stdout may be JSON.
-  const hasFailed =
-    !findElectron() && spawnSync(process.execPath, [script], { stdio: ['ignore', 2, 2] }).status;
-  const electron = !hasFailed && findElectron();
-  if (electron) return electron;
+  const { status } = spawnSync(process.execPath, [script], { stdio: ['ignore', 2, 2] });
+  const fetched = !status && findElectron();
+  if (fetched) return fetched;
   throw new MusterError('NOT_INSTALLED', `${need} Electron could not be fetched.`);
 }
 
