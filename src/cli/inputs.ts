@@ -78,7 +78,11 @@ export const launchFlags = {
   wrapper: { value: 'line', help: 'a command line to run it in, with {command} in its place' },
   env: { value: 'name=value', repeatable: true, help: 'a variable for this session; repeatable' },
   envFile: { value: 'file', help: 'a file of NAME=VALUE lines, read at each start' },
-  account: { value: 'name', help: 'the account that it runs under; see "muster account list"' },
+  account: {
+    value: 'name',
+    help: 'the account that it runs under; see "muster account list"',
+    names: 'account',
+  },
   mcp: {
     value: 'name',
     repeatable: true,

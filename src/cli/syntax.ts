@@ -34,6 +34,6 @@ export function outputFlags(verb?: Verb): Flags {
   return {
     json: { help: 'print JSON, for errors too' },
     quiet: { short: 'q', help: `print only ${verb?.quiet ?? 'errors'}` },
-    host: { value: 'name', help: 'run the command on this remote host' },
+    host: { value: 'name', help: 'run the command on this remote host', names: 'host' },
   };
 }

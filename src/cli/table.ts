@@ -8,6 +8,7 @@ import { killAgent } from './verbs/agent/kill.ts';
 import { notifyAgent } from './verbs/agent/notify.ts';
 import { watchAgent } from './verbs/agent/watch.ts';
 import { automation } from './verbs/automation.ts';
+import { changes } from './verbs/changes.ts';
 import { chat } from './verbs/chat.ts';
 import { completion } from './verbs/completion.ts';
 import { conductorFamily } from './verbs/conductor/family.ts';
@@ -43,8 +44,10 @@ import { explain } from './verbs/session/explain.ts';
 import { archive, fork, restart, start, stop, unarchive } from './verbs/session/lifecycle.ts';
 import { attach } from './verbs/session/attach.ts';
 import { children } from './verbs/session/children.ts';
+import { context } from './verbs/session/context.ts';
 import { current, setParent, unsetParent } from './verbs/session/family.ts';
 import { output } from './verbs/session/output.ts';
+import { read } from './verbs/session/read.ts';
 import { resume, search } from './verbs/session/search.ts';
 import { set } from './verbs/session/set.ts';
 import { exportSession, importSession } from './verbs/session/share.ts';
@@ -103,7 +106,9 @@ export const commandTable: (Verb | Family)[] = [
       switchAccount,
       output,
       search,
+      read,
       resume,
+      context,
       explain,
       exportSession,
       importSession,
@@ -146,6 +151,7 @@ export const commandTable: (Verb | Family)[] = [
       trustScripts,
     ],
   },
+  changes,
   automation,
   schedule,
   conductorFamily,

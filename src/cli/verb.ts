@@ -1,11 +1,12 @@
 import type { Client } from '../client/client.ts';
 import type { HomePaths } from '../client/home.ts';
 import type { Call } from '../shared/contract.ts';
+import type { NameKind } from './completion/names.ts';
 
-/** What the shell completes a value from. A flag whose value is called session, group or profile need not say. */
+/** What the shell completes a value from. A flag whose value is called after such a kind of name need not say. */
 interface Completable {
   choices?: readonly string[];
-  names?: 'session' | 'group' | 'profile' | 'mcp' | 'prompt' | 'preset';
+  names?: NameKind;
 }
 
 export interface ArgumentSpec extends Completable {

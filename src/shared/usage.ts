@@ -120,3 +120,16 @@ export function resetText({ resetsAt }: LimitWindow): string {
       : ({ weekday: 'short', month: 'short', day: 'numeric' } as const);
   return `resets ${new Date(resetsAt).toLocaleString(undefined, { ...day, hour: 'numeric', minute: '2-digit' })}`;
 }
+
+export function describeContext({ tokens, size, cost, limits }: ContextFill): string {
+  const lines = [
+    size
+      ? `Context: ${formatCount(tokens)} of ${formatCount(size)} tokens`
+      : `Context: ${formatCount(tokens)} tokens. The agent does not report how many fit`,
+    ...limits.map(
+      (window) => `${windowName(window)}: ${Math.round(window.usedPercent)}%, ${resetText(window)}`,
+    ),
+    ...(cost ? [`The agent's own estimate for this session: ${formatDollars(cost)}`] : []),
+  ];
+  return lines.join('\n');
+}

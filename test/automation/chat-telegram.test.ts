@@ -117,7 +117,7 @@ test('a token is taken from a file as editors save it, never from an argument, a
   expect((await addChat(sandbox, bot, '--token-file', file)).code).toBe(0);
   const token = bot.newToken();
   const attempts = {
-    'must be telegram or slack': [token],
+    'must be one of telegram, slack': [token],
     'too many arguments': ['telegram', token],
     'never an argument,': ['telegram', `--token=${token}`],
     'has no token': ['telegram', '--token-file', token],

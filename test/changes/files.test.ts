@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
+import { refusal } from '../cli/helpers.ts';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
 import { checkoutAt, numbered, PIXEL, repoWithSession } from './repo.ts';
 
@@ -230,5 +231,31 @@ describe('committing and pushing', () => {
       'build pending',
       'deploy pending',
     ]);
+    expect(await sandbox.json('changes', 'pr', session, '--create')).toMatchObject({ created: false, url });
+    expect((await sandbox.muster(['changes', 'pr', session])).stdout).toMatch(
+      /^#7 is open.*\n.*\nfailed +lint/,
+    );
+  });
+
+  test('the command lists, commits and pushes for the user, and only lists for an agent', async () => {
+    const repo = await repoWithSession(sandbox, 'verbs');
+    repo.sh('git init -q --bare ../verbs.git; git remote add origin ../verbs.git; git switch -qc work');
+    repo.write({ 'new\x1b.txt': 'one\n' });
+    const { id } = await call('session.get', { session: 'verbs' });
+    await call('session.set', { session: id, command: 'claude' });
+    const asAgent = { env: { MUSTER_SESSION_ID: id } };
+    expect((await sandbox.muster(['changes'], asAgent)).stdout).toBe(
+      'work: 1 file changed since it left main.\nuntracked  new .txt  +1 -0  unstaged\n',
+    );
+    for (const args of [
+      ['commit', id, '-m', 'Mine'],
+      ['push', id],
+    ])
+      expect(await sandbox.muster(['changes', ...args], asAgent)).toEqual(refusal('An agent cannot'));
+
+    await sandbox.json('changes', 'commit', 'verbs', '-m', 'Add one');
+    expect(await sandbox.json('changes', 'verbs', '--uncommitted')).toMatchObject({ files: [] });
+    expect(await sandbox.json('changes', 'push', 'verbs')).toMatchObject({ remote: 'origin' });
+    expect(repo.sh('git -C ../verbs.git log -1 --format=%s work')).toBe('Add one');
   });
 });

@@ -59,7 +59,7 @@ test('a base that has moved conflicts once, and the agent can be asked to rebase
   await expect(sandbox.call('conflict.askToRebase', { session: 'one', onto: 'two' })).rejects.toThrow(
     'no longer',
   );
-  await sandbox.call('conflict.askToRebase', { session: 'one', onto: 'main' });
+  await sandbox.json('changes', 'rebase', 'one', 'main');
   await expect
     .poll(() => promptsIn(log))
     .toEqual([expect.stringMatching(/^\[Muster.*\n- a.txt\n- né w\n.*rebase your branch onto main/)]);

@@ -4,7 +4,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
 import { putMusterOnPath, userTerminal } from './user-terminal.ts';
 
-const sandbox = sharedSandbox();
+const sandbox = sharedSandbox({ config: '[remotes.buildbox]\nhost = "me@build.invalid"\n' });
 const ODD_TITLE = 'odd: $(touch ran) "one"';
 
 beforeAll(async () => {
@@ -33,9 +33,22 @@ test.each(['bash', 'zsh', 'fish'] as const)('%s completes commands, flags, names
     ['wait x --unt\tdo\t', '<wait><x><--until><done>'],
     ['add -g back\t--message-file task-\t', '<add><-g><backend><--message-file><task-list.md>'],
     ['-p wo\topen inv\t', '<-p><work><open><invoices>'],
+    ['--host bui\tremote update bui\t', '<--host><buildbox><remote><update><buildbox>'],
   ] as const) {
     terminal.type(`muster ${typed}\r`);
     await terminal.untilShows(expected);
   }
   expect(terminal.screen()).not.toContain('not found');
+});
+
+test("an automation's name completes, a family's usual verb has its flags, and a host gets no local names", async () => {
+  await sandbox.json('watcher', 'create', 'webhook', '--name', 'builds');
+  const offered = async (...words: string[]) =>
+    (await sandbox.muster(['completion', 'bash', '--', ...words])).stdout;
+  expect(await offered('watcher', 'stop', '')).toBe('builds\n');
+  expect(await offered('conductor', 'status', 'b')).toBe('');
+  expect(await offered('goal', '--rec')).toBe('--recipe\n');
+  expect(await offered('list', '--host', '')).toBe('buildbox\n');
+  expect(await offered('open', 'odd')).not.toBe('');
+  expect(await offered('--host', 'buildbox', 'open', 'odd')).toBe('');
 });

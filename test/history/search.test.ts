@@ -214,6 +214,14 @@ test('writes nothing when nothing has changed', async () => {
   expect(await look()).toEqual(await look());
 });
 
+test('the command prints a conversation whole, before any search', async () => {
+  const long = 'A long answer. '.repeat(5000).trim();
+  const talk = transcript(home, 'claude').add({ user: 'Numbat\x07?' }, { say: long });
+  const { stdout } = await sandbox.muster(['session', 'read', talk.id]);
+  expect(stdout).toBe(`## You\n\nNumbat?\n\n## Agent\n\n${long}\n`);
+  expect((await sandbox.muster(['session', 'read', 'no-such-id'])).code).toBe(2);
+});
+
 test('the command prints hits for people and for scripts, and a query stays text', async () => {
   const talk = transcript(home, 'gemini').add(
     { user: 'Tapir\x07 \x9b2J' },

@@ -44,7 +44,9 @@ export async function countsEachResponseOnce(agent: Subject, expected: Expected)
   await expect
     .poll(() => sandbox.call('usage.context', { session: agent.title }))
     .toMatchObject({ tokens: RESPONSE_TOKENS, ...(expected.contextSize && { size: expected.contextSize }) });
-  expect((await sandbox.call('usage.context', { session: agent.title }))?.size).toBe(expected.contextSize);
+  expect(await sandbox.json('session', 'context', agent.title)).toMatchObject({
+    size: expected.contextSize ?? null,
+  });
 
   const fork = new Subject(agent, 'fork', agent.folder);
   await agent.muster('fork', '-t', fork.title);

@@ -1,25 +1,16 @@
 import type { Call } from '../../shared/contract.ts';
-import { savedIn } from '../../shared/saved.ts';
 import { kebab, outputFlags } from '../syntax.ts';
 import type { ArgumentSpec, Family, FlagSpec, Verb } from '../verb.ts';
+import { NAMES } from './names.ts';
 import type { Candidate } from './scripts.ts';
 
 type Entry = Verb | Family;
 type Value = Pick<FlagSpec, 'choices' | 'names'>;
 
-const NAMED_BY_VALUE = ['prompt', 'preset', 'session', 'group', 'profile'] as const;
-const PROFILE_FLAG = /^--?(p|profile)$/;
-
-async function values({ choices = [], names }: Value, call: Call): Promise<Candidate[]> {
-  if (names === 'group') return (await call('group.list', {})).map(({ path }) => ({ word: path }));
-  if (names === 'profile') return (await call('profile.list', {})).map(({ name }) => ({ word: name }));
-  if (names === 'mcp') return (await call('mcp.list', {})).map(({ name }) => ({ word: name }));
-  if (names === 'prompt' || names === 'preset')
-    return [...savedIn(await call('config.get', {}), `${names}s`).keys()].map((word) => ({ word }));
-  if (names !== 'session') return choices.map((word) => ({ word }));
-  const sessions = await call('session.list', { archived: true });
-  return sessions.map(({ title, tool, state }) => ({ word: title, help: `${tool}, ${state}` }));
-}
+const NAMED_BY_VALUE = ['prompt', 'preset', 'session', 'group', 'profile', 'tool'] as const;
+/** These go before the verb, and take a name. */
+const LEADING_FLAG = /^--?(p|profile|host)$/;
+const HOST_FLAG = /^--?host(=|$)/;
 
 function ofVerb(verb: Verb, before: string[], typed: string): Candidate[] | Value {
   const flags = Object.entries<FlagSpec>({ ...verb.flags, ...outputFlags(verb) });
@@ -48,7 +39,11 @@ function ofEntries(entries: Entry[], [word, ...rest]: string[], typed: string): 
   if (word === undefined) return entries.map(({ name, summary }) => ({ word: name, help: summary }));
   const entry = entries.find((one) => one.name === word || ('aliases' in one && one.aliases?.includes(word)));
   if (!entry) return [];
-  return 'verbs' in entry ? ofEntries(entry.verbs, rest, typed) : ofVerb(entry, rest, typed);
+  if (!('verbs' in entry)) return ofVerb(entry, rest, typed);
+  const usual = entry.verbs.find(({ name }) => name === entry.byDefault);
+  return usual && (rest[0] ?? typed).startsWith('-')
+    ? ofVerb(usual, rest, typed)
+    : ofEntries(entry.verbs, rest, typed);
 }
 
 /** What may stand in place of `typed`, after the words `before`. The engine is asked only for names. */
@@ -58,10 +53,19 @@ export async function candidatesFor(
   typed: string,
   callIn: (profile: string | undefined) => Call,
 ): Promise<Candidate[]> {
-  const hasProfile = PROFILE_FLAG.test(before[0] ?? '');
-  if (hasProfile && before.length === 1) return values({ names: 'profile' }, callIn(undefined));
-  if (before.length === 0 && typed.startsWith('-'))
-    return ['--profile', '--help', '--version'].map((word) => ({ word }));
-  const found = ofEntries(table, before.slice(hasProfile ? 2 : 0), typed);
-  return Array.isArray(found) ? found : values(found, callIn(hasProfile ? before[1] : undefined));
+  let [profile, words]: [string | undefined, string[]] = [undefined, before];
+  for (; LEADING_FLAG.test(words[0] ?? ''); words = words.slice(2)) {
+    const isHost = HOST_FLAG.test(words[0] ?? '');
+    if (words.length === 1) return NAMES[isHost ? 'host' : 'profile'](callIn(undefined));
+    if (!isHost) profile = words[1];
+  }
+  if (words.length === 0 && typed.startsWith('-'))
+    return ['--profile', '--host', '--help', '--version'].map((word) => ({ word }));
+  const found = ofEntries(table, words, typed);
+  if (Array.isArray(found)) return found;
+  const { choices = [], names } = found;
+  if (!names) return choices.map((word) => ({ word }));
+  // This machine's names mean nothing on a host.
+  const isOnHost = names !== 'host' && before.some((word) => HOST_FLAG.test(word));
+  return isOnHost ? [] : NAMES[names](callIn(profile));
 }

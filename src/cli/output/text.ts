@@ -61,10 +61,6 @@ export function shortPath(path: string): string {
   return `${path}/`.startsWith(`${USER_HOME}/`) ? `~${path.slice(USER_HOME.length)}` : path;
 }
 
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
 /** The report of a change that was made. */
 export function done(message: string, fields: object): Report {
   return { json: () => ({ success: true, ...fields }), text: () => plainLines(message) };

@@ -5,7 +5,7 @@ import { table } from '../output/table.ts';
 import { done, shortPath } from '../output/text.ts';
 import { type Family, verb } from '../verb.ts';
 
-const nameArgument = { name: { help: "the account's name" } } as const;
+const nameArgument = { name: { help: "the account's name", names: 'account' } } as const;
 
 const accountJson = ({ name, tool, folder }: Account): object => ({ name, tool, config_dir: folder });
 
@@ -34,7 +34,7 @@ const add = verb({
   summary: 'Add an account',
   details: 'The agent asks you to sign in when it first runs under it.',
   arguments: {
-    ...nameArgument,
+    name: { help: nameArgument.name.help },
     folder: { help: "the agent's config folder; by default a new one in Muster's home", optional: true },
   },
   flags: {

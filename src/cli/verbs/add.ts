@@ -27,7 +27,12 @@ export const addArguments = {
 export const addFlags = {
   title: { short: 't', value: 'title', help: "the session's name; by default the folder's" },
   group: { short: 'g', value: 'group', help: 'its group, created if need be' },
-  cmd: { short: 'c', value: 'command', help: 'a tool, such as claude or shell, or a whole command line' },
+  cmd: {
+    short: 'c',
+    value: 'command',
+    help: 'a tool, such as claude or shell, or a whole command line',
+    names: 'tool',
+  },
   parent: {
     short: 'p',
     value: 'session',
@@ -68,7 +73,8 @@ export async function addInput(
 
 export async function addAndAttach(call: Call, fields: Input<'session.add'>): Promise<Report> {
   requireTerminal();
-  return attachTo(call, (await call('session.add', { ...fields, callerEnv, start: true })).id);
+  const { id } = await withConsent(call, () => call('session.add', { ...fields, callerEnv, start: true }));
+  return attachTo(call, id);
 }
 
 export const add = verb({
@@ -85,7 +91,7 @@ export const add = verb({
   ],
   async run(input, { call }) {
     const fields = await addInput(input, call);
-    if (input.attach) return withConsent(call, () => addAndAttach(call, fields));
+    if (input.attach) return addAndAttach(call, fields);
     const session = await withConsent(call, () => call('session.add', fields));
     const message =
       `Added "${session.title}": ${session.command ?? session.tool} in ${shortPath(session.path)}, group ${session.group}.\n` +

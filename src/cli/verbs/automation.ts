@@ -6,6 +6,8 @@ import {
 } from '../../shared/automation.ts';
 import type { Call } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
+import { oneOf } from '../choice.ts';
+import type { NameKind } from '../completion/names.ts';
 import { timestamp } from '../output/session-json.ts';
 import { type Cell, fieldTable, table } from '../output/table.ts';
 import { type Color, done, paint, plain, plainLines } from '../output/text.ts';
@@ -22,7 +24,10 @@ const LOOKS: Record<Automation['state'], [shape: string, color: Color]> = {
   stopped: ['■', 'dim'],
 };
 
-const nameArgument = { help: 'its name or id, or KIND/NAME where two kinds share one' };
+const nameArgument = {
+  help: 'its name or id, or KIND/NAME where two kinds share one',
+  names: 'automation',
+} as const;
 
 const stateCell = ({ state }: Automation): Cell => ({
   text: `${LOOKS[state][0]} ${state}`,
@@ -59,8 +64,7 @@ const list = verb({
   quiet: 'each as KIND/ID',
   examples: ['muster automation', 'muster automation list --kind goal --json'],
   async run({ kind }, { call }) {
-    if (kind !== undefined && !AUTOMATION_KINDS.some((known) => known === kind))
-      throw new MusterError('INVALID_INPUT', `--kind takes one of ${AUTOMATION_KINDS.join(', ')}.`);
+    if (kind !== undefined) oneOf('--kind', kind, AUTOMATION_KINDS);
     const all = (await call('automation.list', {})).filter((one) => !kind || one.kind === kind);
     const rows = all.map((one) => [stateCell(one), one.kind, one.name, one.summary]);
     return {
@@ -117,11 +121,15 @@ const show = verb({
 });
 
 /** With `only`, the verb is for that kind's own family. */
-export function control(action: 'pause' | 'resume' | 'stop', summary: string, only?: AutomationKind): Verb {
+export function control(
+  action: 'pause' | 'resume' | 'stop',
+  summary: string,
+  only?: AutomationKind & NameKind,
+): Verb {
   return verb({
     name: action,
     summary,
-    arguments: { name: only ? { help: 'its name or id' } : nameArgument },
+    arguments: { name: only ? { help: 'its name or id', names: only } : nameArgument },
     examples: [`muster ${only ?? 'automation'} ${action} nightly`],
     async run({ name }, { call }) {
       const before = await find(call, only ? `${only}/${name}` : name);

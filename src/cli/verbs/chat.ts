@@ -1,10 +1,11 @@
-import { type Chat, CHAT_SERVICES, PAIRING_MINUTES, type Pairing, TOKEN_NAMES } from '../../shared/chat.ts';
+import { type Chat, CHAT_SERVICES, type Pairing, PAIRING_MINUTES, TOKEN_NAMES } from '../../shared/chat.ts';
 import { MusterError } from '../../shared/errors.ts';
+import { oneOf } from '../choice.ts';
 import { table } from '../output/table.ts';
 import { done } from '../output/text.ts';
 import { type Family, type Report, verb } from '../verb.ts';
 
-const nameArgument = { name: { help: "the chat's name" } } as const;
+const nameArgument = { name: { help: "the chat's name", names: 'chat' } } as const;
 
 const chatJson = ({ name, service, bot, conductor, users }: Chat): object => ({
   name,
@@ -33,7 +34,11 @@ const add = verb({
     'For a chat that has this bot already, it replaces them.',
   arguments: { service: { help: 'telegram or slack', choices: CHAT_SERVICES } },
   flags: {
-    conductor: { value: 'name', help: 'the conductor to talk with; without it, the chat gets the inbox' },
+    conductor: {
+      value: 'name',
+      help: 'the conductor to talk with; without it, the chat gets the inbox',
+      names: 'conductor',
+    },
     name: { value: 'name', help: "the chat's name; by default the service's" },
     token: { value: 'text', help: 'refused, since other programs can read a command line' },
     tokenFile: { value: 'file', help: "a file with the token, or with Slack's two" },
@@ -42,8 +47,7 @@ const add = verb({
   quiet: 'the pairing code',
   examples: ['muster chat add telegram', 'muster chat add slack --conductor ops --token-file ~/slack-tokens'],
   async run({ service: given, conductor, name, token, tokenFile, api }, { call }) {
-    const service = CHAT_SERVICES.find((known) => known === given);
-    if (!service) throw new MusterError('INVALID_INPUT', 'The service must be telegram or slack.');
+    const service = oneOf('The service', given, CHAT_SERVICES);
     if (token !== undefined)
       throw new MusterError(
         'INVALID_INPUT',

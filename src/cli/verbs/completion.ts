@@ -1,4 +1,4 @@
-import { MusterError } from '../../shared/errors.ts';
+import { oneOf } from '../choice.ts';
 import { type Family, type Verb, verb } from '../verb.ts';
 
 export const completion = (table: () => (Verb | Family)[]): Verb =>
@@ -6,7 +6,7 @@ export const completion = (table: () => (Verb | Family)[]): Verb =>
     name: 'completion',
     summary: "Print a shell's completion script",
     details:
-      'It completes commands, flags, and the names of sessions, groups and profiles. Put `eval "$(muster completion bash)"` in ~/.bashrc, the same with zsh in ~/.zshrc after compinit, or `muster completion fish | source` in config.fish.',
+      'It completes commands, flags, and the names of sessions, groups, hosts, automations and the like. Put `eval "$(muster completion bash)"` in ~/.bashrc, the same with zsh in ~/.zshrc after compinit, or `muster completion fish | source` in config.fish.',
     arguments: {
       shell: { help: 'bash, zsh or fish', choices: ['bash', 'zsh', 'fish'] },
       word: {
@@ -19,12 +19,7 @@ export const completion = (table: () => (Verb | Family)[]): Verb =>
     managesEngine: true,
     async run({ shell: given, word: words }, { callIn }) {
       const { candidateLines, SCRIPTS, SHELLS, unquoted } = await import('../completion/scripts.ts');
-      const shell = SHELLS.find((name) => name === given);
-      if (!shell)
-        throw new MusterError(
-          'INVALID_INPUT',
-          `There is no completion for "${given}". Choose bash, zsh or fish.`,
-        );
+      const shell = oneOf('The shell', given, SHELLS);
       const typed = words.at(-1);
       if (typed === undefined)
         return { json: () => ({ script: SCRIPTS[shell] }), text: () => SCRIPTS[shell] };

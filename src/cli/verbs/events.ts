@@ -1,8 +1,8 @@
-import { MusterError } from '../../shared/errors.ts';
+import { count, wholeNumber } from '../../shared/numbers.ts';
 import { type LoggedEvent, STATUS_OF_STATE } from '../../shared/session.ts';
 import { warn } from '../output/print.ts';
 import { timestamp } from '../output/session-json.ts';
-import { count, plain } from '../output/text.ts';
+import { plain } from '../output/text.ts';
 import { NOTHING_MORE, verb } from '../verb.ts';
 
 const PATIENCE_MS = 60_000;
@@ -48,9 +48,7 @@ export const events = verb({
   examples: ['muster events', 'muster events --follow --after 0 --json'],
   streams: ({ follow }) => Boolean(follow),
   async run({ follow, after: given }, { call, emit }) {
-    if (given !== undefined && !/^\d{1,15}$/.test(given))
-      throw new MusterError('INVALID_INPUT', `--after takes the number of an event, not "${given}".`);
-    let after = given === undefined ? (follow ? undefined : 0) : Number(given);
+    let after = wholeNumber('--after', given) ?? (follow ? undefined : 0);
 
     for (let patienceMs = 0; ; patienceMs = PATIENCE_MS) {
       const { events: found, latest } = await call('wait.events', { after, patienceMs });

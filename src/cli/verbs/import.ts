@@ -1,7 +1,8 @@
 import { addsAnything, type DeckImport, describeAdditions, type Remark } from '../../shared/agent-deck.ts';
+import { count } from '../../shared/numbers.ts';
 import { callerEnv } from '../inputs.ts';
 import { table } from '../output/table.ts';
-import { count, paint, plain, shortPath } from '../output/text.ts';
+import { paint, plain, shortPath } from '../output/text.ts';
 import { verb } from '../verb.ts';
 
 function remarksText(heading: string, remarks: Remark[]): string[] {

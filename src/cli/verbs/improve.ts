@@ -2,16 +2,17 @@ import { isRunning } from '../../shared/automation.ts';
 import { durationMs } from '../../shared/duration.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { type Draft, type Finding, IMPROVE_DEFAULTS, type Improvement } from '../../shared/improve.ts';
+import { wholeNumber } from '../../shared/numbers.ts';
 import { maskingSummary } from '../output/masked.ts';
 import { table } from '../output/table.ts';
 import { done, plainLines, shortPath } from '../output/text.ts';
 import { type Context, type Family, type Report, verb } from '../verb.ts';
-import { confirm } from './agent/confirm.ts';
+import { confirm } from '../confirm.ts';
 
 /** Short, since a change between two requests is seen only at the end of the next. */
 const PATIENCE_MS = 5000;
 
-const conductor = { help: "the conductor's name" };
+const conductor = { help: "the conductor's name", names: 'conductor' } as const;
 const finding = { help: "a finding's id, such as F1" };
 const wait = {
   help: 'follow it to its end (the default)',
@@ -100,14 +101,12 @@ const run = verb({
   quiet: 'the path of FINDINGS.md',
   examples: ['muster improve ops', 'muster improve ops --agent codex --pace 2m --no-wait'],
   async run({ conductor: name, agent, model, pace, limit, wait: waits }, context) {
-    if (limit !== undefined && !/^\d+$/.test(limit))
-      throw new MusterError('INVALID_INPUT', `--limit takes a whole number, not "${limit}".`);
     const started = await context.call('improve.run', {
       conductor: name,
       agent,
       model,
       paceMs: pace === undefined ? undefined : durationMs('--pace', pace),
-      limit: limit === undefined ? undefined : Number(limit),
+      limit: wholeNumber('--limit', limit),
     });
     if (waits === false) return overview(started);
     const ended = await follow(context, name, (improvement) => improvement);

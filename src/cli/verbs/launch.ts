@@ -90,7 +90,7 @@ export const consult = verb({
   name: 'consult',
   summary: 'Put one question to a new agent, print its answer, and remove it',
   details: 'If it asks for permission meanwhile, it shows in the window like any other session.',
-  arguments: { tool: { help: 'the agent, such as codex' }, text: textArgument },
+  arguments: { tool: { help: 'the agent, such as codex', names: 'tool' }, text: textArgument },
   flags: newAgentFlags,
   quiet: 'the answer',
   examples: ['muster consult codex "Is this retry loop correct? See src/retry.ts"'],

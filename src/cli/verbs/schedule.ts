@@ -1,5 +1,6 @@
 import type { Input } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
+import { wholeNumber } from '../../shared/numbers.ts';
 import { DEFAULT_KEEP, localTimeZone, type Schedule, timeIn } from '../../shared/schedule.ts';
 import { currentFolder, firstTask, folderRef, launchFlags, sessionRef, taskFlags } from '../inputs.ts';
 import { timestamp } from '../output/session-json.ts';
@@ -8,7 +9,7 @@ import { done, shortPath } from '../output/text.ts';
 import { type Family, type FlagValues, verb } from '../verb.ts';
 import { automationReport, control, wholeTimelineFlag } from './automation.ts';
 
-const nameArgument = { help: "the schedule's name or id" };
+const nameArgument = { help: "the schedule's name or id", names: 'schedule' } as const;
 
 function scheduleJson(schedule: Schedule): object {
   const { id, name, cron, timeZone, text, sessionId, launch, state, nextAt, lastRunAt, failure } = schedule;
@@ -31,7 +32,7 @@ function scheduleJson(schedule: Schedule): object {
 const targetFlags = {
   session: { short: 's', value: 'session', help: 'prompt this session, and start it if it has ended' },
   launch: { value: 'folder', help: 'launch a new session in this folder each time' },
-  cmd: { short: 'c', value: 'command', help: 'the agent to launch' },
+  cmd: { short: 'c', value: 'command', help: 'the agent to launch', names: 'tool' },
   model: launchFlags.model,
   account: launchFlags.account,
   group: { short: 'g', value: 'group', help: 'the group of the sessions that it launches' },
@@ -47,8 +48,7 @@ function targetOf(flags: FlagValues<typeof targetFlags>): Pick<Input<'schedule.a
   const launches = (flags.launch ?? command ?? model ?? account ?? group ?? inWorktree ?? keep) !== undefined;
   if (launches && flags.session !== undefined)
     throw new MusterError('INVALID_INPUT', 'Give --session, or --launch and its flags, not both.');
-  if (keep !== undefined && !/^\d+$/.test(keep))
-    throw new MusterError('INVALID_INPUT', `--keep takes a number, not "${keep}".`);
+
   const path = folderRef(flags.launch);
   if (launches)
     return {
@@ -59,7 +59,7 @@ function targetOf(flags: FlagValues<typeof targetFlags>): Pick<Input<'schedule.a
         account,
         group,
         inWorktree,
-        keep: keep ? Number(keep) : undefined,
+        keep: wholeNumber('--keep', keep),
       },
     };
   const session = flags.session ?? process.env.MUSTER_SESSION_ID;

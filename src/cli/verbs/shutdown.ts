@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isEngineRunning } from '../../client/reach.ts';
+import { count } from '../../shared/numbers.ts';
 import { untilEngineEnded } from '../engine-exit.ts';
-import { count, done } from '../output/text.ts';
+import { done } from '../output/text.ts';
 import { verb } from '../verb.ts';
 
 export const shutdown = verb({

@@ -16,6 +16,7 @@ import {
   type UsageRow,
   windowName,
 } from '../../shared/usage.ts';
+import { oneOf } from '../choice.ts';
 import { warn } from '../output/print.ts';
 import { table } from '../output/table.ts';
 import { plain } from '../output/text.ts';
@@ -24,12 +25,6 @@ import { verb } from '../verb.ts';
 const DEFAULT_DAYS = 30;
 const QUICK_MS = 3000;
 const PATIENT_MS = 20_000;
-
-function parseGrouping(by = 'day'): UsageGrouping {
-  const grouping = USAGE_GROUPINGS.find((name) => name === by);
-  if (grouping) return grouping;
-  throw new MusterError('INVALID_INPUT', `--by must be one of ${USAGE_GROUPINGS.join(', ')}, not "${by}".`);
-}
 
 function parseDays(days = `${DEFAULT_DAYS}`): number {
   if (/^[1-9]\d*$/.test(days) && Number(days) <= MAX_USAGE_DAYS) return Number(days);
@@ -123,7 +118,7 @@ export const usage = verb({
   quiet: 'the total number of tokens',
   examples: ['muster usage', 'muster usage --by session --days 1', 'muster usage --by agent --json'],
   async run(input, { call, tell }) {
-    const by = parseGrouping(input.by);
+    const by = oneOf('--by', input.by ?? 'day', USAGE_GROUPINGS);
     const days = lastDays(parseDays(input.days));
     const asOf = Date.now();
     let report = await call('usage.report', { days, asOf, patienceMs: QUICK_MS });

@@ -1,7 +1,7 @@
 import { describePending, waitForSessions } from '../../client/wait-for-sessions.ts';
-import { MusterError } from '../../shared/errors.ts';
 import { GOALS } from '../../shared/waiting.ts';
 import { durationMs } from '../../shared/duration.ts';
+import { oneOf } from '../choice.ts';
 import { sessionArgument, sessionRef } from '../inputs.ts';
 import { sessionJson } from '../output/session-json.ts';
 import { outcomeTable } from '../output/session-text.ts';
@@ -27,9 +27,7 @@ export const wait = verb({
   quiet: 'the ids of those that got there',
   examples: ['muster wait api tests --until done --timeout 1h', 'muster wait api tests --any -q'],
   async run({ session, until: given = 'waiting', any, timeout, progress, quiet }, { call, tell }) {
-    const until = GOALS.find((goal) => goal === given);
-    if (!until)
-      throw new MusterError('INVALID_INPUT', `--until takes done, waiting or idle, not "${given}".`);
+    const until = oneOf('--until', given, GOALS);
     const reached = await waitForSessions(call, {
       sessions: session.map(sessionRef),
       until,

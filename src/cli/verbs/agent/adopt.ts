@@ -3,7 +3,7 @@ import { MusterError } from '../../../shared/errors.ts';
 import { sessionJson } from '../../output/session-json.ts';
 import { done } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
-import { confirm } from './confirm.ts';
+import { confirm } from '../../confirm.ts';
 import { agentArgument, compactFlag, conversationFlag } from './inputs.ts';
 
 export const adoptAgent = verb({

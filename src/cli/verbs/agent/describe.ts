@@ -2,7 +2,6 @@ import type { LiveAgent } from '../../../shared/live-agent.ts';
 import { timestamp } from '../../output/session-json.ts';
 import { table } from '../../output/table.ts';
 import { plain, shortPath } from '../../output/text.ts';
-import { SECONDS_IN } from './inputs.ts';
 
 /** Commands that make sense to run next. */
 export function nextActions(agent: LiveAgent): string[] {
@@ -38,6 +37,8 @@ export function agentJson(agent: LiveAgent): Record<string, unknown> {
     is_caller: agent.isCaller,
   };
 }
+
+const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 };
 
 function age(at: number): string {
   const seconds = Math.max((Date.now() - at) / 1000, 0);

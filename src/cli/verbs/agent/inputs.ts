@@ -1,10 +1,8 @@
 import type { Call } from '../../../shared/contract.ts';
-import { MusterError } from '../../../shared/errors.ts';
+import { durationMs } from '../../../shared/duration.ts';
 import type { LiveAgent } from '../../../shared/live-agent.ts';
 import { folderRef } from '../../inputs.ts';
 import type { Flags, FlagValues } from '../../verb.ts';
-
-export const SECONDS_IN: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
 export const agentArgument = {
   help: 'an id from "agent find" or 3 characters of one, or a session\'s title',
@@ -23,22 +21,11 @@ export const filterFlags = {
   outside: { help: 'only agents that run in no session' },
 } satisfies Flags;
 
-function milliseconds(time: string): number {
-  if (!/^(\d+(\.\d+)?[smhd])+$/.test(time)) {
-    throw new MusterError('INVALID_INPUT', `"${time}" is no length of time. Give one such as 30m, 1h or 2d.`);
-  }
-  const parts = [...time.matchAll(/([\d.]+)(\w)/g)];
-  return parts.reduce(
-    (sum, [, amount, unit = '']) => sum + Number(amount) * (SECONDS_IN[unit] ?? 0) * 1000,
-    0,
-  );
-}
-
 export async function listAgents(
   call: Call,
   { runtime, since, path, outside }: FlagValues<typeof filterFlags>,
 ): Promise<LiveAgent[]> {
-  const earliest = since === undefined ? 0 : Date.now() - milliseconds(since);
+  const earliest = since === undefined ? 0 : Date.now() - durationMs('--since', since);
   const agents = await call('agent.list', { tool: runtime, path: folderRef(path), outside });
   return agents.filter(({ lastActiveAt }) => lastActiveAt >= earliest);
 }

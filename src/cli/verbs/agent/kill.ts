@@ -1,9 +1,10 @@
 import type { Call } from '../../../shared/contract.ts';
 import { messageOf, MusterError } from '../../../shared/errors.ts';
 import type { LiveAgent } from '../../../shared/live-agent.ts';
-import { count, plainLines } from '../../output/text.ts';
-import { verb, type Report } from '../../verb.ts';
-import { confirm } from './confirm.ts';
+import { count } from '../../../shared/numbers.ts';
+import { plainLines } from '../../output/text.ts';
+import { type Report, verb } from '../../verb.ts';
+import { confirm } from '../../confirm.ts';
 import { agentJson, agentName, agentTable } from './describe.ts';
 import { agentArgument, compactFlag, filterFlags, listAgents } from './inputs.ts';
 

@@ -4,7 +4,7 @@ import { table } from '../../output/table.ts';
 import { shortPath } from '../../output/text.ts';
 import { type Context, type Report, verb } from '../../verb.ts';
 
-export const nameArgument = { help: "the conductor's name" } as const;
+export const nameArgument = { help: "the conductor's name", names: 'conductor' } as const;
 
 /** With agent-deck's fields. */
 export function conductorJson(conductor: Conductor): object {

@@ -1,7 +1,7 @@
 import type { GoalWithHistory } from '../../../shared/goal.ts';
 import { timestamp } from '../../output/session-json.ts';
 
-export const goalArgument = { help: "a goal's id" } as const;
+export const goalArgument = { help: "a goal's id", names: 'goal' } as const;
 
 const timeOrNull = (at: number | undefined): string | null => (at === undefined ? null : timestamp(at));
 

@@ -2,6 +2,8 @@ import type { Input } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import { type RecipeName, RECIPES } from '../../../shared/goal.ts';
 import { durationMs } from '../../../shared/duration.ts';
+import { wholeNumber } from '../../../shared/numbers.ts';
+import { oneOf } from '../../choice.ts';
 import { callerEnv, currentFolder, folderRef, launchFlags, sessionRef } from '../../inputs.ts';
 import { done } from '../../output/text.ts';
 import { kebab } from '../../syntax.ts';
@@ -11,7 +13,7 @@ import { worktreeFlags, worktreeInput } from '../worktree/flags.ts';
 import { withConsent } from '../worktree/scripts.ts';
 import { goalJson } from './goal-json.ts';
 
-const RECIPE_NAMES = Object.keys(RECIPES);
+const RECIPE_NAMES = Object.keys(RECIPES) as RecipeName[];
 
 const newWorkerFlags = {
   workdir: { value: 'folder', help: "a new worker's folder; by default the current one" },
@@ -36,7 +38,11 @@ const flags = {
   escalateAfter: { value: 'count', help: 'the nudges before you are asked (default 3)' },
   maxCycles: { value: 'count', help: 'the turns after which it fails (default 24)' },
   id: { value: 'id', help: 'its id; by default its first words' },
-  conductor: { value: 'name', help: 'the conductor that is told the result; by default the caller' },
+  conductor: {
+    value: 'name',
+    help: 'the conductor that is told the result; by default the caller',
+    names: 'conductor',
+  },
   session: { value: 'session', help: 'give the goal to this session, in place of a new one' },
   ...newWorkerFlags,
 } satisfies Flags;
@@ -57,10 +63,7 @@ function workerOf(input: Values): Input<'goal.start'>['worker'] {
 }
 
 function recipeOf({ recipe: name, pr, tag, repo, goal, done: check }: Values): Input<'goal.start'>['recipe'] {
-  if (name !== undefined) {
-    if (RECIPE_NAMES.includes(name)) return { name: name as RecipeName, pr, tag, repo };
-    throw refusal(`There is no recipe "${name}". Choose from: ${RECIPE_NAMES.join(', ')}.`);
-  }
+  if (name !== undefined) return { name: oneOf('--recipe', name, RECIPE_NAMES), pr, tag, repo };
   if ((pr ?? tag ?? repo) !== undefined) throw refusal('--pr, --tag and --repo go with --recipe.');
   if (goal !== undefined && check !== undefined) return undefined;
   throw refusal('Give --goal and --done, or --recipe. "muster goal list" shows the goals that there are.');
@@ -81,11 +84,6 @@ export const startGoal = verb({
   async run(input, { call }) {
     const time = (name: 'checkEvery' | 'checkTimeout' | 'maxIdle'): number | undefined =>
       input[name] === undefined ? undefined : durationMs(`--${kebab(name)}`, input[name]);
-    const count = (name: 'escalateAfter' | 'maxCycles'): number | undefined => {
-      if (input[name] === undefined) return undefined;
-      if (/^\d{1,9}$/.test(input[name])) return Number(input[name]);
-      throw refusal(`--${kebab(name)} takes a whole number, not "${input[name]}".`);
-    };
     const request = {
       id: input.id,
       goal: input.goal,
@@ -94,8 +92,8 @@ export const startGoal = verb({
       checkEvery: time('checkEvery'),
       checkTimeout: time('checkTimeout'),
       maxIdle: time('maxIdle'),
-      escalateAfter: count('escalateAfter'),
-      maxCycles: count('maxCycles'),
+      escalateAfter: wholeNumber('--escalate-after', input.escalateAfter),
+      maxCycles: wholeNumber('--max-cycles', input.maxCycles),
       worker: workerOf(input),
       conductor: input.conductor,
       callerEnv,

@@ -1,7 +1,8 @@
 import { MusterError } from '../../../shared/errors.ts';
 import { joinGroup } from '../../../shared/group.ts';
+import { count, wholeNumber } from '../../../shared/numbers.ts';
 import { folderRef, groupArgument } from '../../inputs.ts';
-import { count, done } from '../../output/text.ts';
+import { done } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
 import { groupJson } from './group-json.ts';
 
@@ -11,11 +12,6 @@ const maxConcurrentFlag = {
   value: 'number',
   help: 'how many of its agents may work at once before new ones queue; 0, the default, is no cap',
 };
-
-function capOf(given: string | undefined): number | undefined {
-  if (given === undefined || /^\d+$/.test(given)) return given === undefined ? undefined : Number(given);
-  throw new MusterError('INVALID_INPUT', `--max-concurrent takes a whole number, not "${given}".`);
-}
 
 export const createGroup = verb({
   name: 'create',
@@ -35,7 +31,7 @@ export const createGroup = verb({
     const group = await call('group.create', {
       group: joinGroup(parent?.path ?? '', input.group),
       defaultPath: folderRef(input.defaultPath),
-      maxConcurrent: capOf(input.maxConcurrent),
+      maxConcurrent: wholeNumber('--max-concurrent', input.maxConcurrent),
     });
     return done(`Created group ${group.path}.`, groupJson(group));
   },
@@ -61,7 +57,7 @@ export const updateGroup = verb({
     const updated = await call('group.update', {
       group,
       defaultPath: clearDefaultPath ? null : folderRef(defaultPath),
-      maxConcurrent: capOf(maxConcurrent),
+      maxConcurrent: wholeNumber('--max-concurrent', maxConcurrent),
     });
     return done(`Updated group ${updated.path}.`, groupJson(updated));
   },

@@ -1,5 +1,6 @@
 import { MusterError } from '../../../shared/errors.ts';
 import { durationMs } from '../../../shared/duration.ts';
+import { oneOf } from '../../choice.ts';
 import { groupArgument, sessionArgument, sessionRef } from '../../inputs.ts';
 import { done } from '../../output/text.ts';
 import { type Verb, verb } from '../../verb.ts';
@@ -118,10 +119,7 @@ const stateArgument = {
   optional: true,
 } as const;
 
-function isOn(state: string): boolean {
-  if (state === 'on' || state === 'off') return state === 'on';
-  throw new MusterError('INVALID_INPUT', `"${state}" is neither on nor off.`);
-}
+const isOn = (state: string): boolean => oneOf('The state', state, stateArgument.choices) === 'on';
 
 export const doNotDisturb = verb({
   name: 'dnd',

@@ -1,10 +1,12 @@
 import { MusterError } from '../../../shared/errors.ts';
 import { type CatalogueServer, type FoundServer, targetOf } from '../../../shared/mcp.ts';
 import { durationMs } from '../../../shared/duration.ts';
+import { count } from '../../../shared/numbers.ts';
+import { oneOf } from '../../choice.ts';
 import { callerEnv, currentFolder, folderRef, variablesOf } from '../../inputs.ts';
 import { warn } from '../../output/print.ts';
 import { table } from '../../output/table.ts';
-import { count, done, plain, shortPath } from '../../output/text.ts';
+import { done, plain, shortPath } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
 
 export const serverArgument = { help: "the server's name in config.toml", names: 'mcp' } as const;
@@ -87,8 +89,8 @@ export const addServer = verb({
     "muster mcp add docs https://example.com/mcp -H 'Authorization: Bearer ${DOCS_TOKEN}'",
   ],
   async run({ name, target: [first = '', ...args], ...flags }, { call }) {
-    const transport = (flags.transport ??
-      (/^https?:/i.test(first) ? 'http' : 'stdio')) as CatalogueServer['transport'];
+    const usual = /^https?:/i.test(first) ? 'http' : 'stdio';
+    const transport = oneOf('--transport', flags.transport ?? usual, TRANSPORTS);
     const isLocal = transport === 'stdio';
     if (isLocal ? flags.header : (flags.env ?? flags.cwd ?? args[0])) {
       const misplaced = isLocal

@@ -1,13 +1,9 @@
 import { MusterError } from '../../../shared/errors.ts';
+import { oneOf } from '../../choice.ts';
 import { table } from '../../output/table.ts';
 import { done } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
 import { serverArgument } from './catalogue.ts';
-
-function requireChoice(given: string, choices: readonly string[]): void {
-  if (!choices.includes(given))
-    throw new MusterError('INVALID_INPUT', `"${given}" is not one of: ${choices.join(', ')}.`);
-}
 
 const SWITCH = ['on', 'off'] as const;
 const ACTIONS = ['status', 'start', 'stop'] as const;
@@ -19,8 +15,7 @@ export const poolServer = verb({
   arguments: { name: serverArgument, state: { help: 'on or off', choices: SWITCH } },
   examples: ['muster mcp pool memory on'],
   async run({ name, state }, { call }) {
-    requireChoice(state, SWITCH);
-    const pooled = state === 'on';
+    const pooled = oneOf('The state', state, SWITCH) === 'on';
     await call('mcp.setPooled', { name, pooled });
     return done(`"${name}" is ${pooled ? '' : 'not '}pooled, for each session from its next start.`, {
       mcp: name,
@@ -40,8 +35,7 @@ export const pooledServers = verb({
   },
   examples: ['muster mcp server status', 'muster mcp server stop memory'],
   async run({ action, name }, { call }) {
-    requireChoice(action, ACTIONS);
-    if (action !== 'status') {
+    if (oneOf('The action', action, ACTIONS) !== 'status') {
       if (!name) throw new MusterError('INVALID_INPUT', `Name the server to ${action}.`);
       const isStart = action === 'start';
       await call(isStart ? 'mcp.poolStart' : 'mcp.poolStop', { name });

@@ -1,6 +1,7 @@
 import { MusterError } from '../../../shared/errors.ts';
+import { count } from '../../../shared/numbers.ts';
 import { groupArgument, sessionArgument, sessionRef } from '../../inputs.ts';
-import { count, done } from '../../output/text.ts';
+import { done } from '../../output/text.ts';
 import { promptFlag } from '../../saved.ts';
 import { verb } from '../../verb.ts';
 import { follow, messageJson, replyReport } from './follow.ts';

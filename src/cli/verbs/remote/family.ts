@@ -5,11 +5,11 @@ import { warn } from '../../output/print.ts';
 import { table } from '../../output/table.ts';
 import { done, plainLines } from '../../output/text.ts';
 import { type Context, type Family, type Report, verb } from '../../verb.ts';
-import { confirm } from '../agent/confirm.ts';
+import { confirm } from '../../confirm.ts';
 import { requireTerminal } from '../session/attach.ts';
 
-const nameArgument = { help: "the host's name in Muster" } as const;
-const oneOrAll = { help: `${nameArgument.help}; by default, all`, optional: true } as const;
+const nameArgument = { help: "the host's name in Muster", names: 'host' } as const;
+const oneOrAll = { ...nameArgument, help: `${nameArgument.help}; by default, all`, optional: true } as const;
 const NONE = 'No remote hosts. Add one with "muster remote add NAME user@host".';
 
 async function runOn(name: string, args: string[], call: Context['call']): Promise<Report> {

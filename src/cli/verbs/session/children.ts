@@ -1,9 +1,10 @@
+import { count } from '../../../shared/numbers.ts';
 import type { Session } from '../../../shared/session.ts';
 import type { Settled } from '../../../shared/waiting.ts';
 import { ownSessionArgument, ownSessionRef } from '../../inputs.ts';
 import { sessionJson } from '../../output/session-json.ts';
 import { activityTable, outcomeTable } from '../../output/session-text.ts';
-import { count, plain } from '../../output/text.ts';
+import { plain } from '../../output/text.ts';
 import { type Context, NOTHING_MORE, type Report, verb } from '../../verb.ts';
 
 const PATIENCE_MS = 60_000;

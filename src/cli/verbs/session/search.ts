@@ -1,11 +1,11 @@
-import { MusterError } from '../../../shared/errors.ts';
 import type { Hit, IndexState } from '../../../shared/history.ts';
+import { count, wholeNumber } from '../../../shared/numbers.ts';
 import { splitAt } from '../../../shared/spans.ts';
 import { callerEnv, folderRef } from '../../inputs.ts';
 import { warn } from '../../output/print.ts';
 import { timestamp } from '../../output/session-json.ts';
 import { changed } from '../../output/session-text.ts';
-import { count, paint, plain, shortPath, truncate } from '../../output/text.ts';
+import { paint, plain, shortPath, truncate } from '../../output/text.ts';
 import { type Context, verb } from '../../verb.ts';
 
 const DAY_MS = 24 * 60 * 60_000;
@@ -13,17 +13,12 @@ const DAY_MS = 24 * 60 * 60_000;
 const PATIENCE_MS = 2000;
 const TITLE_CELLS = 100;
 
-function wholeNumber(flag: string, given: string | undefined): number | undefined {
-  if (given === undefined || /^\d{1,9}$/.test(given)) return given === undefined ? undefined : Number(given);
-  throw new MusterError('INVALID_INPUT', `--${flag} takes a whole number, and 0 for all.`);
-}
-
 function progressText({ progress }: IndexState): string {
   if (!progress) return 'looking for new transcripts';
   return `${progress.done} of ${count(progress.total, 'transcript')}, ${Math.floor(progress.share * 100)}%`;
 }
 
-async function catchUp({ call, tell }: Context, asOf: number, from: IndexState): Promise<void> {
+export async function catchUp({ call, tell }: Context, asOf: number, from: IndexState): Promise<void> {
   for (
     let index = from;
     !index.isCurrent;
@@ -84,13 +79,13 @@ export const search = verb({
   async run(input, context) {
     const query = input.query.join(' ');
     const asOf = Date.now();
-    const days = wholeNumber('days', input.days);
+    const days = wholeNumber('--days', input.days);
     const request = {
       query,
       tool: input.agent,
       project: folderRef(input.project),
       since: days ? asOf - days * DAY_MS : undefined,
-      limit: wholeNumber('limit', input.limit),
+      limit: wholeNumber('--limit', input.limit),
       asOf,
       patienceMs: input.wait === false ? 0 : PATIENCE_MS,
     };

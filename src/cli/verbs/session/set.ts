@@ -40,7 +40,10 @@ export const set = verb({
     'How it is run changes at its next start. An empty value clears a setting. Setting account is switch-account.',
   arguments: {
     session: sessionArgument,
-    field: { help: `title, account, ${Object.keys(FIELDS).join(', ')} (or claude-session-id and so on)` },
+    field: {
+      help: `title, account, ${Object.keys(FIELDS).join(', ')} (or claude-session-id and so on)`,
+      choices: ['title', 'account', ...Object.keys(FIELDS)],
+    },
     value: { help: 'the new value; for extra-args, each argument, after --', variadic: true },
   },
   examples: [

@@ -1,9 +1,10 @@
 import { MusterError } from '../../../shared/errors.ts';
+import { count } from '../../../shared/numbers.ts';
 import { SHARE_FORMATS, type ShareFormat } from '../../../shared/sharing.ts';
 import { callerEnv, currentFolder, folderRef, ownSessionArgument, ownSessionRef } from '../../inputs.ts';
 import { maskingSummary } from '../../output/masked.ts';
 import { sessionJson } from '../../output/session-json.ts';
-import { count, done, plainLines, shortPath } from '../../output/text.ts';
+import { done, plainLines, shortPath } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
 
 export const exportSession = verb({

@@ -6,7 +6,7 @@ import { done, plainLines, shortPath } from '../../output/text.ts';
 import { type Family, type Report, verb } from '../../verb.ts';
 import { skillSource } from './sources.ts';
 
-const name = { help: "the skill's name, or SOURCE/NAME" } as const;
+const name = { help: "the skill's name, or SOURCE/NAME", names: 'skill' } as const;
 const source = { value: 'source', help: 'look in this source only' } as const;
 const restart = { help: 'restart the session once its turn is over, with the conversation kept' } as const;
 

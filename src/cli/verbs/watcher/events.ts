@@ -1,6 +1,7 @@
 import { MusterError } from '../../../shared/errors.ts';
+import { count } from '../../../shared/numbers.ts';
 import { fieldTable } from '../../output/table.ts';
-import { count, done, plainLines } from '../../output/text.ts';
+import { done, plainLines } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
 import { eventJson, eventTable, fateOf, localTime } from './report.ts';
 
@@ -41,7 +42,7 @@ export const showEvent = verb({
 export const waiting = verb({
   name: 'waiting',
   summary: 'List the events that no route has taken',
-  arguments: { name: { help: "a watcher's name; by default, all", optional: true } },
+  arguments: { name: { help: "a watcher's name; by default, all", names: 'watcher', optional: true } },
   quiet: 'their numbers',
   examples: ['muster watcher waiting'],
   async run({ name }, { call }) {
@@ -57,7 +58,7 @@ export const waiting = verb({
 export const forward = verb({
   name: 'forward',
   summary: 'Send waiting events to a conductor, without adding a route',
-  arguments: { conductor: { help: "the conductor's name" }, events },
+  arguments: { conductor: { help: "the conductor's name", names: 'conductor' }, events },
   examples: ['muster watcher forward ops 12 13'],
   async run({ conductor, events: given }, { call }) {
     const ids = given.map(numberOf);

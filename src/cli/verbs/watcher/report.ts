@@ -1,7 +1,7 @@
 import type { Watcher, WatcherEvent } from '../../../shared/watcher.ts';
 import { type Cell, table } from '../../output/table.ts';
 
-export const nameArgument = { name: { help: "the watcher's name" } } as const;
+export const nameArgument = { name: { help: "the watcher's name", names: 'watcher' } } as const;
 
 const COLORS = { healthy: 'green', warning: 'yellow', error: 'red', stopped: 'dim' } as const;
 

@@ -1,6 +1,7 @@
+import { count } from '../../../shared/numbers.ts';
 import { folderRef } from '../../inputs.ts';
 import { fieldTable, table } from '../../output/table.ts';
-import { count, done, plain, shortPath } from '../../output/text.ts';
+import { done, plain, shortPath } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
 import { nameArgument } from './report.ts';
 
@@ -33,7 +34,7 @@ export const listRoutes = verb({
 export const route = verb({
   name: 'route',
   summary: "Send a sender's events to a conductor, those that wait too",
-  arguments: { sender, conductor: { help: "the conductor's name" } },
+  arguments: { sender, conductor: { help: "the conductor's name", names: 'conductor' } },
   flags: {
     group: { short: 'g', value: 'group', help: 'the group that the conductor is told to work in' },
     name: { value: 'label', help: 'what the conductor is told to call the sender' },

@@ -4,7 +4,7 @@ import { checkoutAwaitingConsent, type RepoScript, revealHidden } from '../../..
 import { currentFolder, folderRef } from '../../inputs.ts';
 import { done } from '../../output/text.ts';
 import { verb } from '../../verb.ts';
-import { confirm } from '../agent/confirm.ts';
+import { confirm } from '../../confirm.ts';
 
 const shown = (scripts: RepoScript[]): string =>
   scripts

@@ -2,6 +2,7 @@ import { MusterError } from '../../../shared/errors.ts';
 import { Paced } from '../../../shared/paced.ts';
 import type { Push } from '../../../shared/workspace.ts';
 import { findSession } from '../../registry/find-session.ts';
+import { refuseAgent } from '../../sessions/caller.ts';
 import { Serial } from '../../system/serial.ts';
 import { readChanges } from '../../worktrees/changes/changed-files.ts';
 import { CheckoutWatch } from '../../worktrees/changes/checkout-watch.ts';
@@ -93,9 +94,14 @@ export function changeHandlers(
 
     'changes.undoDiscard': ({ session, ref }) => write(session, ({ git }) => undoDiscard(git, ref)),
 
-    'changes.commit': ({ session, message }) => write(session, ({ git }) => commit(git, message)),
+    // These would run the repository's hooks, and reach the network, outside an agent's sandbox.
+    'changes.commit': async ({ session, message }, { caller }) => {
+      await refuseAgent(parts, caller, 'commit through Muster');
+      await write(session, ({ git }) => commit(git, message));
+    },
 
-    'changes.push': async ({ session }) => {
+    'changes.push': async ({ session }, { caller }) => {
+      await refuseAgent(parts, caller, 'push through Muster');
       const { git, sessionId } = await checkoutOf(parts, session);
       const { remote } = await push(git);
       if (marks.get(sessionId).pullRequest) void pullRequests.find(sessionId);
@@ -111,7 +117,8 @@ export function changeHandlers(
       return { hasGh: true, pullRequest: await pullRequests.find(id) };
     },
 
-    'pullRequest.create': async ({ session }) => {
+    'pullRequest.create': async ({ session }, { caller }) => {
+      await refuseAgent(parts, caller, 'create a pull request through Muster');
       const { git, sessionId, base } = await checkoutOf(parts, session);
       if (!(await pullRequests.program()))
         throw new MusterError('NOT_INSTALLED', '"gh" was not found on your PATH. Install the GitHub CLI.');

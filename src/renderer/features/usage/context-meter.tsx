@@ -1,14 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { Paced } from '../../../shared/paced.ts';
 import type { Session } from '../../../shared/session.ts';
-import {
-  type ContextFill,
-  formatCount,
-  formatDollars,
-  formatTokens,
-  resetText,
-  windowName,
-} from '../../../shared/usage.ts';
+import { type ContextFill, describeContext, formatTokens } from '../../../shared/usage.ts';
 import { call } from '../../bridge.ts';
 import { runCommand } from '../commands/run.ts';
 import { Meter } from './meter.tsx';
@@ -40,19 +33,6 @@ function useContextFill({ id, conversationId }: Session): ContextFill | null {
   return known?.key === key ? known.fill : null;
 }
 
-function describe({ tokens, size, cost, limits }: ContextFill): string {
-  const lines = [
-    size
-      ? `Context: ${formatCount(tokens)} of ${formatCount(size)} tokens`
-      : `Context: ${formatCount(tokens)} tokens. The agent does not report how many fit`,
-    ...limits.map(
-      (window) => `${windowName(window)}: ${Math.round(window.usedPercent)}%, ${resetText(window)}`,
-    ),
-    ...(cost ? [`The agent's own estimate for this session: ${formatDollars(cost)}`] : []),
-  ];
-  return lines.join('\n');
-}
-
 /** How full a session's context is: in percent where the agent reports its size, and otherwise in tokens. */
 export function ContextMeter({ session }: { session: Session }): ReactNode {
   const fill = useContextFill(session);
@@ -62,7 +42,7 @@ export function ContextMeter({ session }: { session: Session }): ReactNode {
     <button
       type="button"
       data-context
-      title={describe(fill)}
+      title={describeContext(fill)}
       className="flex h-6 shrink-0 items-center gap-1.5 rounded-sm px-1.5 text-xs text-faint tabular-nums hover:bg-selected hover:text-ink @max-2xs:hidden"
       onClick={(event) => {
         event.stopPropagation();

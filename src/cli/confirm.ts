@@ -1,5 +1,5 @@
-import { MusterError } from '../../../shared/errors.ts';
-import { plainLines } from '../../output/text.ts';
+import { MusterError } from '../shared/errors.ts';
+import { plainLines } from './output/text.ts';
 
 /** Returns only if the user says yes. Without a terminal to ask on, it refuses. */
 export async function confirm(situation: string, question: string, flag = '--yes'): Promise<void> {
