@@ -84,6 +84,13 @@ export class Automations {
     throw new MusterError('NOT_FOUND', `There is no ${kind} "${id}".`);
   }
 
+  /** Drops the timeline and the escalations of one that is removed. */
+  forget(ref: AutomationRef): void {
+    this.escalations.closeAllOf(ref);
+    this.timeline.forget(ref);
+    this.changed.emit();
+  }
+
   /** While this holds, an engine stays, with or without a window. */
   hasWork(): boolean {
     return this.list().some(isRunning);

@@ -1,8 +1,8 @@
 import type { DatabaseSync, StatementSync } from 'node:sqlite';
-import type { Escalation } from '../../shared/automation.ts';
+import type { AutomationRef, Escalation } from '../../shared/automation.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { Listeners } from '../system/listeners.ts';
-import { transaction } from '../system/sqlite.ts';
+import { onRollback, transaction } from '../system/sqlite.ts';
 
 /** Closed ones are remembered, so that one that is raised again after a crash stays closed. */
 const KEPT_CLOSED = 2000;
@@ -38,16 +38,12 @@ export class Escalations {
   raise(raised: Omit<Escalation, 'at'>): boolean {
     const escalation = { ...raised, at: Date.now() };
     if (this.wasRaised(raised.id)) return false;
-    try {
-      transaction(this.#database, () => {
-        this.#sql.add.run(raised.id, JSON.stringify(escalation));
-        this.#open.set(raised.id, escalation);
-        this.raised.emit(escalation);
-      });
-    } catch (error) {
-      this.#open.delete(raised.id);
-      throw error;
-    }
+    transaction(this.#database, () => {
+      this.#sql.add.run(raised.id, JSON.stringify(escalation));
+      this.#open.set(raised.id, escalation);
+      onRollback(this.#database, () => this.#open.delete(raised.id));
+      this.raised.emit(escalation);
+    });
     return true;
   }
 
@@ -85,9 +81,17 @@ export class Escalations {
   close(id: string): void {
     const escalation = this.#open.get(id);
     if (!escalation) return;
-    this.#sql.close.run(id);
-    this.#sql.trim.run();
-    this.#open.delete(id);
+    transaction(this.#database, () => {
+      this.#sql.close.run(id);
+      this.#sql.trim.run();
+      this.#open.delete(id);
+      onRollback(this.#database, () => this.#open.set(id, escalation));
+    });
     this.closed.emit(escalation);
+  }
+
+  closeAllOf(ref: AutomationRef): void {
+    for (const { id, origin } of this.list())
+      if (origin?.kind === ref.kind && origin.id === ref.id) this.close(id);
   }
 }

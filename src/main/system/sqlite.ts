@@ -1,5 +1,5 @@
 import { renameSync, rmSync } from 'node:fs';
-import { DatabaseSync } from 'node:sqlite';
+import { DatabaseSync, type StatementSync } from 'node:sqlite';
 import { newerFormat } from './files.ts';
 
 const DATABASE_FORMAT = 1;
@@ -41,12 +41,33 @@ export function openDatabase(path: string, onDamaged: (keptAs: string) => void):
   }
 }
 
+/** Prepares each statement at its first use. */
+export function statementsOf(database: DatabaseSync): (sql: string) => StatementSync {
+  const prepared = new Map<string, StatementSync>();
+  return (sql) => {
+    const statement = prepared.get(sql) ?? database.prepare(sql);
+    prepared.set(sql, statement);
+    return statement;
+  };
+}
+
+/** For each database that is in a transaction. */
+const undos = new WeakMap<DatabaseSync, (() => void)[]>();
+
+/** Takes back a change in memory if the transaction that is under way fails. On a full disk it is the commit that does. */
+export function onRollback(database: DatabaseSync, undo: () => void): void {
+  undos.get(database)?.push(undo);
+}
+
 /** Does all of the work or none. It may be part of a larger transaction. */
 export function transaction<Result>(database: DatabaseSync, work: () => Result): Result {
   database.exec('SAVEPOINT work');
+  const [outer, own] = [undos.get(database), [] as (() => void)[]];
+  undos.set(database, own);
   try {
     const result = work();
     database.exec('RELEASE work');
+    for (const undo of own) outer?.push(undo);
     return result;
   } catch (error) {
     try {
@@ -54,6 +75,10 @@ export function transaction<Result>(database: DatabaseSync, work: () => Result):
     } catch {
       // A full disk has ended the transaction by itself.
     }
+    for (const undo of own.toReversed()) undo();
     throw error;
+  } finally {
+    if (outer) undos.set(database, outer);
+    else undos.delete(database);
   }
 }

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import type { Chat, ChatUser } from '../../../shared/chat.ts';
 import { installFile, readTextFile } from '../../system/files.ts';
+import { RecordTable } from '../record-table.ts';
 
 export interface ChatRecord extends Chat {
   /** The service's id of the bot, which stays when its token is replaced. */
@@ -17,24 +18,20 @@ export interface ChatRecord extends Chat {
 
 /** A profile's chats. Their tokens are in files of their own, so that no copy of the database has them. */
 export class ChatStore {
-  readonly #database: DatabaseSync;
+  readonly #table: RecordTable<ChatRecord>;
   readonly #folder: string;
 
   constructor(database: DatabaseSync, databasePath: string) {
-    this.#database = database;
+    this.#table = new RecordTable(database, 'chats', ['name', 'record']);
     this.#folder = join(dirname(databasePath), 'chat-tokens');
-    database.exec('CREATE TABLE IF NOT EXISTS chats (name TEXT PRIMARY KEY, record TEXT NOT NULL)');
   }
 
   all(): ChatRecord[] {
-    const rows = this.#database.prepare('SELECT record FROM chats ORDER BY name').all();
-    return rows.map((row) => JSON.parse(String(row.record)));
+    return this.#table.all().sort((a, b) => a.name.localeCompare(b.name));
   }
 
   save(record: ChatRecord): void {
-    this.#database
-      .prepare('INSERT INTO chats VALUES (?1, ?2) ON CONFLICT DO UPDATE SET record = ?2')
-      .run(record.name, JSON.stringify(record));
+    this.#table.save(record.name, record);
   }
 
   tokens(name: string): string | undefined {
@@ -48,6 +45,6 @@ export class ChatStore {
   /** All that it has heard and posted goes with it. */
   remove(name: string): void {
     rmSync(join(this.#folder, name), { force: true });
-    this.#database.prepare('DELETE FROM chats WHERE name = ?').run(name);
+    this.#table.remove(name);
   }
 }

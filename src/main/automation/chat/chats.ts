@@ -110,7 +110,7 @@ export class Chats implements Runner {
       const chat = known ?? this.#open(record);
       chat.update(record);
       chat.note(known ? 'token_replaced' : 'added');
-      this.#closeEscalations(name);
+      this.#automations.escalations.closeAllOf({ kind: 'chat', id: name });
       this.#start(chat);
       return this.pair(name);
     });
@@ -173,9 +173,7 @@ export class Chats implements Runner {
       await this.#release(chat);
       this.#store.remove(name);
       this.#chats.delete(name);
-      this.#closeEscalations(name);
-      this.#automations.timeline.forget({ kind: 'chat', id: name });
-      this.#automations.changed.emit();
+      this.#automations.forget({ kind: 'chat', id: name });
       return publicOf(chat.record);
     });
   }
@@ -226,11 +224,5 @@ export class Chats implements Runner {
   async #release(chat: RunningChat): Promise<void> {
     await chat.stop();
     if (!takenBy(chat.record, chat)) holders.delete(keyOf(chat.record));
-  }
-
-  #closeEscalations(name: string): void {
-    const { escalations } = this.#automations;
-    for (const { id, origin } of escalations.list())
-      if (origin?.kind === 'chat' && origin.id === name) escalations.close(id);
   }
 }

@@ -1,4 +1,5 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
+import { statementsOf } from '../../system/sqlite.ts';
 import type { Action, Subject } from './compose.ts';
 import type { Heard } from './service.ts';
 
@@ -27,12 +28,11 @@ const OWNED = 'chat TEXT NOT NULL REFERENCES chats (name) ON DELETE CASCADE';
 
 /** What one chat has heard, has to post, and owes a reply to. */
 export class Ledger {
-  readonly #database: DatabaseSync;
   readonly #chat: string;
-  readonly #statements = new Map<string, StatementSync>();
+  readonly #prepared: (sql: string) => StatementSync;
 
   constructor(database: DatabaseSync, chat: string) {
-    this.#database = database;
+    this.#prepared = statementsOf(database);
     this.#chat = chat;
     database.exec(`
       CREATE TABLE IF NOT EXISTS chat_heard (${OWNED}, id TEXT NOT NULL, at INTEGER NOT NULL, open TEXT, UNIQUE (chat, id));
@@ -134,12 +134,6 @@ export class Ledger {
   forgetPlace(place: string): void {
     this.#run("DELETE FROM chat_posts WHERE chat = ? AND post ->> 'place' = ?", place);
     this.#run('DELETE FROM chat_awaited WHERE chat = ? AND place = ?', place);
-  }
-
-  #prepared(sql: string): StatementSync {
-    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
   }
 
   #run(sql: string, ...values: SQLInputValue[]): number {

@@ -4,7 +4,7 @@ import { messageOf } from '../../../shared/errors.ts';
 import { SETTLE_MS } from '../../../shared/inbox.ts';
 import { Paced } from '../../../shared/paced.ts';
 import { Serial } from '../../system/serial.ts';
-import { transaction } from '../../system/sqlite.ts';
+import { onRollback, transaction } from '../../system/sqlite.ts';
 import type { Automations } from '../automations.ts';
 import type { Conductors } from '../conductors/conductors.ts';
 import type { ChatRecord, ChatStore } from './chat-store.ts';
@@ -53,9 +53,10 @@ export class RunningChat implements Link {
   }
 
   update(changes: Partial<ChatRecord>): void {
-    const record = { ...this.record, ...changes };
+    const [before, record] = [this.record, { ...this.record, ...changes }];
     this.#around.store.save(record);
     this.record = record;
+    onRollback(this.automations.parts.database, () => (this.record = before));
     this.touch();
     this.review();
   }

@@ -152,12 +152,9 @@ export async function grant(conductors: Conductors, name: string, mayApprove: bo
 }
 
 function forgetConductor(conductors: Conductors, name: string, sessionId: string): void {
-  const { timeline, escalations } = conductors.automations;
   conductors.heartbeat.forget(sessionId);
   conductors.mail.drop(sessionId);
-  timeline.forget(refOf({ name }));
-  for (const { id, origin } of escalations.list())
-    if (isDeepStrictEqual(origin, refOf({ name }))) escalations.close(id);
+  conductors.automations.forget(refOf({ name }));
 }
 
 /** Resolves to where its folder is kept. */

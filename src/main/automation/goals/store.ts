@@ -1,9 +1,10 @@
-import type { DatabaseSync, StatementSync } from 'node:sqlite';
+import type { DatabaseSync } from 'node:sqlite';
 import type { Input } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import { type Goal, hasEnded } from '../../../shared/goal.ts';
 import { transaction } from '../../system/sqlite.ts';
 import type { Automations } from '../automations.ts';
+import { RecordTable } from '../record-table.ts';
 
 const KEPT_ENDED = 200;
 
@@ -53,24 +54,17 @@ export interface GoalRecord extends Goal {
 export class GoalStore {
   readonly #automations: Automations;
   readonly #database: DatabaseSync;
-  readonly #sql: Record<'save' | 'remove', StatementSync>;
-  readonly #goals = new Map<string, GoalRecord>();
+  readonly #goals: RecordTable<GoalRecord>;
 
   constructor(automations: Automations) {
     const { database } = automations.parts;
     this.#automations = automations;
     this.#database = database;
-    database.exec('CREATE TABLE IF NOT EXISTS goals (id TEXT PRIMARY KEY, goal TEXT NOT NULL)');
-    this.#sql = {
-      save: database.prepare('INSERT INTO goals VALUES (?1, ?2) ON CONFLICT DO UPDATE SET goal = ?2'),
-      remove: database.prepare('DELETE FROM goals WHERE id = ?'),
-    };
-    for (const row of database.prepare('SELECT id, goal FROM goals ORDER BY rowid').all())
-      this.#goals.set(String(row.id), JSON.parse(String(row.goal)));
+    this.#goals = new RecordTable(database, 'goals', ['id', 'goal']);
   }
 
   all(): GoalRecord[] {
-    return [...this.#goals.values()];
+    return this.#goals.all();
   }
 
   get(id: string): GoalRecord | undefined {
@@ -94,11 +88,10 @@ export class GoalStore {
   }
 
   remove(id: string): void {
-    this.#automations.escalations.close(this.get(id)?.escalationId ?? '');
-    this.#automations.timeline.forget({ kind: 'goal', id });
-    this.#sql.remove.run(id);
-    this.#goals.delete(id);
-    this.#automations.changed.emit();
+    transaction(this.#database, () => {
+      this.#goals.remove(id);
+      this.#automations.forget({ kind: 'goal', id });
+    });
   }
 
   note({ id }: Goal, event: string, detail?: string, at?: number): void {
@@ -108,9 +101,8 @@ export class GoalStore {
   #save(goal: GoalRecord, work: (goal: GoalRecord) => void): void {
     transaction(this.#database, () => {
       work(goal);
-      this.#sql.save.run(goal.id, JSON.stringify(goal));
+      this.#goals.save(goal.id, goal);
     });
-    this.#goals.set(goal.id, goal);
     this.#automations.changed.emit();
   }
 }

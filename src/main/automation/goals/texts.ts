@@ -2,6 +2,7 @@ import type { CheckResult, Goal } from '../../../shared/goal.ts';
 import { withHiddenShown } from '../../../shared/inbox.ts';
 import { withoutControls, withoutMentions } from '../../../shared/message.ts';
 import { oneLine } from '../../agents/text.ts';
+import { fenced } from '../../sharing/markdown.ts';
 import { paragraphs } from '../paragraphs.ts';
 import { RECEIPT_FILE } from './receipts.ts';
 
@@ -13,13 +14,6 @@ export function spanOf(ms: number): string {
   const [size, unit] =
     ms % 3_600_000 === 0 ? [3_600_000, 'h'] : ms % 60_000 === 0 ? [60_000, 'min'] : [1000, 's'];
   return `${ms / size} ${unit}`;
-}
-
-/** A block that nothing in the text can close. */
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
 }
 
 const origin = ({ id }: Goal): string => `[Muster goal ${id}]`;

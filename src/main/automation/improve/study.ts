@@ -116,8 +116,7 @@ export class Study {
     this.#running.delete(job);
     this.save();
     timeline.add(ref, event);
-    for (const { id, origin } of escalations.list())
-      if (origin?.kind === ref.kind && origin.id === ref.id) escalations.close(id);
+    escalations.closeAllOf(ref);
     this.follow();
   }
 

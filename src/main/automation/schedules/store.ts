@@ -1,6 +1,7 @@
-import type { DatabaseSync, StatementSync } from 'node:sqlite';
+import type { DatabaseSync } from 'node:sqlite';
 import { AdvisedError } from '../../../shared/errors.ts';
 import type { Schedule } from '../../../shared/schedule.ts';
+import { RecordTable } from '../record-table.ts';
 
 export interface Run {
   /** What it sends or launches goes under this id, so that it happens once however often it is tried. */
@@ -27,26 +28,19 @@ export interface StoredSchedule extends Schedule {
 }
 
 export class ScheduleStore {
-  readonly #sql: Record<'save' | 'remove', StatementSync>;
-  readonly #all = new Map<string, StoredSchedule>();
+  readonly #table: RecordTable<StoredSchedule>;
 
   constructor(database: DatabaseSync) {
-    database.exec('CREATE TABLE IF NOT EXISTS schedules (id TEXT PRIMARY KEY, schedule TEXT NOT NULL)');
-    this.#sql = {
-      save: database.prepare('INSERT INTO schedules VALUES (?1, ?2) ON CONFLICT DO UPDATE SET schedule = ?2'),
-      remove: database.prepare('DELETE FROM schedules WHERE id = ?'),
-    };
-    for (const row of database.prepare('SELECT * FROM schedules ORDER BY rowid').all())
-      this.#all.set(String(row.id), JSON.parse(String(row.schedule)));
+    this.#table = new RecordTable(database, 'schedules', ['id', 'schedule']);
   }
 
   all(): StoredSchedule[] {
-    return [...this.#all.values()];
+    return this.#table.all();
   }
 
   /** By id or name. */
   get(name: string): StoredSchedule | undefined {
-    return this.#all.get(name) ?? this.all().find((schedule) => schedule.name === name);
+    return this.#table.get(name) ?? this.all().find((schedule) => schedule.name === name);
   }
 
   find(name: string): StoredSchedule {
@@ -58,13 +52,11 @@ export class ScheduleStore {
   }
 
   save(schedule: StoredSchedule): StoredSchedule {
-    this.#sql.save.run(schedule.id, JSON.stringify(schedule));
-    this.#all.set(schedule.id, schedule);
+    this.#table.save(schedule.id, schedule);
     return schedule;
   }
 
   remove(id: string): void {
-    this.#sql.remove.run(id);
-    this.#all.delete(id);
+    this.#table.remove(id);
   }
 }

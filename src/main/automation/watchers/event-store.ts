@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import type { WatcherEvent } from '../../../shared/watcher.ts';
+import { statementsOf } from '../../system/sqlite.ts';
 import { LIMITS } from './limits.ts';
 
 type State = WatcherEvent['state'];
@@ -31,11 +32,10 @@ export function eventView({ alias: _a, excerpt: _e, messageId: _m, ...event }: S
 
 /** Every event that has come in, and what became of it. */
 export class EventStore {
-  readonly #database: DatabaseSync;
-  readonly #statements = new Map<string, StatementSync>();
+  readonly #sql: (text: string) => StatementSync;
 
   constructor(database: DatabaseSync) {
-    this.#database = database;
+    this.#sql = statementsOf(database);
     database.exec(`
       CREATE TABLE IF NOT EXISTS watcher_events (
         id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, watcher TEXT NOT NULL, at INTEGER NOT NULL,
@@ -131,13 +131,6 @@ export class EventStore {
 
   forget(watcher: string): void {
     this.#sql('DELETE FROM watcher_events WHERE watcher = ?').run(watcher);
-  }
-
-  /** Prepared at first use, since most engines have no watcher. */
-  #sql(text: string): StatementSync {
-    const statement = this.#statements.get(text) ?? this.#database.prepare(text);
-    this.#statements.set(text, statement);
-    return statement;
   }
 
   #value<Value>(text: string, ...values: SQLInputValue[]): Value | undefined {

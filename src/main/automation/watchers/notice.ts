@@ -21,11 +21,14 @@ export function quote(text: string): string {
   );
 }
 
+/** Its subject, unless that is only the start of its text, and its text. */
+export function wordsOf({ subject, excerpt }: StoredEvent): string[] {
+  return [excerpt.startsWith(subject.replace(/…$/, '')) ? '' : subject, excerpt].filter(Boolean);
+}
+
 export function noticeLine(event: StoredEvent): string {
-  const { id, type, sender, subject, excerpt, url, group, client, doubt, isUnverified } = event;
-  const text = excerpt.startsWith(subject.replace(/…$/, ''))
-    ? excerpt
-    : [subject, excerpt].filter(Boolean).join(' — ');
+  const { id, type, sender, url, group, client, doubt, isUnverified } = event;
+  const text = wordsOf(event).join(' — ');
   const notes = [
     `event ${id}`,
     url && `link ${quote(url)}`,

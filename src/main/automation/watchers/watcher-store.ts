@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { DatabaseSync, StatementSync } from 'node:sqlite';
+import type { DatabaseSync } from 'node:sqlite';
 import writeFileAtomic from 'write-file-atomic';
 import type { HomePaths } from '../../../client/home.ts';
 import type { WatcherSource } from '../../../shared/contract/watchers.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import { readTextFile } from '../../system/files.ts';
+import { RecordTable } from '../record-table.ts';
 
 export interface WatcherRecord {
   id: string;
@@ -25,22 +26,15 @@ export const watcherFolder = ({ database }: HomePaths): string => join(dirname(d
 /** The watchers that the user has set up. A secret is a file of its own, so that no record or query holds one. */
 export class WatcherStore {
   readonly #folder: string;
-  readonly #sql: Record<'save' | 'remove', StatementSync>;
-  readonly #byName = new Map<string, WatcherRecord>();
+  readonly #byName: RecordTable<WatcherRecord>;
 
   constructor(database: DatabaseSync, paths: HomePaths) {
     this.#folder = watcherFolder(paths);
-    database.exec('CREATE TABLE IF NOT EXISTS watchers (name TEXT PRIMARY KEY, record TEXT NOT NULL)');
-    this.#sql = {
-      save: database.prepare('INSERT OR REPLACE INTO watchers VALUES (?, ?)'),
-      remove: database.prepare('DELETE FROM watchers WHERE name = ?'),
-    };
-    for (const { name, record } of database.prepare('SELECT * FROM watchers').all())
-      this.#byName.set(String(name), JSON.parse(String(record)));
+    this.#byName = new RecordTable(database, 'watchers', ['name', 'record']);
   }
 
   list(): WatcherRecord[] {
-    return [...this.#byName.values()].sort((a, b) => a.name.localeCompare(b.name));
+    return this.#byName.all().sort((a, b) => a.name.localeCompare(b.name));
   }
 
   /** In any case, since names are also file names. */
@@ -59,16 +53,16 @@ export class WatcherStore {
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     if (secret) writeFileAtomic.sync(path, `${secret}\n`, { mode: 0o600 });
     else rmSync(path, { force: true });
-    this.#save(record);
+    this.#byName.save(record.name, record);
   }
 
   update(name: string, change: Partial<WatcherRecord>): void {
-    this.#save({ ...this.get(name), ...change });
+    const record = this.get(name);
+    this.#byName.save(record.name, { ...record, ...change });
   }
 
   remove(name: string): void {
-    this.#sql.remove.run(name);
-    this.#byName.delete(name);
+    this.#byName.remove(name);
     rmSync(this.secretFile(name), { force: true });
   }
 
@@ -82,10 +76,5 @@ export class WatcherStore {
 
   secret(name: string): string | undefined {
     return readTextFile(this.secretFile(name))?.trim() || undefined;
-  }
-
-  #save(record: WatcherRecord): void {
-    this.#sql.save.run(record.name, JSON.stringify(record));
-    this.#byName.set(record.name, record);
   }
 }

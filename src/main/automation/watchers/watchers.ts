@@ -1,4 +1,4 @@
-import { hash, randomBytes, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { Automation, Escalation } from '../../../shared/automation.ts';
 import type { WatcherSource } from '../../../shared/contract/watchers.ts';
@@ -9,35 +9,20 @@ import { Alarm } from '../../inbox/alarm.ts';
 import { Serial } from '../../system/serial.ts';
 import type { Automations, Runner } from '../automations.ts';
 import type { Conductors } from '../conductors/conductors.ts';
-import { addressOf, isLoopback, streamOf } from './address.ts';
+import { addressOf, streamOf } from './address.ts';
+import { Alerts } from './alerts.ts';
 import { Connection, type Outage } from './connection.ts';
 import { EventStore, type StoredEvent } from './event-store.ts';
 import { Forwarder } from './forwarder.ts';
 import { Intake } from './intake.ts';
 import { Router } from './router.ts';
 import { Routes } from './routes.ts';
+import { secretFor } from './secret.ts';
 import { automationOf } from './view.ts';
 import { watcherFolder, type WatcherRecord, WatcherStore } from './watcher-store.ts';
 
 const MINUTE_MS = 60_000;
 const REVIEW_DELAY_MS = 50;
-/** By then the retries have taken about five minutes, not counting a machine's sleep. */
-const ATTEMPTS_BEFORE_TELLING = 15;
-/** The engine that has just yielded may hold the port for a moment. */
-const ATTEMPTS_AT_A_FAULT = 4;
-
-function secretFor(source: WatcherSource, given: string | undefined): string | undefined {
-  const refuse = (cause: string): never => {
-    throw new MusterError('INVALID_INPUT', cause);
-  };
-  if (source.type === 'webhook') return given ?? randomBytes(24).toString('base64url');
-  if (source.type === 'github') return given ?? refuse("A GitHub watcher needs the webhook's secret.");
-  if (source.type === 'email') return given ?? refuse("An email watcher needs the account's password.");
-  const { protocol, hostname } = new URL(source.server);
-  if (given && protocol === 'http:' && !isLoopback(hostname)) refuse('A token is sent only over https.');
-  if (given && /[^!-~]/.test(given)) refuse('The token has a space or a special character in it.');
-  return given;
-}
 
 /** A profile's watchers, from their sources to the conductors. */
 export class Watchers implements Runner {
@@ -46,6 +31,7 @@ export class Watchers implements Runner {
   readonly routes: Routes;
   readonly router: Router;
   readonly #automations: Automations;
+  readonly #alerts: Alerts;
   readonly #forwarder: Forwarder;
   readonly #connections = new Map<string, Connection>();
   readonly #intakes = new Map<string, Intake>();
@@ -57,6 +43,7 @@ export class Watchers implements Runner {
   constructor(automations: Automations, conductors: Conductors) {
     const { database, paths } = automations.parts;
     this.#automations = automations;
+    this.#alerts = new Alerts(automations.escalations);
     this.store = new WatcherStore(database, paths);
     this.events = new EventStore(database);
     this.routes = new Routes(join(watcherFolder(paths), 'clients.json'), () => this.#reviews.request());
@@ -133,7 +120,7 @@ export class Watchers implements Runner {
       await (known ? this.#connect(name).tried : this.#connectOrRefuse(name));
       this.store.update(name, { state: 'running', updatedAt: Date.now() });
       this.#note(name, 'started', addressOf(this.store.get(name).source));
-      if (!this.#connections.get(name)?.outage) this.#closeAlerts(name, 'outage');
+      if (!this.#connections.get(name)?.outage) this.#alerts.close('outage', name);
     });
   }
 
@@ -183,8 +170,7 @@ export class Watchers implements Runner {
         );
       await this.#disconnect(name);
       this.router.forget(name);
-      this.#closeAlerts(name, 'routes');
-      this.#automations.timeline.forget({ kind: 'watcher', id: name });
+      this.#automations.forget({ kind: 'watcher', id: name });
       this.store.remove(name);
       this.review();
     });
@@ -212,7 +198,10 @@ export class Watchers implements Runner {
       this.routes.watch();
       const again = Math.min(...names.map((name) => this.router.review(name)));
       this.#quietEnd.set(again < Infinity ? again : undefined);
-      this.#reportRoutes(names);
+      this.#alerts.reportRoutes(
+        this.routes,
+        names.find((name) => this.events.count(name, 'waiting') > 0),
+      );
       this.#reviewedRoutes = this.routes.stamp;
       this.#forwarder.wake();
     }
@@ -269,7 +258,7 @@ export class Watchers implements Runner {
   #connect(name: string): Connection {
     const connection = new Connection({
       open: (signal) => ({ source: this.store.get(name).source, link: this.intake(name).link(signal) }),
-      changed: (outage) => this.#guarded(() => this.#reportOutage(name, outage)),
+      changed: (outage) => this.#guarded(() => this.#onOutage(name, outage)),
     });
     this.#connections.set(name, connection);
     return connection;
@@ -279,7 +268,7 @@ export class Watchers implements Runner {
     await this.#connections.get(name)?.close();
     this.#connections.delete(name);
     this.#intakes.delete(name);
-    this.#closeAlerts(name, 'outage');
+    this.#alerts.close('outage', name);
   }
 
   #warning({ name }: WatcherRecord, lastEventAt = 0): string | undefined {
@@ -290,50 +279,12 @@ export class Watchers implements Runner {
     return this.routes.fault ?? this.#intakes.get(name)?.refusal ?? silence;
   }
 
-  #reportOutage(name: string, outage: Outage | undefined): void {
-    const { escalations, changed } = this.#automations;
-    changed.emit();
-    if (!outage) {
-      this.#note(name, 'reconnected');
-      return this.#closeAlerts(name, 'outage');
-    }
-    const { cause, attempts, since, needsUser, isLogin } = outage;
-    if (attempts === 1) this.#note(name, 'disconnected', cause);
-    const isDue = isLogin || attempts >= (needsUser ? ATTEMPTS_AT_A_FAULT : ATTEMPTS_BEFORE_TELLING);
-    if (!isDue || this.store.get(name).state !== 'running' || this.#alerts('outage', name).length > 0) return;
-    escalations.raise({
-      id: `outage-${name}-${since.toString(36)}`,
-      title: `${name}: the watcher is not receiving`,
-      text: `${cause}.\n\nIt keeps trying, and this goes away once it works.`,
-      origin: { kind: 'watcher', id: name },
-    });
-  }
-
-  /** One item for as long as a broken file holds events up. */
-  #reportRoutes(names: string[]): void {
-    const { fault, stamp } = this.routes;
-    if (!fault) return this.#closeAlerts(undefined, 'routes');
-    const held = names.find((name) => this.events.count(name, 'waiting') > 0);
-    if (!held || this.#alerts('routes').length > 0) return;
-    this.#automations.escalations.raise({
-      id: `routes-${hash('sha256', stamp).slice(0, 10)}`,
-      title: 'Events wait until clients.json is mended',
-      text: `${fault}\n\nNothing is lost: they are routed once you save it.`,
-      origin: { kind: 'watcher', id: held },
-    });
-  }
-
-  #alerts(kind: 'outage' | 'routes', name?: string): Escalation[] {
-    return this.#automations.escalations
-      .list()
-      .filter(
-        ({ id, origin }) =>
-          origin?.kind === 'watcher' && id.startsWith(kind) && origin.id === (name ?? origin.id),
-      );
-  }
-
-  #closeAlerts(name: string | undefined, kind: 'outage' | 'routes'): void {
-    for (const { id } of this.#alerts(kind, name)) this.#automations.escalations.close(id);
+  #onOutage(name: string, outage: Outage | undefined): void {
+    this.#automations.changed.emit();
+    if (!outage) this.#note(name, 'reconnected');
+    else if (outage.attempts === 1) this.#note(name, 'disconnected', outage.cause);
+    if (!outage) this.#alerts.close('outage', name);
+    else if (this.store.get(name).state === 'running') this.#alerts.reportOutage(name, outage);
   }
 
   #note(id: string, event: string, detail?: string): void {

@@ -1,15 +1,9 @@
 import type { Chats } from '../../automation/chat/chats.ts';
-import { refuseAgent } from '../../sessions/caller.ts';
-import type { EngineParts, Handlers, Named, RequestContext } from './handler.ts';
+import { type EngineParts, type Handlers, type Named, userOnly } from './handler.ts';
 
 export function chatHandlers(parts: EngineParts, chats: Chats): Handlers<Named<'chat'>> {
   /** Whoever is paired can approve requests. */
-  const byUser =
-    <Input, Result>(run: (input: Input) => Result | Promise<Result>) =>
-    async (input: Input, { caller }: RequestContext): Promise<Result> => {
-      await refuseAgent(parts, caller, 'set up or change a chat');
-      return run(input);
-    };
+  const byUser = userOnly(parts, 'set up or change a chat');
 
   return {
     'chat.list': () => chats.all(),

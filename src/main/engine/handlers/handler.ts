@@ -8,6 +8,7 @@ import type { Inbox } from '../../inbox/inbox.ts';
 import type { Quiet } from '../../inbox/quiet.ts';
 import type { Mailbox } from '../../messaging/mailbox.ts';
 import { messageIdFor } from '../../messaging/message-store.ts';
+import { refuseAgent } from '../../sessions/caller.ts';
 import type { Lifecycle } from '../../sessions/lifecycle.ts';
 import type { Services } from '../../sessions/services.ts';
 import type { StartQueue } from '../../sessions/start-queue.ts';
@@ -47,4 +48,13 @@ export interface EngineParts extends Services {
 /** The same for a request that is sent again, so that its message is stored once. */
 export function messageIdOf({ requestId = randomUUID() }: RequestContext): string {
   return messageIdFor(requestId);
+}
+
+/** Wraps the handlers of what only the user may do. An agent is told that it cannot do `action`. */
+export function userOnly(parts: EngineParts, action: string) {
+  return <Input, Output>(run: (input: Input, request: RequestContext) => Output | Promise<Output>) =>
+    async (input: Input, request: RequestContext): Promise<Output> => {
+      await refuseAgent(parts, request.caller, action);
+      return run(input, request);
+    };
 }

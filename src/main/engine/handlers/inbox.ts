@@ -13,7 +13,7 @@ import type { SessionRecord } from '../../registry/records.ts';
 import { adapterOf, isFromAgent, refuseAgent } from '../../sessions/caller.ts';
 import { readKeptOutput, tail } from '../../sessions/kept-output.ts';
 import { editsAskedFor } from '../../sessions/questions.ts';
-import type { EngineParts, Handlers, Named, RequestContext } from './handler.ts';
+import { type EngineParts, type Handlers, type Named, type RequestContext, userOnly } from './handler.ts';
 import { messageHandlers } from './messages.ts';
 import { sessionChanges } from './session-changes.ts';
 
@@ -23,12 +23,7 @@ export function inboxHandlers(parts: EngineParts, automations: Automations): Han
   const { registry, statuses, inbox, escalations, quiet, view } = parts;
 
   /** An agent must not be able to keep anything from the user. */
-  const byUser =
-    <Input, Result>(run: (input: Input, request: RequestContext) => Result | Promise<Result>) =>
-    async (input: Input, request: RequestContext): Promise<Result> => {
-      await refuseAgent(parts, request.caller, 'change the inbox');
-      return run(input, request);
-    };
+  const byUser = userOnly(parts, 'change the inbox');
 
   const retryOf = ({ launch }: SessionRecord): 'turn' | 'restart' => (launch ? 'turn' : 'restart');
 

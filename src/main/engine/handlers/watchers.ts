@@ -11,7 +11,14 @@ import type { Watchers } from '../../automation/watchers/watchers.ts';
 import { isFromAgent, refuseAgent } from '../../sessions/caller.ts';
 import { expandHome } from '../../system/files.ts';
 import { readUserFile } from '../../system/user-file.ts';
-import { type EngineParts, type Handlers, messageIdOf, type Named, type RequestContext } from './handler.ts';
+import {
+  type EngineParts,
+  type Handlers,
+  messageIdOf,
+  type Named,
+  type RequestContext,
+  userOnly,
+} from './handler.ts';
 
 const RECENT_EVENTS = 10;
 
@@ -24,15 +31,6 @@ const withoutTopic = (route: Route): Route => ({
 export function watcherHandlers(parts: EngineParts, watchers: Watchers): Handlers<Named<'watcher'>> {
   const { store, events, routes, router } = watchers;
   const isAgent = ({ caller }: RequestContext): Promise<boolean> => isFromAgent(parts, caller);
-  const byUser =
-    <Input, Result>(
-      action: string,
-      handle: (input: Input, request: RequestContext) => Result | Promise<Result>,
-    ) =>
-    async (input: Input, request: RequestContext): Promise<Result> => {
-      await refuseAgent(parts, request.caller, action);
-      return handle(input, request);
-    };
 
   function findEvent(id: number): StoredEvent {
     const event = events.get(id);
@@ -51,7 +49,10 @@ export function watcherHandlers(parts: EngineParts, watchers: Watchers): Handler
   }
 
   return {
-    'watcher.create': byUser('set up a watcher', async ({ name, secret, start, ...source }, request) => {
+    'watcher.create': userOnly(
+      parts,
+      'set up a watcher',
+    )(async ({ name, secret, start, ...source }, request) => {
       watchers.create(name, source, secret, messageIdOf(request).replace('m-', 'w-'));
       try {
         if (start) await watchers.resume(name);
@@ -62,23 +63,32 @@ export function watcherHandlers(parts: EngineParts, watchers: Watchers): Handler
       return watchers.view(name);
     }),
 
-    'watcher.set': byUser('change a watcher', async ({ name, secret, settings }) => {
+    'watcher.set': userOnly(
+      parts,
+      'change a watcher',
+    )(async ({ name, secret, settings }) => {
       const { source } = store.get(name);
       await watchers.change(name, parseSource({ ...source, ...settings, type: source.type }), secret);
       return watchers.view(name);
     }),
 
-    'watcher.start': byUser('start a watcher', async ({ name }) => {
+    'watcher.start': userOnly(
+      parts,
+      'start a watcher',
+    )(async ({ name }) => {
       await watchers.resume(name);
       return watchers.view(name);
     }),
 
-    'watcher.stop': byUser('stop a watcher', async ({ name }) => {
+    'watcher.stop': userOnly(
+      parts,
+      'stop a watcher',
+    )(async ({ name }) => {
       await watchers.stop(name);
       return watchers.view(name);
     }),
 
-    'watcher.remove': byUser('remove a watcher', ({ name, force }) => watchers.remove(name, force)),
+    'watcher.remove': userOnly(parts, 'remove a watcher')(({ name, force }) => watchers.remove(name, force)),
 
     'watcher.list': () => store.list().map(({ name }) => watchers.view(name)),
 
@@ -89,14 +99,20 @@ export function watcherHandlers(parts: EngineParts, watchers: Watchers): Handler
       return { ...watcher, events: (hidesUnlisted ? latest.filter(isRouted) : latest).map(eventView) };
     },
 
-    'watcher.token': byUser("read a watcher's token", ({ name }) => {
+    'watcher.token': userOnly(
+      parts,
+      "read a watcher's token",
+    )(({ name }) => {
       const record = store.get(name);
       const token = record.source.type === 'webhook' && store.secret(record.name);
       if (token) return token;
       throw new MusterError('INVALID_OPERATION', `"${name}" has no token. Only a webhook has one.`);
     }),
 
-    'watcher.test': byUser('test a watcher', (input) => {
+    'watcher.test': userOnly(
+      parts,
+      'test a watcher',
+    )((input) => {
       const { name, source } = store.get(input.name);
       const { sender, alias } = (input.sender === undefined
         ? (source.type === 'ntfy' && topicSender(name, source)) || events.latest(name, 1)[0]
@@ -117,11 +133,15 @@ export function watcherHandlers(parts: EngineParts, watchers: Watchers): Handler
       return { ...eventView(event), body: events.body(id) ?? event.excerpt };
     },
 
-    'watcher.waiting': byUser('read events that were not routed', ({ name }) =>
-      waitingIn(name).map(eventView),
-    ),
+    'watcher.waiting': userOnly(
+      parts,
+      'read events that were not routed',
+    )(({ name }) => waitingIn(name).map(eventView)),
 
-    'watcher.settle': byUser('pass on or dismiss an event', ({ ids, conductor }) => {
+    'watcher.settle': userOnly(
+      parts,
+      'pass on or dismiss an event',
+    )(({ ids, conductor }) => {
       const chosen = ids.map(findEvent);
       const gone = chosen.find((event) => isRouted(event) && event.conductor !== conductor);
       if (gone)
@@ -138,7 +158,10 @@ export function watcherHandlers(parts: EngineParts, watchers: Watchers): Handler
       routes: (await isAgent(request)) ? listRoutes().map(withoutTopic) : listRoutes(),
     }),
 
-    'watcher.route': byUser('change a route', ({ sender, ...entry }) => {
+    'watcher.route': userOnly(
+      parts,
+      'change a route',
+    )(({ sender, ...entry }) => {
       if (/\*/.test(sender.replace(/^\*@(?=.)/, '')))
         throw new MusterError('INVALID_INPUT', 'A route names one sender, or a whole domain as *@DOMAIN.');
       const before = waitingIn().length;
@@ -147,7 +170,10 @@ export function watcherHandlers(parts: EngineParts, watchers: Watchers): Handler
       return { released: before - waitingIn().length };
     }),
 
-    'watcher.unroute': byUser('change a route', ({ sender }) => {
+    'watcher.unroute': userOnly(
+      parts,
+      'change a route',
+    )(({ sender }) => {
       if (!listRoutes().some((route) => route.sender === sender))
         throw new MusterError(
           'NOT_FOUND',
@@ -157,7 +183,10 @@ export function watcherHandlers(parts: EngineParts, watchers: Watchers): Handler
       watchers.review();
     }),
 
-    'watcher.importRoutes': byUser('change a route', ({ path }) => {
+    'watcher.importRoutes': userOnly(
+      parts,
+      'change a route',
+    )(({ path }) => {
       const known = new Set(listRoutes().map(({ sender }) => sender));
       const found = readUserFile(expandHome(path), parseImportedRoutes);
       const added = found.filter(({ sender }) => !known.has(sender));

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { OperationName } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import { hostOf, onHost } from '../../../shared/host.ts';
-import { changeSet, fileContent, question, type Views } from './views.ts';
+import { changeSet, fileContent } from './change-views.ts';
+import { text } from './fields.ts';
+import { question, type Views } from './views.ts';
 
 export type Fields = Record<string, unknown>;
 
@@ -14,7 +16,6 @@ interface Route {
 
 const route = (names: string, result: Route['result']): Route => ({ names: names.split(' '), result });
 const ignored = (): z.ZodType => z.unknown().transform(() => undefined);
-const text = z.string();
 const session = ({ session: view }: Views): z.ZodType => view;
 const withTask = (views: Views): z.ZodType =>
   z.intersection(views.session, z.object({ task: views.message.optional() }));

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import type { Escalation } from '../../../shared/automation.ts';
-import type { ChangeSet, FileContent } from '../../../shared/changes.ts';
 import { color } from '../../../shared/contract/fields.ts';
 import { DEFAULT_GROUP, type Group } from '../../../shared/group.ts';
 import { onHost } from '../../../shared/host.ts';
@@ -8,21 +7,13 @@ import { type InboxItem, ITEM_KINDS, type ItemDetail } from '../../../shared/inb
 import type { Message } from '../../../shared/message.ts';
 import { type PendingQuestion, type Session, STATUS_OF_STATE } from '../../../shared/session.ts';
 import type { ErrorCode } from '../../../shared/errors.ts';
-import type { Removal, RepoScript, RepoSummary, WorktreeReport } from '../../../shared/worktree.ts';
+import { count, cut, flag, line, lines, text, time, word } from './fields.ts';
+import { type WorktreeViews, worktreeViewsOf } from './worktree-views.ts';
 
 // What a host sends is read through these schemas. They drop every field that they do not list, and put the host's
 // name before each id, folder and group.
 
 export const MAX_SESSIONS = 2000;
-
-const cut = (limit: number): z.ZodType<string> => z.string().transform((value) => value.slice(0, limit));
-const word = z.string().max(1000);
-const line = cut(2000);
-const text = z.string();
-const lines = z.array(line);
-const flag = z.boolean().optional();
-const time = z.number().min(0).max(8e15);
-const count = z.int();
 
 const completion = z.object({ status: z.enum(['ok', 'fail']), summary: line });
 const failure = z.object({ kind: z.enum(['exit', 'lost', 'api', 'sign-in', 'usage-limit']), message: line });
@@ -44,73 +35,15 @@ export const question: z.ZodType<PendingQuestion> = z.object({
   isPartial: flag,
 });
 
-const side = z.enum(['old', 'new']);
-export const changeSet: z.ZodType<ChangeSet> = z.object({
-  branch: word.optional(),
-  base: word.optional(),
-  unpushed: count.optional(),
-  uncommitted: count,
-  staged: count,
-  files: z.array(
-    z.object({
-      path: text,
-      oldPath: text.optional(),
-      status: z.enum(['added', 'untracked', 'modified', 'renamed', 'deleted', 'conflicted', 'unchanged']),
-      added: count,
-      removed: count,
-      blobs: z.partialRecord(side, word),
-      kind: z.enum(['text', 'binary', 'submodule']),
-      modeChange: word.optional(),
-      staging: z.enum(['unstaged', 'partly', 'staged']).optional(),
-      isViewed: flag,
-    }),
-  ),
-  comments: z.array(
-    z.object({
-      id: word,
-      path: text,
-      side,
-      line: count,
-      endLine: count,
-      quote: text,
-      text,
-      isOutdated: flag,
-      isSent: flag,
-    }),
-  ),
-});
-
-const image = z.string().startsWith('data:image/').optional();
-const lineCount = z.int().min(0).max(20_000_000);
-export const fileContent: z.ZodType<FileContent> = z.discriminatedUnion('kind', [
-  z.object({
-    kind: z.literal('text'),
-    old: text,
-    new: text,
-    edits: z.array(
-      z.object({ oldStart: lineCount, oldCount: lineCount, newStart: lineCount, newCount: lineCount }),
-    ),
-  }),
-  z.object({ kind: z.literal('image'), old: image, new: image }),
-  z.object({ kind: z.enum(['binary', 'huge']), bytes: z.partialRecord(side, count) }),
-]);
-
-export interface Views {
+export interface Views extends WorktreeViews {
   id: z.ZodType<string>;
   groupPath: z.ZodType<string>;
-  /** Where a session is listed. The default group's sessions sit right under their host. */
-  place: z.ZodType<string>;
   group: z.ZodType<Group>;
   session: z.ZodType<Session>;
   item: z.ZodType<InboxItem>;
   escalation: z.ZodType<Escalation>;
   itemDetail: z.ZodType<ItemDetail>;
   message: z.ZodType<Message>;
-  scripts: z.ZodType<RepoScript[]>;
-  repository: z.ZodType<RepoSummary>;
-  worktreeEntry: z.ZodType;
-  worktreeReport: z.ZodType<WorktreeReport>;
-  removal: z.ZodType<Removal>;
 }
 
 export function viewsOf(host: string): Views {
@@ -121,19 +54,10 @@ export function viewsOf(host: string): Views {
     .transform(own);
   const folder = z.string().max(4096).transform(own);
   const groupPath = word.transform((path) => own(`/${path}`));
+  // The default group's sessions sit right under their host.
   const place = word.transform((path) => own(path === DEFAULT_GROUP ? '' : `/${path}`));
   const named = z.object({ id, title: line });
-  const worktree = z.object({
-    id,
-    repo: folder,
-    path: folder,
-    branch: word.optional(),
-    base: word.optional(),
-    createdFolder: z.boolean(),
-    createdBranch: z.boolean(),
-    createdAt: time,
-  });
-  const worktreeEntry = worktree.extend({ sessions: z.array(named), isMissing: z.boolean() });
+  const { worktree, ...ofWorktrees } = worktreeViewsOf({ id, folder, named });
   const item = z.object({
     id,
     kind: z.enum(ITEM_KINDS),
@@ -152,15 +76,6 @@ export function viewsOf(host: string): Views {
     sessionId: id.optional(),
     choices: lines.max(9).optional(),
   });
-  const scripts = z.array(
-    z.object({
-      kind: z.enum(['setup', 'teardown']),
-      path: folder,
-      text,
-      hash: word,
-      needsConsent: z.boolean(),
-    }),
-  );
   const session = z
     .object({
       id,
@@ -209,12 +124,10 @@ export function viewsOf(host: string): Views {
   return {
     id,
     groupPath,
-    place,
     session,
     item,
     escalation,
-    scripts,
-    worktreeEntry,
+    ...ofWorktrees,
     group: z.object({
       path: groupPath,
       collapsed: z.boolean(),
@@ -267,47 +180,6 @@ export function viewsOf(host: string): Views {
       error: z
         .object({ code: z.string().regex(/^[A-Z_]{1,40}$/) as z.ZodType<ErrorCode>, message: line })
         .optional(),
-    }),
-    repository: z.object({
-      root: folder,
-      branch: word.optional(),
-      hasCommits: z.boolean(),
-      branches: z.array(word),
-      scripts,
-    }),
-    worktreeReport: worktreeEntry.extend({
-      work: z.object({
-        uncommitted: lines,
-        repositories: lines,
-        unmerged: lines,
-        ignored: lines,
-        rebuildable: lines,
-        fingerprint: word,
-      }),
-      into: word.optional(),
-      staysBecause: line.optional(),
-    }),
-    removal: z.object({
-      worktree: worktree.optional(),
-      session: named.optional(),
-      mergedInto: word.optional(),
-      deletedFolder: z.boolean(),
-      deletedBranch: z.boolean(),
-      saved: z
-        .object({
-          id,
-          repo: folder,
-          path: folder,
-          branch: word.optional(),
-          savedAt: time,
-          ref: word,
-          folder: folder.optional(),
-          summary: line,
-        })
-        .optional(),
-      keptFiles: lines.optional(),
-      notes: lines,
-      scriptOutput: text.optional(),
     }),
   };
 }
