@@ -8,7 +8,9 @@ export interface ProgramStatus {
 }
 
 export function parseProgramStatus(payload: string): ProgramStatus | undefined {
-  const fields = new Map([...payload.matchAll(/([^:=]+)=([^:]*)/g)].map(([, key, value]) => [key, value]));
+  const fields = new Map(
+    [...payload.matchAll(/(?<![^:=])([^:=]+)=([^:]*)/g)].map(([, key, value]) => [key, value]),
+  );
   const [state, encoded] = [fields.get('state'), fields.get('msg')];
   if (!state) return undefined;
   const message = encoded ? Buffer.from(encoded, 'base64').toString() : undefined;

@@ -1,17 +1,11 @@
 import { addAbortListener, once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
-import split from 'split2';
 import { z } from 'zod';
 import { toErrorData } from '../../shared/errors.ts';
-import {
-  MAX_REQUEST_BYTES,
-  PROTOCOL_VERSION,
-  type RequestFrame,
-  type ResponseFrame,
-  SUBSCRIBE,
-} from '../../shared/wire.ts';
+import { PROTOCOL_VERSION, type RequestFrame, type ResponseFrame, SUBSCRIBE } from '../../shared/wire.ts';
 import { parseJson } from '../system/files.ts';
+import { readRequests } from './request-lines.ts';
 import type { RunningProfile } from './run-profile.ts';
 
 /** A subscriber that has stopped reading is dropped; it reconnects and asks for the whole state. */
@@ -75,10 +69,14 @@ export async function listen(path: string, route: Route): Promise<SocketServer> 
       };
     }
 
-    function answer(line: string): void {
-      if (!server.listening) return;
+    function take(line: string): string | undefined {
       const frame = frameSchema.safeParse(parseJson(line)).data;
-      if (!frame) return refuse(null, 'A request is one line of JSON with protocol, id, name and input.');
+      if (!frame) return 'A request is one line of JSON with protocol, id, name and input.';
+      if (server.listening) answer(frame);
+      return undefined;
+    }
+
+    function answer(frame: RequestFrame): void {
       const { id, name, protocol } = frame;
       if (protocol !== PROTOCOL_VERSION && !ANY_VERSION.has(name)) {
         return refuse(
@@ -104,13 +102,10 @@ export async function listen(path: string, route: Route): Promise<SocketServer> 
       unsubscribe?.();
       hangUp.abort();
     });
-    socket
-      .pipe(split({ maxLength: MAX_REQUEST_BYTES }))
-      .on('data', answer)
-      .on('error', () => {
-        refuse(null, `A request may be at most ${MAX_REQUEST_BYTES / 1024 / 1024} MB.`);
-        socket.end().resume();
-      });
+    readRequests(socket, take, (complaint) => {
+      refuse(null, complaint);
+      socket.end();
+    });
   }
 
   const server = createServer(serve);

@@ -19,8 +19,10 @@ export function scanOutput(
         carried = body.length < MAX_SEQUENCE_BYTES ? opener[0] + body : '';
         return;
       }
-      const payload = Buffer.from(body.slice(0, length), 'latin1').toString();
-      report(opener[1] === '7501' ? 'status' : 'title', payload);
+      if (length < MAX_SEQUENCE_BYTES) {
+        const payload = Buffer.from(body.slice(0, length), 'latin1').toString();
+        report(opener[1] === '7501' ? 'status' : 'title', payload);
+      }
       text = body.slice(length);
     }
     carried = text.slice(1 - LONGEST_OPENER);

@@ -38,7 +38,10 @@ export class HostClient {
       if (message.type === 'reply') this.#pending.get(message.serial)?.(message);
       else if (!this.#closed) listener.event(message, body);
     };
-    socket.on('data', parseFrames(onFrame));
+    socket.on(
+      'data',
+      parseFrames(onFrame, () => socket.destroy()),
+    );
     socket.on('close', () => {
       if (!this.#closed) listener.lost();
       for (const settle of this.#pending.values())

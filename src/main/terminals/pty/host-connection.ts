@@ -18,6 +18,9 @@ import { PtyTerminal } from './pty-terminal.ts';
 type Handlers = { [Name in Operation]: (input: InputOf<Name>, body: Buffer) => ReturnType<Operations[Name]> };
 type Send = (message: FromHost, body?: Uint8Array) => void;
 
+/** Above the largest paste, and below what any four letters make when they are read as a length. */
+const MAX_REQUEST_BYTES = 256 * 1024 * 1024;
+
 /** Returns a function that stops it. */
 function followScreen(terminal: PtyTerminal, isGlance: boolean, send: Send): () => void {
   let timer: NodeJS.Timeout | undefined;
@@ -151,10 +154,13 @@ export function serveConnection(
     } catch (error) {
       outcome = { error: messageOf(error) };
     }
-    if (serial !== undefined) send({ type: 'reply', serial, ...outcome });
+    if (typeof serial === 'number') send({ type: 'reply', serial, ...outcome });
   }
 
-  socket.on('data', parseFrames<Request>(handle));
+  socket.on(
+    'data',
+    parseFrames<Request>(handle, () => socket.destroy(), MAX_REQUEST_BYTES),
+  );
   // An engine that dies resets the connection, and `close` follows.
   socket.on('error', () => {});
   socket.on('close', () => [...observations.keys()].forEach(stopObserving));

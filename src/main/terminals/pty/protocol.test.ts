@@ -12,7 +12,7 @@ test('frames arrive whole, however the stream is cut', () => {
         sendFrame({ writable: true, write: (bytes) => written.push(bytes) }, message, body);
       const seen = [];
       inPieces(Buffer.concat(written), cuts).forEach(
-        parseFrames((message, body) => seen.push([message, new Uint8Array(body)])),
+        parseFrames((message, body) => seen.push([message, new Uint8Array(body)]), expect.unreachable),
       );
       expect(seen).toEqual(frames);
     }),

@@ -65,13 +65,24 @@ export function sendFrame(
   socket.write(Buffer.concat([lengths, json, body]));
 }
 
-/** Returns a function that takes a stream of frames in any pieces. */
+/**
+ * Returns a function that takes a stream of frames in any pieces. After a frame that is too long or no JSON object,
+ * nothing tells where the next begins: `onFault` is called, and the rest is dropped.
+ */
 export function parseFrames<Message>(
   onFrame: (message: Message, body: Buffer) => void,
+  onFault: () => void,
+  maxBytes = Infinity,
 ): (chunk: Buffer) => void {
   let pieces: Buffer[] = [];
   let missing = LENGTHS_BYTES;
+  let isBroken = false;
+  function fail(): void {
+    [isBroken, pieces] = [true, []];
+    onFault();
+  }
   return (chunk) => {
+    if (isBroken) return;
     pieces.push(chunk);
     missing -= chunk.length;
     if (missing > 0) return;
@@ -80,13 +91,24 @@ export function parseFrames<Message>(
       const hasLengths = rest.length >= LENGTHS_BYTES;
       const jsonEnd = LENGTHS_BYTES + (hasLengths ? rest.readUInt32BE(0) : 0);
       const end = jsonEnd + (hasLengths ? rest.readUInt32BE(4) : 0);
+      if (end > maxBytes) return fail();
       [pieces, missing] = [[rest], end - rest.length];
       if (missing > 0) return;
-      onFrame(
-        JSON.parse(rest.toString('utf8', LENGTHS_BYTES, jsonEnd)) as Message,
-        rest.subarray(jsonEnd, end),
-      );
-      rest = rest.subarray(end);
+      const message = objectIn(rest.toString('utf8', LENGTHS_BYTES, jsonEnd));
+      if (!message) return fail();
+      const body = rest.subarray(jsonEnd, end);
+      // Before the handler, which may throw.
+      pieces = [(rest = rest.subarray(end))];
+      onFrame(message as Message, body);
     }
   };
+}
+
+function objectIn(json: string): object | undefined {
+  try {
+    const value: unknown = JSON.parse(json);
+    return value instanceof Object ? value : undefined;
+  } catch {
+    return undefined;
+  }
 }
