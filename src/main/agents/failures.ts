@@ -2,7 +2,7 @@ import type { Failure } from '../../shared/session.ts';
 import { oneLine } from './text.ts';
 
 const USAGE_LIMIT =
-  /usage.?limit|rate.?limit|hit your .*limit|limit reached|quota|billing|credit balance|\b429\b/i;
+  /usage.?limit|rate.?limit|hit your .{0,40}limit|limit reached|quota|billing|credit balance|\b429\b/i;
 const SIGN_IN =
   /\/login|not logged in|sign.?in|authenticat|unauthori[sz]ed|(invalid|incorrect).{0,12}key|key not valid|(missing|no)\b.{0,40}api.?key|\b401\b/i;
 

@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { z } from 'zod';
 import type { Entry } from '../../../shared/transcript.ts';
+import { tokenCount } from '../transcript/counts.ts';
 import { jsonLinesTranscript } from '../transcript/json-lines.ts';
 import { listTranscripts } from '../transcript/list-transcripts.ts';
 import { storedFiles } from '../transcript/stored.ts';
@@ -20,8 +21,6 @@ const block = z.object({
   content: z.union([z.string(), z.array(z.object({ text: z.string().default('') }))]).catch(''),
   is_error: z.boolean().default(false),
 });
-
-const tokens = z.number().catch(0);
 
 const recordSchema = z.object({
   type: z.enum(['user', 'assistant']),
@@ -42,10 +41,10 @@ const recordSchema = z.object({
     ),
     usage: z
       .object({
-        input_tokens: tokens,
-        output_tokens: tokens,
-        cache_read_input_tokens: tokens,
-        cache_creation_input_tokens: tokens,
+        input_tokens: tokenCount,
+        output_tokens: tokenCount,
+        cache_read_input_tokens: tokenCount,
+        cache_creation_input_tokens: tokenCount,
       })
       .optional(),
   }),
@@ -57,7 +56,7 @@ type TranscriptRecord = z.infer<typeof recordSchema>;
 const NOT_A_PROMPT = /^<(command-|local-command-|task-notification|system-reminder|bash-)/;
 
 /** It wraps a long paste in these. */
-const PASTE_TAG = /<\/?pasted_content[^>]*>\n?/g;
+const PASTE_TAG = /<\/?pasted_content[^<>]*>\n?/g;
 
 function textEntry(record: TranscriptRecord, text: string): Entry[] {
   if (record.isApiErrorMessage) return [{ kind: 'error', text }];

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Entry, Usage } from '../../../shared/transcript.ts';
 import { parseJson } from '../../system/files.ts';
+import { tokenCount } from '../transcript/counts.ts';
 
-const tokens = z.number().catch(0);
 const parts = z.array(z.object({ text: z.string().default('') }));
 const text = z.union([z.string(), parts.transform((all) => all.map((part) => part.text).join('\n'))]);
 
@@ -34,10 +34,10 @@ const payloadSchema = z.discriminatedUnion('type', [
 ]);
 
 export const tokensSchema = z.object({
-  input_tokens: tokens,
-  cached_input_tokens: tokens,
-  cache_write_input_tokens: tokens,
-  output_tokens: tokens,
+  input_tokens: tokenCount,
+  cached_input_tokens: tokenCount,
+  cache_write_input_tokens: tokenCount,
+  output_tokens: tokenCount,
 });
 
 const usageSchema = z.object({ response_id: z.string(), model: z.string().optional(), usage: tokensSchema });

@@ -29,14 +29,13 @@ function placeAfter(record: z.infer<typeof recordSchema>): Place {
   return { total: Object.values(record.payload.info.total_token_usage).join('-') };
 }
 
-async function placeBefore(path: string, offset: number): Promise<Place> {
-  let place: Place = {};
+async function lastBefore(path: string, offset: number, key: keyof Place): Promise<string | undefined> {
   for await (const json of recordsFromEnd(path, offset)) {
     const record = recordSchema.safeParse(json).data;
-    if (record) place = { ...placeAfter(record), ...place };
-    if (place.model && place.total) break;
+    const found = record && placeAfter(record)[key];
+    if (found) return found;
   }
-  return place;
+  return undefined;
 }
 
 interface Rollout {
@@ -54,14 +53,15 @@ interface Rollout {
  * other record of a response, so there each new total stands for one.
  */
 export function readWithRunningTotals({ path, end, inherits, family }: Rollout): Transcript['read'] {
+  // Kept from batch to batch, as the model is named only at the start of a turn, which may be far back.
+  let reached = { offset: 0, place: {} as Place };
   return async (cursor = 0) => {
     const { records, offset } = await readRecords(path, cursor, end);
     const entries: Entry[] = [];
-    let place: Place = {};
-    let earlier: Place | undefined;
+    let place: Place = cursor === reached.offset ? { ...reached.place } : {};
     let familyId: string | undefined;
     const known = async (key: keyof Place): Promise<string | undefined> =>
-      place[key] ?? (earlier ??= await placeBefore(path, cursor))[key];
+      key in place ? place[key] : (place[key] = await lastBefore(path, cursor, key));
 
     for (const json of records) {
       entries.push(...entriesOf(json));
@@ -80,6 +80,7 @@ export function readWithRunningTotals({ path, end, inherits, family }: Rollout):
       }
       place = { ...place, ...next };
     }
+    reached = { offset, place };
     return { entries, cursor: offset };
   };
 }

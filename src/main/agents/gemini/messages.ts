@@ -1,7 +1,11 @@
 import { z } from 'zod';
 import type { Entry } from '../../../shared/transcript.ts';
+import { tokenCount } from '../transcript/counts.ts';
 
 export const CANCELLED = 'Request cancelled.';
+
+/** An error may go on to quote the whole request. */
+const ERROR_SEARCH_CHARS = 4000;
 
 /** What Gemini writes under the user's name. */
 const INJECTED = /^\s*<(session_context|hook_context)>/;
@@ -12,7 +16,6 @@ export const contentSchema = z.union([
   z.array(part),
 ]);
 
-const count = z.number().catch(0);
 const response = z.object({ output: z.string().optional().catch(undefined), error: z.string().optional() });
 const resultPart = z.object({ functionResponse: z.object({ response }).optional() });
 
@@ -25,7 +28,15 @@ export const messageSchema = z.object({
   displayContent: contentSchema.optional().catch(undefined),
   model: z.string().optional(),
   thoughts: z.array(z.object({ subject: z.string().catch(''), description: z.string().catch('') })).catch([]),
-  tokens: z.object({ input: count, output: count, cached: count, thoughts: count, tool: count }).nullish(),
+  tokens: z
+    .object({
+      input: tokenCount,
+      output: tokenCount,
+      cached: tokenCount,
+      thoughts: tokenCount,
+      tool: tokenCount,
+    })
+    .nullish(),
   toolCalls: z
     .array(
       z.object({
@@ -43,8 +54,9 @@ export type Message = z.infer<typeof messageSchema>;
 
 /** The words of an error, without the brackets and JSON around them. Its status code stays, to sort it by. */
 export function errorMessageOf(text: string): string {
-  const message = /"message\\*": *\\*"([^{].*?)\\*"[,}]/.exec(text)?.[1];
-  const code = /"code\\*": *(\d{3})/.exec(text)?.[1];
+  const start = text.slice(0, ERROR_SEARCH_CHARS);
+  const message = /"message\\*": *\\*"([^{].*?)(?<!\\)\\*"[,}]/.exec(start)?.[1];
+  const code = /"code\\*": *(\d{3})/.exec(start)?.[1];
   if (!message) return text.replace(/^\[API Error: (.*)\]/s, '$1');
   return code ? `${message} (${code})` : message;
 }

@@ -29,14 +29,17 @@ function usageOfDropped(records: unknown[], standing: Message[]): Entry[] {
   return [...dropped.values()].flatMap(entriesOf).filter(({ kind }) => kind === 'usage');
 }
 
+/** A call is known by its id, and its input may be nested too deeply to write out. */
+const identityOf = (entry: Entry): string => (entry.kind === 'tool-call' ? entry.id : JSON.stringify(entry));
+
 /** Each batch is replayed, and leaves out what an earlier batch gave. What was given is never taken back. */
 async function read(path: string, cursor: number): Promise<{ entries: Entry[]; cursor: number }> {
   const { records, offset } = await readRecords(path, cursor);
   const messages = (await Array.fromAsync(replayBackwards(records.toReversed()))).reverse();
   const earlier = messages.length > 0 ? await replyBefore(path, cursor) : undefined;
-  const given = new Set(earlier && entriesOf(earlier).map((entry) => JSON.stringify(entry)));
+  const given = new Set(earlier && entriesOf(earlier).map(identityOf));
   const entries = messages.flatMap((message) =>
-    entriesOf(message).filter((entry) => message.id !== earlier?.id || !given.has(JSON.stringify(entry))),
+    entriesOf(message).filter((entry) => message.id !== earlier?.id || !given.has(identityOf(entry))),
   );
   return { entries: [...usageOfDropped(records, messages), ...entries], cursor: offset };
 }

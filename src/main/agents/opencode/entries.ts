@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Entry } from '../../../shared/transcript.ts';
+import { reportedCost, tokenCount } from '../transcript/counts.ts';
 import { errorSchema, isAbort, textOfError } from './errors.ts';
 
 export const messageSchema = z.object({
@@ -8,13 +9,13 @@ export const messageSchema = z.object({
   /** True for a compaction. */
   summary: z.unknown().optional(),
   modelID: z.string().optional(),
-  cost: z.number().optional(),
+  cost: reportedCost,
   tokens: z
     .object({
-      input: z.number(),
-      output: z.number(),
-      reasoning: z.number(),
-      cache: z.object({ read: z.number(), write: z.number() }),
+      input: tokenCount,
+      output: tokenCount,
+      reasoning: tokenCount,
+      cache: z.object({ read: tokenCount, write: tokenCount }),
     })
     .optional()
     .catch(undefined),
@@ -72,8 +73,7 @@ function closing({ time, summary, modelID: model, cost, tokens, error }: Message
       // A fork gives each message a new id, and keeps the rest.
       id: [time.created, time.completed, input, output, cache.read].join('-'),
       model,
-      // It writes 0 for a model whose price it does not know.
-      cost: cost || undefined,
+      cost,
       input,
       output: output + reasoning,
       cacheRead: cache.read,

@@ -1,18 +1,17 @@
 import { z } from 'zod';
 import type { Entry } from '../../../shared/transcript.ts';
-
-const tokens = z.number().catch(0);
+import { reportedCost, tokenCount } from '../transcript/counts.ts';
 
 const spendingSchema = z.object({
   role: z.string().optional(),
   model: z.string().optional(),
   usage: z
     .object({
-      input: tokens,
-      output: tokens,
-      cacheRead: tokens,
-      cacheWrite: tokens,
-      cost: z.object({ total: tokens }).optional(),
+      input: tokenCount,
+      output: tokenCount,
+      cacheRead: tokenCount,
+      cacheWrite: tokenCount,
+      cost: z.object({ total: reportedCost }).optional(),
     })
     .optional(),
 });
@@ -38,8 +37,7 @@ export function usageEntries(json: unknown): Entry[] {
       id: `${record.id}-${record.timestamp}`,
       model,
       ...counts,
-      // It writes 0 for a model whose price it does not know.
-      cost: cost?.total || undefined,
+      cost: cost?.total,
       ...(role !== 'assistant' && { isAside: true }),
     },
   ];

@@ -6,9 +6,10 @@ import type { Transcript } from './transcript.ts';
 export async function lastReply(transcript: Transcript): Promise<{ text: string; at?: number } | undefined> {
   const parts = [];
   for await (const entry of transcript.newestFirst()) {
-    if (entry.kind === 'assistant') parts.unshift(entry);
+    if (entry.kind === 'assistant') parts.push(entry);
     else if (parts.length > 0 && entry.kind !== 'usage') break;
   }
+  parts.reverse();
   return parts.length > 0
     ? { text: parts.map(({ text }) => text).join('\n\n'), at: parts.at(-1)?.at }
     : undefined;

@@ -4,10 +4,14 @@ import type { Entry } from '../../../shared/transcript.ts';
 import { describeToolCall } from '../../agents/tool-summary.ts';
 
 const MAX_DEPTH = 20;
+/** Normalising sorts a run of marks in quadratic time, so a long one is broken up, as in Unicode's stream-safe format. */
+const RUN_OF_MARKS = /\p{M}{30}(?=\p{M})/gu;
 
 /** Colours would join the word after them, and an accent can be written in two ways. */
 function clean(text: string): string {
-  return (text.includes('\x1b') ? stripVTControlCharacters(text) : text).normalize();
+  return (text.includes('\x1b') ? stripVTControlCharacters(text) : text)
+    .replace(RUN_OF_MARKS, '$&\u034f')
+    .normalize();
 }
 
 /** A tool's arguments as lines. JSON would escape the quotes and line ends in them. */
