@@ -1,4 +1,4 @@
-import { DatabaseSync } from 'node:sqlite';
+import { DatabaseSync, type StatementSync } from 'node:sqlite';
 
 /** Raise it when the tables or the reading of transcripts change. An index of another version is built anew. */
 const VERSION = 2;
@@ -53,6 +53,12 @@ const SCHEMA = `
   CREATE INDEX by_time ON usage (at);
   PRAGMA user_version = ${VERSION};`;
 
+/** An index that was made without these gets them, and fills them at its next sweep. See `joint-blocks.ts`. */
+const BLOCKS = `
+  CREATE TABLE IF NOT EXISTS blocks (number INTEGER PRIMARY KEY, live INTEGER NOT NULL, keys BLOB NOT NULL);
+  CREATE TABLE IF NOT EXISTS slices (place INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
+  CREATE TABLE IF NOT EXISTS pages_in_blocks (key INTEGER PRIMARY KEY, block INTEGER NOT NULL);`;
+
 /** The index cannot be used, and must be built anew. */
 export class DamagedIndex extends Error {}
 
@@ -73,6 +79,16 @@ export function writing<Result>(database: DatabaseSync, work: () => Result): Res
   }
 }
 
+/** Prepares each statement once. */
+export function preparing(database: DatabaseSync): (sql: string) => StatementSync {
+  const statements = new Map<string, StatementSync>();
+  return (sql) => {
+    const statement = statements.get(sql) ?? database.prepare(sql);
+    statements.set(sql, statement);
+    return statement;
+  };
+}
+
 export function openIndex(path: string): DatabaseSync {
   const database = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
   const version = (): unknown => database.prepare('PRAGMA user_version').get()?.user_version;
@@ -82,5 +98,6 @@ export function openIndex(path: string): DatabaseSync {
     PRAGMA cache_size = -16000`);
   if (version() === 0) writing(database, () => version() === 0 && database.exec(SCHEMA));
   if (version() !== VERSION) throw new DamagedIndex('It was made by another version.');
+  database.exec(BLOCKS);
   return database;
 }

@@ -4,7 +4,7 @@ import { fold, type Term } from '../../shared/search-text.ts';
 // page, each also has a Bloom filter of its joints: the letters on both sides of each gap between words.
 
 /** Two fit one of SQLite's pages. */
-const FILTER_BYTES = 2000;
+export const FILTER_BYTES = 2000;
 const BITS = FILTER_BYTES * 8;
 const LETTERS_A_SIDE = 3;
 
@@ -41,10 +41,9 @@ export function jointFilter(texts: string[]): Uint8Array {
   return filter;
 }
 
-/** Tells from a page's filter whether it may hold a term. Undefined for a term without joints. */
-export function jointTest({ text }: Term): ((filter: Uint8Array) => boolean) | undefined {
-  const bits: number[] = [];
-  forEachBit(text, (bit) => bits.push(bit));
-  if (bits.length === 0) return undefined;
-  return (filter) => bits.every((bit) => (filter[bit >> 3] ?? 0) & (1 << (bit & 7)));
+/** The bits that are set in the filter of every page that holds a term. None for a term without joints. */
+export function jointBits({ text }: Term): number[] {
+  const bits = new Set<number>();
+  forEachBit(text, (bit) => bits.add(bit));
+  return [...bits];
 }

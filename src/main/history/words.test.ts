@@ -2,17 +2,21 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findAll, fold, termsOf } from '../../shared/search-text.ts';
 import { openIndex } from './database.ts';
-import { jointFilter, jointTest } from './joints.ts';
+import { JointBlocks } from './joint-blocks.ts';
+import { jointBits } from './joints.ts';
 import { candidateQuery, wordsOf } from './words.ts';
 
 const database = openIndex(':memory:');
+const joints = new JointBlocks(database);
 
 function indexOffers(text, query) {
   database.prepare('REPLACE INTO said_words (rowid, text) VALUES (1, ?)').run(wordsOf(text));
+  joints.remove(1);
+  joints.add(1, [{ kind: 'user', text }]);
   const match = database.prepare('SELECT rowid FROM said_words(?)');
   return termsOf(query).every((term) => {
     const words = candidateQuery(term);
-    return (!words || match.get(words)) && jointTest(term)?.(jointFilter([text])) !== false;
+    return (!words || match.get(words)) && joints.pagesWith(jointBits(term)).has(1);
   });
 }
 

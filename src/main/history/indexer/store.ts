@@ -3,8 +3,8 @@ import type { PastMessage } from '../../../shared/history.ts';
 import type { Entry } from '../../../shared/transcript.ts';
 import { oneLine } from '../../agents/text.ts';
 import type { Opened, Stored } from '../../agents/transcript/stored.ts';
-import { writing } from '../database.ts';
-import { jointFilter } from '../joints.ts';
+import { preparing, writing } from '../database.ts';
+import { JointBlocks } from '../joint-blocks.ts';
 import {
   isSaid,
   keysOf,
@@ -43,10 +43,13 @@ const sizeOf = (messages: PastMessage[]): number => messages.reduce((sum, { text
 /** All writes to the index. Each method is one transaction, so a kill at any moment leaves it whole. */
 export class Store {
   readonly #database: DatabaseSync;
-  readonly #statements = new Map<string, StatementSync>();
+  readonly #prepare: (sql: string) => StatementSync;
+  readonly #joints: JointBlocks;
 
   constructor(database: DatabaseSync) {
     this.#database = database;
+    this.#prepare = preparing(database);
+    this.#joints = new JointBlocks(database);
   }
 
   folders(): DataFolder[] {
@@ -106,6 +109,11 @@ export class Store {
     writing(this.#database, () => this.#delete(source));
   }
 
+  /** Call now and then. A search is as right without it, and slower. */
+  arrange(): void {
+    this.#joints.arrange();
+  }
+
   #addUsage(number: number, entries: Entry[], fallbackAt: number): void {
     for (const entry of entries) {
       if (entry.kind !== 'usage') continue;
@@ -151,7 +159,7 @@ export class Store {
   #savePage({ key, first, messages }: Page, exists: boolean): void {
     if (exists) this.#deletePage(key);
     this.#all('INSERT INTO pages VALUES (?, ?, ?)', key, first, pack(messages));
-    this.#all('INSERT INTO joints VALUES (?, ?)', key, jointFilter(messages.map(({ text }) => text)));
+    this.#joints.add(key, messages);
     const layers = [messages.filter(isSaid), messages.filter((message) => !isSaid(message))];
     for (const [offset, layer] of layers.entries()) {
       const words = wordsOf(layer.map(({ text }) => text).join('\n'));
@@ -165,7 +173,7 @@ export class Store {
 
   #deletePage(key: number): void {
     this.#all('DELETE FROM pages WHERE key = ?', key);
-    this.#all('DELETE FROM joints WHERE key = ?', key);
+    this.#joints.remove(key);
     for (const [offset, table] of WORD_TABLES.entries())
       this.#all(`DELETE FROM ${table} WHERE rowid = ?`, BigInt(key + offset));
   }
@@ -179,12 +187,6 @@ export class Store {
     );
     for (const { key } of pages) this.#deletePage(key);
     this.#all('DELETE FROM conversations WHERE number = ?', number);
-  }
-
-  #prepare(sql: string): StatementSync {
-    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
   }
 
   #all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {

@@ -68,6 +68,7 @@ export async function sweep(
   }
   const gone = [...unseen.values()].filter((row) => !unlisted.has(nameOf(row)));
   for (const { source } of gone) store.remove(source);
+  store.arrange();
 
   const allBytes = changed.reduce((sum, { stored }) => sum + stored.bytes, 1);
   const progress = { done: 0, total: changed.length, share: 0 };
@@ -82,6 +83,7 @@ export async function sweep(
     try {
       await read(store, place, stored, tell);
       hasWritten = true;
+      store.arrange();
     } catch (error) {
       // The index's own failures, such as a full disk, are no better for the next transcript.
       if (isDamage(error) || sqliteCode(error) !== undefined) throw error;

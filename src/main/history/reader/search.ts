@@ -4,7 +4,7 @@ import { MusterError } from '../../../shared/errors.ts';
 import type { Hit, PastConversation, PastMessage, Snippet } from '../../../shared/history.ts';
 import { findTerm, fold, type Term, termsOf } from '../../../shared/search-text.ts';
 import { isSaid, keysOf, type Page, type PageRow, unpack } from '../pages.ts';
-import { candidatesFor, numbers } from './candidates.ts';
+import { candidatesFor, numbers, type RowsIn } from './candidates.ts';
 import { COLUMNS } from './conversations.ts';
 import { snippetOf } from './snippet.ts';
 
@@ -102,13 +102,13 @@ export async function search(
   };
 
   const terms = termsOf(input.query);
-  const candidates = terms.map((): ReturnType<typeof candidatesFor>[] => []);
+  const inLayer = terms.map((term) => candidatesFor(database, term));
+  const candidates = terms.map((): RowsIn[] => []);
   const order = newestFirst(database, input);
   const hits = new Map<number, Hit>();
   const listed = new Set<string>();
   for (const layer of [0, 1] as const) {
-    for (const [index, term] of terms.entries())
-      candidates[index]?.push(candidatesFor(database, term, layer));
+    for (const [index, rowsOf] of inLayer.entries()) candidates[index]?.push(rowsOf(layer));
     for (const number of order) {
       if (hits.has(number)) continue;
       const rows = candidates.map((layers) => layers.flatMap((rowsIn) => rowsIn(number)));

@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { termsOf } from '../../shared/search-text.ts';
+import { openIndex } from './database.ts';
+import { BLOCK_PAGES, JointBlocks } from './joint-blocks.ts';
+import { jointBits } from './joints.ts';
+import { pack } from './pages.ts';
+
+test('a phrase leads to its pages as their filters join blocks, change and leave them', () => {
+  const database = openIndex(':memory:');
+  const joints = new JointBlocks(database);
+  const count = (table) => database.prepare(`SELECT count(*) AS n FROM ${table}`).get()!.n;
+  const found = (phrase) =>
+    [...joints.pagesWith(jointBits(termsOf(`"${phrase}"`)[0]!))].sort((a, b) => a - b);
+  function remove(key) {
+    database.prepare('DELETE FROM pages WHERE key = ?').run(key);
+    joints.remove(key);
+  }
+  function save(key, text) {
+    const messages = [{ kind: 'user' as const, text }];
+    remove(key);
+    database.prepare('INSERT INTO pages VALUES (?, 0, ?)').run(key, pack(messages));
+    joints.add(key, messages);
+  }
+  const keys = Array.from({ length: 2 * BLOCK_PAGES + 10 }, (_, index) => 2 ** 40 + index * 2);
+  const marked = keys.filter((_, index) => index % 100 === 1);
+  for (const key of keys) save(key, marked.includes(key) ? 'the quick brown fox' : 'brown fox, the quick');
+  expect(found('quick brown')).toEqual(marked);
+
+  joints.arrange();
+  expect([count('blocks'), count('joints')]).toEqual([2, 10]);
+  expect(found('quick brown')).toEqual(marked);
+  expect(found('brown fox')).toEqual(keys);
+  expect(found('=>')).toEqual(keys);
+  expect(found('lazy dog')).toEqual([]);
+
+  save(keys[0], 'a lazy dog');
+  expect(found('lazy dog')).toEqual([keys[0]]);
+
+  const gone = keys.slice(1, BLOCK_PAGES * 0.6);
+  gone.forEach(remove);
+  joints.arrange();
+  expect([count('blocks'), count('slices'), count('pages_in_blocks')]).toEqual([1, 2000, BLOCK_PAGES]);
+  expect(found('quick brown')).toEqual(marked.filter((key) => !gone.includes(key)));
+  expect(found('lazy dog')).toEqual([keys[0]]);
+});
