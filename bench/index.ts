@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [WORKLOAD...] [tmux|pty]
+// Usage: npm run bench -- [WORKLOAD...] [tmux|pty] [large]
 import { loadavg } from 'node:os';
 import { createBench, type Host, type Workload } from './rig/bench.ts';
 import { formatRows, type Row } from './rig/report.ts';
@@ -9,6 +9,7 @@ import { hiddenFlood } from './workloads/hidden-flood.ts';
 import { idle } from './workloads/idle.ts';
 import { inbox } from './workloads/inbox.ts';
 import { launch } from './workloads/launch.ts';
+import { operations } from './workloads/operations.ts';
 import { overview } from './workloads/overview.ts';
 import { mcpPool } from './workloads/mcp-pool.ts';
 import { remote } from './workloads/remote.ts';
@@ -35,6 +36,7 @@ const WORKLOADS: Record<string, Workload> = {
   worktree,
   messaging,
   cli,
+  operations,
   webhook,
   diff,
   radar,
@@ -45,9 +47,15 @@ const WORKLOADS: Record<string, Workload> = {
   remote,
 };
 const HOSTS: Host[] = ['tmux', 'pty'];
+/** The workloads that `large` can run at ten times their size. */
+const SCALABLE = ['many-idle', 'cli', 'operations', 'search', 'window'];
+/** The host plays little part in these, so they run on the pty host only when it is named. */
+const HOST_NEUTRAL = ['operations', 'search'];
 
 const words = process.argv.slice(2);
-const known = [...Object.keys(WORKLOADS), ...HOSTS];
+const isLarge = words.includes('large');
+const offered = isLarge ? SCALABLE : Object.keys(WORKLOADS);
+const known = [...offered, ...HOSTS, 'large'];
 const unknown = words.find((word) => !known.includes(word));
 if (unknown || process.platform !== 'linux') {
   console.error(
@@ -56,16 +64,16 @@ if (unknown || process.platform !== 'linux') {
   process.exit(2);
 }
 
-function chosen<Name extends string>(names: Name[]): Name[] {
+function chosen<Name extends string>(names: Name[], byDefault = names): Name[] {
   const named = names.filter((name) => words.includes(name));
-  return named.length > 0 ? named : names;
+  return named.length > 0 ? named : byDefault;
 }
 
-const bench = await createBench();
+const bench = await createBench(isLarge ? 10 : 1);
 const rows: (Row & { host: Host })[] = [];
 try {
-  for (const name of chosen(Object.keys(WORKLOADS))) {
-    for (const host of chosen(HOSTS)) {
+  for (const name of chosen(offered)) {
+    for (const host of chosen(HOSTS, isLarge || HOST_NEUTRAL.includes(name) ? ['tmux'] : HOSTS)) {
       console.error(`${name} on ${host}, at a load of ${loadavg()[0]!.toFixed(1)}`);
       for (const row of await bench.run(WORKLOADS[name]!, host)) rows.push({ ...row, host });
     }

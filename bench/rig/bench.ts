@@ -17,6 +17,9 @@ export interface Subjects {
   muster: Muster;
   tmux: BareTmux;
   tray: Tray;
+  /** 1, or 10 for a large run. */
+  scale: number;
+  withAnotherMuster<Value>(measure: (muster: Muster) => Promise<Value>): Promise<Value>;
   withBlankApp<Value>(measure: (window: Window) => Promise<Value>): Promise<Value>;
 }
 
@@ -34,7 +37,7 @@ async function buildBlankApp(outDir: string): Promise<string> {
   return join(outDir, 'main.cjs');
 }
 
-export async function createBench(): Promise<Bench> {
+export async function createBench(scale: number): Promise<Bench> {
   const folder = mkdtempSync(join(tmpdir(), 'muster-bench-'));
   writePrograms(folder);
   const blankApp = await buildBlankApp(join(folder, 'blank'));
@@ -47,8 +50,12 @@ export async function createBench(): Promise<Bench> {
         const window = await openWindow(blankApp, { ...muster.sandbox.env, ...desktop.env });
         return measure(window).finally(window.quit);
       }
-      return workload({ muster, tmux, tray: desktop.tray, withBlankApp }).finally(() =>
-        Promise.all([muster.stop(), tmux.stop()]),
+      function withAnotherMuster<Value>(measure: (another: Muster) => Promise<Value>): Promise<Value> {
+        const another = new Muster(host, folder, desktop.env);
+        return measure(another).finally(() => another.stop());
+      }
+      return workload({ muster, tmux, tray: desktop.tray, scale, withAnotherMuster, withBlankApp }).finally(
+        () => Promise.all([muster.stop(), tmux.stop()]),
       );
     },
     async stop() {

@@ -9,10 +9,10 @@ import { installAgent } from '../../test/rig/agents/index.ts';
 import { startMockModel } from '../../test/rig/mock-model/index.ts';
 import type { Sandbox } from '../../test/rig/sandbox.ts';
 import type { Subjects } from '../rig/bench.ts';
+import { addCrowd, crowdOf } from '../rig/crowd.ts';
 import { median, repeat, type Row, timed } from '../rig/report.ts';
 
 const RUNS = 21;
-const SESSIONS = 50;
 
 async function run(sandbox: Sandbox, ...args: string[]): Promise<void> {
   const { code, stderr } = await sandbox.muster(args);
@@ -32,13 +32,14 @@ async function againstNode(
   return { name, unit: 'ms', figure, floor, target: { times } };
 }
 
-export async function cli({ muster }: Subjects): Promise<Row[]> {
+export async function cli({ muster, scale }: Subjects): Promise<Row[]> {
   const { sandbox } = muster;
-  await repeat(SESSIONS, (index) => muster.start('echoes', `live${index}`));
+  const { live } = crowdOf(scale);
+  await addCrowd(muster, { live, registered: live });
   const commands = [['status'], ['list'], ['session', 'show', 'live25']];
   return repeat(commands.length, (index) => {
     const args = commands[index]!;
-    const name = `${args.slice(0, 2).join(' ')}, ${SESSIONS} sessions`;
+    const name = `${args.slice(0, 2).join(' ')}, ${live} sessions`;
     return againstNode(sandbox, name, 1.5, () => timed(() => run(sandbox, ...args)));
   });
 }

@@ -1,12 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Subjects } from '../rig/bench.ts';
-import { RARE_WORD, writeCorpus } from '../rig/corpus.ts';
-import { median, repeat, type Row } from '../rig/report.ts';
+import { RARE_WORD } from '../rig/corpus.ts';
+import { giveCorpus } from '../rig/indexed-corpus.ts';
+import { median, repeat, type Row, timed } from '../rig/report.ts';
 
 const MEGABYTES = Number(process.env.SEARCH_MB ?? 1000);
 const ROUNDS = 7;
+const RG_ROUNDS = 3;
 const FOLDERS = ['.claude', '.codex', '.gemini', '.local/share/opencode', '.pi'];
 const QUERIES = {
   'a rare word': RARE_WORD,
@@ -17,13 +17,8 @@ const QUERIES = {
   'an absent phrase of common words': '"update list session token request"',
 };
 
-async function msOf(job: () => unknown): Promise<number> {
-  const start = performance.now();
-  await job();
-  return performance.now() - start;
-}
-
-const medianMs = async (job: () => unknown): Promise<number> => median(await repeat(ROUNDS, () => msOf(job)));
+const medianMs = async (job: () => Promise<unknown>, rounds = ROUNDS): Promise<number> =>
+  median(await repeat(rounds, () => timed(job)));
 
 /** Runs in the page: from a change of the search box to the frame that shows its results. */
 async function typedMs(query: string): Promise<number> {
@@ -38,29 +33,24 @@ async function typedMs(query: string): Promise<number> {
 }
 
 /** Each query against `rg`, warm, on the same files. It counts matching lines, as it must read all to rank any. */
-export async function search({ muster }: Subjects): Promise<Row[]> {
+export async function search({ muster, scale }: Subjects): Promise<Row[]> {
   const { sandbox } = muster;
-  const conversations = writeCorpus(sandbox.home, MEGABYTES);
-  const rg = (query: string): unknown =>
-    spawnSync('rg', ['-aicF', '--no-ignore', query.replaceAll('"', ''), ...FOLDERS], { cwd: sandbox.home });
+  const cwd = await giveCorpus(sandbox, MEGABYTES * scale);
+  const rg = async (query: string): Promise<unknown> =>
+    spawnSync('rg', ['-aicF', '--no-ignore', query.replaceAll('"', ''), ...FOLDERS], { cwd });
   await muster.start('shell', 'shell');
 
   const asOf = Date.now();
-  const buildMs = await msOf(async () => {
-    while (!(await sandbox.call('history.update', { asOf })).isCurrent);
-  });
-  const megabytes = statSync(join(sandbox.paths.root, 'history', 'index.db')).size / 1e6;
   const sweepMs = await medianMs(() => sandbox.call('history.update', {}));
   console.error(
-    `${conversations} conversations in ${MEGABYTES} MB: indexed in ${(buildMs / 1000).toFixed(1)} s, ` +
-      `into ${megabytes.toFixed(0)} MB. Finding that nothing has changed takes ${sweepMs.toFixed(0)} ms.`,
+    `  Finding that no transcript has changed, as the command does first, takes ${sweepMs.toFixed(0)} ms.`,
   );
 
   const rows: Row[] = [];
   const floors = new Map<string, number>();
   function add(kind: string, way: string, figure: number): void {
     rows.push({
-      name: `Search for ${kind}, ${way}`,
+      name: `Search ${(MEGABYTES * scale) / 1000} GB for ${kind}, ${way}`,
       unit: 'ms',
       figure,
       floor: floors.get(kind)!,
@@ -68,7 +58,7 @@ export async function search({ muster }: Subjects): Promise<Row[]> {
     });
   }
   for (const [kind, query] of Object.entries(QUERIES)) {
-    floors.set(kind, await medianMs(() => rg(query)));
+    floors.set(kind, await medianMs(() => rg(query), RG_ROUNDS));
     add(kind, 'engine', await medianMs(() => sandbox.call('history.search', { query, asOf })));
     add(kind, 'command', await medianMs(() => sandbox.json('session', 'search', query)));
   }

@@ -2,10 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type AgentName, AGENTS, installAgent } from '../../test/rig/agents/index.ts';
 import { gate, type MockModel, say, startMockModel } from '../../test/rig/mock-model/index.ts';
 import type { Subjects } from '../rig/bench.ts';
+import { addCrowd, crowdOf } from '../rig/crowd.ts';
+import type { Muster } from '../rig/muster.ts';
 import { median, percentile, repeat, type Row } from '../rig/report.ts';
 import { cpuPercent } from '../rig/usage.ts';
 
 const TURNS = 20;
+/** V8 tidies its heap for some seconds after a burst of work. */
+const SETTLE_MS = 10_000;
 /** agent-deck looks at each screen at most this often. */
 const POLL_MS = 1000;
 /** Lets the agent draw its busy screen, and keeps each turn out of step with the screen rules' tick. */
@@ -70,27 +74,17 @@ export async function state(subjects: Subjects): Promise<Row[]> {
   return rows;
 }
 
-export async function manyIdle({ muster }: Subjects): Promise<Row[]> {
-  // A tool that is known by its screen alone costs the most to watch.
-  muster.configure(`[tools.waiting]\ncommand = "printf '> '; exec cat"\nprompt_patterns = ["> "]\n`);
-  const { call, untilState, home } = muster.sandbox;
-  const add = async (): Promise<unknown> =>
-    untilState((await call('session.add', { path: home, command: 'waiting', start: true })).id, 'idle');
-  const measure = async (): Promise<number> => {
-    await sleep(10_000);
-    return median(await repeat(3, () => cpuPercent(muster.processes(), 5000)));
-  };
-  await add();
-  await muster.open();
-  const floor = await measure();
-  await Promise.all([1, 2, 3, 4].map((lane) => repeat(lane === 1 ? 49 : 50, add)));
-  return [
-    {
-      name: 'CPU with 200 idle sessions, against 1',
-      unit: '%',
-      figure: await measure(),
-      floor,
-      target: { times: 2 },
-    },
-  ];
+const idleCpu = async (muster: Muster): Promise<number> =>
+  median(await repeat(3, () => cpuPercent(muster.processes(), 5000)));
+
+export async function manyIdle({ muster, withAnotherMuster, scale }: Subjects): Promise<Row[]> {
+  const crowd = scale > 1 ? crowdOf(scale) : { live: 200, registered: 200 };
+  return withAnotherMuster(async (alone) => {
+    await Promise.all([addCrowd(alone, { live: 1, registered: 1 }), addCrowd(muster, crowd)]);
+    for (const one of [alone, muster]) await one.open();
+    await sleep(SETTLE_MS);
+    const [floor, figure] = await Promise.all([idleCpu(alone), idleCpu(muster)]);
+    const name = `CPU with ${crowd.live} idle sessions, against 1`;
+    return [{ name, unit: '%', figure, floor, target: { times: 2 } }];
+  });
 }

@@ -1,8 +1,9 @@
 import type { Page } from 'playwright-core';
 import type { Subjects } from '../rig/bench.ts';
+import { crowdOf } from '../rig/crowd.ts';
 import { median, repeat, type Row } from '../rig/report.ts';
 
-const [FEW, MANY] = [10, 500];
+const FEW = 10;
 const ROUNDS = 15;
 const AREAS = ['login', 'billing', 'search', 'export', 'upload'];
 /** With ten sessions the list then has something to scroll too. */
@@ -75,19 +76,22 @@ async function measure(page: Page): Promise<Record<string, number>> {
 }
 
 /** The palette, the filter and the sidebar with 500 sessions, against the same with 10. */
-export async function windowLists({ muster }: Subjects): Promise<Row[]> {
+export async function windowLists({ muster, scale }: Subjects): Promise<Row[]> {
+  const many = crowdOf(scale).registered;
   const path = muster.sandbox.project('app');
   const add = (from: number, to: number): Promise<unknown> =>
-    repeat(to - from, (offset) => {
-      const index = from + offset;
-      const title = `Fix ${AREAS[index % AREAS.length]} bug ${index}`;
-      return muster.sandbox.call('session.add', {
-        title,
-        group: `team ${Math.floor(index / 20)}`,
-        path,
-        command: 'shell',
-      });
-    });
+    Promise.all(
+      Array.from({ length: to - from }, (_, offset) => {
+        const index = from + offset;
+        const title = `Fix ${AREAS[index % AREAS.length]} bug ${index}`;
+        return muster.sandbox.call('session.add', {
+          title,
+          group: `team ${Math.floor(index / 20)}`,
+          path,
+          command: 'shell',
+        });
+      }),
+    );
 
   await add(0, FEW);
   const { page } = await muster.open();
@@ -96,11 +100,11 @@ export async function windowLists({ muster }: Subjects): Promise<Row[]> {
   // The first pass warms the compiler, which would otherwise favour the larger case.
   await measure(page);
   const floors = await measure(page);
-  await add(FEW, MANY);
-  await page.getByText(`${MANY} sessions`).waitFor();
+  await add(FEW, many);
+  await page.getByText(`${many} sessions`).waitFor();
   await muster.settle();
   return Object.entries(await measure(page)).map(([name, figure]) => ({
-    name: `${name}, ${MANY} sessions against ${FEW}`,
+    name: `${name}, ${many} sessions against ${FEW}`,
     unit: 'ms',
     figure,
     floor: floors[name]!,
