@@ -7,6 +7,7 @@ const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'l
 const TEST_PROGRAMS = {
   tmux: 'tmux',
   git: 'git',
+  'git-lfs': 'git-lfs',
   ps: 'procps',
   ip: 'iproute2',
   zsh: 'zsh',

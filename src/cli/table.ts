@@ -62,6 +62,7 @@ import { wait } from './verbs/wait.ts';
 import { watcher } from './verbs/watcher/family.ts';
 import { worktreeConflicts } from './verbs/worktree/conflicts.ts';
 import { cleanUpWorktrees, finishWorktree, removeWorktree } from './verbs/worktree/end.ts';
+import { purgeWorktrees } from './verbs/worktree/purge.ts';
 import { listWorktrees, worktreeInfo } from './verbs/worktree/read.ts';
 import { restoreWorktree } from './verbs/worktree/restore.ts';
 import { trustScripts } from './verbs/worktree/scripts.ts';
@@ -148,6 +149,7 @@ export const commandTable: (Verb | Family)[] = [
       removeWorktree,
       cleanUpWorktrees,
       restoreWorktree,
+      purgeWorktrees,
       trustScripts,
     ],
   },

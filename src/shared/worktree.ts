@@ -11,7 +11,7 @@ export interface Worktree {
   /** The main checkout, or the repository's own folder where it is bare. */
   repo: string;
   path: string;
-  /** The branch that it was made or adopted with. Absent on a detached HEAD. */
+  /** The branch that it was made or adopted with; on a session, the one that is checked out. Absent on a detached HEAD. */
   branch?: string;
   /** What its work is compared with and merged into: a branch where there was one, or else a commit. */
   base?: string;
@@ -194,4 +194,12 @@ export function isMidTurn(session: { state: string; question?: { kind: string } 
   return (
     session?.state === 'working' || (session?.state === 'blocked' && session.question?.kind !== 'startup')
   );
+}
+
+/** Saved work, a discard or a failed merge that is old enough to be deleted. */
+export interface PurgedItem {
+  repo: string;
+  ref: string;
+  keptAt: number;
+  summary: string;
 }

@@ -65,6 +65,16 @@ test('a base that has moved conflicts once, and the agent can be asked to rebase
     .toEqual([expect.stringMatching(/^\[Muster.*\n- a.txt\n- né w\n.*rebase your branch onto main/)]);
 });
 
+test('a renamed folder conflicts with a file that is new in it', async () => {
+  const other = await repoWithSession(sandbox, 'renames');
+  other.write({ 'old/kept.txt': 'kept\n' });
+  other.commit();
+  (await worktreeWithSession(sandbox, other, 'mover')).sh('git mv old new');
+  (await worktreeWithSession(sandbox, other, 'adder')).write({ 'old/added.txt': 'added\n' });
+  expect(await conflicts()).toContain('mover adder new/added.txt');
+  for (const session of ['mover', 'adder']) await sandbox.json('remove', session);
+});
+
 test('what could not be checked is never called free of conflicts', async () => {
   three.sh('rm -r "$PWD"');
   const usage = 'usage: git merge-tree <base-tree> <branch1> <branch2>';

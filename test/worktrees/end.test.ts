@@ -180,6 +180,42 @@ test('a submodule is checked out without its remote, and work inside it is kept'
   expect(await json('remove', 'in submodule', '--prune-worktree')).toMatchObject({ worktree_deleted: false });
 });
 
+test('a forced finish leaves no submodule pointing at a commit that went with the worktree', async () => {
+  const addLibrary = (name: string) =>
+    `git -c protocol.file.allow=always submodule -q add ${join(sandbox.home, 'library')} ${name}`;
+  const root = repo('pointer', `${addLibrary('lib')}; commit Library`);
+  sh(await add(root, 'bump'), 'cd lib; touch fix; commit Fix; git tag v2; cd ..; commit Bump');
+  expect(await wt('finish', 'bump')).toEqual(refusal('1 nested repository with work'));
+  expect((await wt('finish', 'bump', '--force')).stdout).toContain(`the branch bump in ${root}/lib`);
+  expect(sh(root, 'git submodule -q update --no-fetch; git -C lib log -1 --format=%s')).toBe('Fix');
+
+  sh(await add(root, 'newcomer'), `${addLibrary('new')}; cd new; touch own; commit Own; cd ..; commit New`);
+  const before = stateOf(root);
+  expect(await wt('finish', 'newcomer', '--force')).toEqual(refusal('Push it from there first'));
+  expect(stateOf(root)).toBe(before);
+});
+
+test('files in Git LFS are checked out, merged, and restored even after a prune', async () => {
+  const root = repo('large', `git lfs install --local; git lfs track '*.bin'; echo 1 > a.bin; commit Large`);
+  const path = await add(root, 'large');
+  expect(read(path, 'a.bin')).toBe('1');
+  sh(path, 'echo 2 > b.bin; commit More; echo 3 > a.bin; git add a.bin; echo 4 > a.bin');
+  await json('wt', 'remove', 'large', '--force', '--delete-branch');
+  expect(sh(root, 'git lfs prune --recent >/dev/null; find .git/lfs/objects -type f | wc -l').trim()).toBe(
+    '1',
+  );
+  await json('wt', 'restore', 'large');
+  expect(sh(path, 'cat a.bin b.bin; git restore a.bin; cat a.bin; commit Last')).toBe('4\n2\n3');
+  await json('wt', 'finish', 'large');
+  expect(sh(root, 'cat a.bin b.bin; find .git/lfs -path "*/muster/*" -type f')).toBe('3\n2');
+});
+
+test('a session shows the branch that its worktree has switched to, and finish says that it merged that', async () => {
+  sh(await add(repo('switched'), 'planned'), 'git switch -qc actual; touch work; commit Work');
+  expect(await json('session', 'show', 'planned')).toMatchObject({ worktree_branch: 'actual' });
+  expect((await wt('finish', 'planned')).stdout).toContain('What was merged is actual');
+});
+
 test('finish merges or squashes, runs the teardown script, and removes worktree, branch and session', async () => {
   const root = repo(
     'merged',
@@ -312,4 +348,25 @@ test('looking at a worktree never makes a commit fail', async () => {
   await json('launch', path, '-t', 'committer', '-c', commits);
   while (!existsSync(join(sandbox.home, 'commits'))) await call('worktree.inspect', { target: 'locks' });
   expect(sh(path, 'git rev-list --count main..')).toBe('200');
+});
+
+test('purge lists what was put aside long enough ago, and deletes it only when forced', async () => {
+  const root = repo('purged');
+  sh(await add(root, 'purged'), 'touch work; echo secret > .env');
+  await json('wt', 'remove', 'purged', '--force');
+  const { folder } = (await call('worktree.list', {})).saved.at(-1)!;
+  sh(
+    root,
+    `git update-ref refs/muster/saved/of-another-profile HEAD
+     git update-ref refs/muster/discarded/old $(GIT_COMMITTER_DATE=2020-01-01T00:00 git commit-tree -m Old HEAD:)`,
+  );
+  const refs = () => sh(root, 'git for-each-ref --format="%(refname)" refs/muster').split('\n');
+  expect(await json('wt', 'purge')).toMatchObject({ items: [{ ref: 'refs/muster/discarded/old' }] });
+  expect(refs()).toHaveLength(3);
+  await json('wt', 'purge', '--force');
+  expect(refs()).toHaveLength(2);
+  await json('wt', 'purge', '--force', '--older-than', '1ms');
+  expect([refs(), existsSync(folder!)]).toEqual([['refs/muster/saved/of-another-profile'], false]);
+  expect((await wt('restore')).stdout).toBe('Nothing is saved.\n');
+  expect(read(sandbox.home, '.muster/logs/engine.log')).not.toContain('could not follow');
 });

@@ -27,7 +27,7 @@ import { Problems } from '../system/problems.ts';
 import { openDatabase } from '../system/sqlite.ts';
 import { ReviewStore } from '../worktrees/changes/review-store.ts';
 import { SessionMarks } from '../sessions/session-marks.ts';
-import { worktreeView } from '../worktrees/records.ts';
+import { currentView } from '../worktrees/records.ts';
 import type { EngineParts } from './handlers/handler.ts';
 
 interface Inputs {
@@ -118,7 +118,7 @@ export function openParts(
         record,
         statuses.get(sessionId),
         messages.openFor(sessionId).filter(({ state }) => state === 'queued').length,
-        worktree && worktreeView(worktree),
+        worktree && currentView(worktree),
       );
       return {
         ...session,

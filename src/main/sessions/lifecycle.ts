@@ -42,12 +42,16 @@ export class Lifecycle {
 
   constructor(services: Services) {
     this.#services = services;
-    const report = (err: unknown): void => services.log.error({ err }, 'could not follow a session');
     services.hosts.exited.add((terminalId, exit) => {
-      this.exclusively(sessionIdOf(terminalId), async (session) => {
-        if (session.launch?.terminalId === terminalId && !this.#isClosed)
-          await this.recordExit(session, exit, true);
-      }).catch(report);
+      const sessionId = sessionIdOf(terminalId);
+      this.#serial
+        .run(sessionId, async () => {
+          // A session that was stopped, and perhaps removed, has had its end recorded.
+          const session = services.registry.session(sessionId);
+          if (session?.launch?.terminalId === terminalId && !this.#isClosed)
+            await this.recordExit(session, exit, true);
+        })
+        .catch((err) => services.log.error({ err }, 'could not follow a session'));
     });
   }
 

@@ -1,6 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
 import { type Git, operand } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';
@@ -10,7 +8,7 @@ import { deleteWorktree } from './delete.ts';
 import { copyIncluded } from './files.ts';
 import { hideFromStatus } from './place.ts';
 import { freePorts } from './ports.ts';
-import { dropWorktree, putWorktree, sessionsIn } from './records.ts';
+import { dropWorktree, gitDirOf, putWorktree, sessionsIn } from './records.ts';
 import { approvedScript, originOf, scheduleSetup } from './scripts.ts';
 import { fillSubmodules } from './submodules.ts';
 
@@ -85,7 +83,7 @@ export async function createWorktree(
   try {
     hideFromStatus(repository, path);
     await git.run(['worktree', 'add', '--quiet', path, operand(branch)]);
-    mark(resolve(path, readFileSync(join(path, '.git'), 'utf8').slice('gitdir: '.length, -1)), worktree);
+    mark(gitDirOf(path), worktree);
     await fill?.(git.at(path));
     await fillSubmodules(git.at(path), origin.source);
     if (origin.source !== repository.commonDir) await copyIncluded(git.at(origin.source), path);

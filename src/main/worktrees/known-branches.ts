@@ -14,8 +14,10 @@ function checkoutOf(folder: string): string | undefined {
   return folder === dirname(folder) ? undefined : checkoutOf(dirname(folder));
 }
 
-/** The local branches of the repositories that sessions and groups use, each with the sessions on it. */
-export async function knownBranches(parts: Parts): Promise<KnownBranch[]> {
+/** The repositories that sessions, groups and worktrees use, and the checkout that each folder is in. */
+export async function knownRepositories(
+  parts: Parts,
+): Promise<{ repos: Set<string>; checkouts: Map<string, string> }> {
   const { sessions, groups, worktrees } = parts.registry.data;
   const folders = new Set([
     ...sessions.toSorted((a, b) => b.createdAt - a.createdAt).map(({ path }) => path),
@@ -30,7 +32,13 @@ export async function knownBranches(parts: Parts): Promise<KnownBranch[]> {
     ...checkouts.values().map((checkout) => worktreeAt(worktrees, checkout)?.repo ?? checkout),
     ...worktrees.map(({ repo }) => repo),
   ]);
-  const byCheckout = Map.groupBy(sessions, ({ path }) => checkouts.get(path));
+  return { repos, checkouts };
+}
+
+/** The local branches of those repositories, each with the sessions on it. */
+export async function knownBranches(parts: Parts): Promise<KnownBranch[]> {
+  const { repos, checkouts } = await knownRepositories(parts);
+  const byCheckout = Map.groupBy(parts.registry.data.sessions, ({ path }) => checkouts.get(path));
 
   async function branchesOf(repo: string): Promise<KnownBranch[]> {
     const git = await gitIn(parts, repo);

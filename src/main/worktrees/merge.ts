@@ -3,6 +3,7 @@ import { lstat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import { entriesOf, type Git, gitFailure, operand } from '../git/git.ts';
+import { keepRef } from '../git/kept-refs.ts';
 import { branchRef, commitOf, isAncestor, listWorktrees } from '../git/repository.ts';
 import { snapshot } from '../git/snapshot.ts';
 import { listed, refusal } from './context.ts';
@@ -93,7 +94,7 @@ async function undoMerge(git: Git): Promise<string> {
     // It may also have been the user who edited them, while the hook ran.
     const { commit } = await snapshot(git);
     const ref = `refs/muster/failed-merges/${commit.slice(0, 8)}`;
-    await git.run(['update-ref', ref, commit]);
+    await keepRef(git, ref, commit);
     await git.run(['checkout-index', '--force', '-u', '-z', '--stdin'], {
       input: `${rewritten.join('\0')}\0`,
     });

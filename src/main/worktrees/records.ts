@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { MusterError } from '../../shared/errors.ts';
 import { isWithinFolder, type Worktree, worktreeAt, type WorktreeEntry } from '../../shared/worktree.ts';
@@ -16,9 +16,26 @@ export interface Target {
 /** With links resolved, as git prints paths. */
 export const realFolder = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
 
+/** The git folder that a linked worktree points to. */
+export const gitDirOf = (path: string): string =>
+  resolve(path, readFileSync(`${path}/.git`, 'utf8').slice('gitdir: '.length, -1));
+
 export function worktreeView(record: WorktreeRecord): Worktree {
   const { id, repo, path, branch, base, createdFolder, createdBranch, ports, createdAt } = record;
   return { id, repo, path, branch, base, createdFolder, createdBranch, ports, createdAt };
+}
+
+/** With the branch that is checked out now, which an agent may have switched. No git is run, as each view asks. */
+export function currentView(record: WorktreeRecord): Worktree {
+  let branch: string | undefined;
+  try {
+    const head = readFileSync(`${gitDirOf(record.path)}/HEAD`, 'utf8');
+    // A repository that keeps its refs in a table has `.invalid` there.
+    branch = /^ref: refs\/heads\/([^.].*)/.exec(head)?.[1];
+  } catch {
+    // Its folder is gone, or is still being made.
+  }
+  return { ...worktreeView(record), branch: branch ?? record.branch };
 }
 
 /** In any profile. Archived ones count, and so does an agent that was started there by hand in a shell session. */

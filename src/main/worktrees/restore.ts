@@ -4,6 +4,7 @@ import type { ParsedInput } from '../../shared/contract.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { freeBranch, type SavedWork, type WorktreeEntry } from '../../shared/worktree.ts';
 import { type Git, operand } from '../git/git.ts';
+import { reviveLargeFiles } from '../git/kept-refs.ts';
 import { branchRef, commitOf, isAncestor, listWorktrees } from '../git/repository.ts';
 import { withGroup } from '../registry/groups.ts';
 import type { SavedRecord } from '../registry/records.ts';
@@ -71,6 +72,7 @@ export function restore(
     const { worktree: old, head, state, folder } = saved;
     const git = await gitIn(parts, old.repo);
     await clearLeftovers(parts, old.repo, requestId);
+    await reviveLargeFiles(git, saved.ref);
     await restoreTip(git, saved);
     const [repository, all, branches] = await Promise.all([
       requireRepository(git),
@@ -105,12 +107,10 @@ export function restore(
     const worktree = putWorktree(registry, { ...made, createdBranch, creating: undefined });
     restoreSession(parts, saved, worktree.path);
     unlistSaved(parts, saved);
-    // The ref stays if it also holds commits of the branch that the worktree had moved away from.
-    if (saved.tip === undefined || saved.tip === head)
-      void registry
-        .saved()
-        .then(() => eraseSaved(git, saved))
-        .catch((err) => log.warn({ err }, 'could not erase restored work'));
+    void registry
+      .saved()
+      .then(() => eraseSaved(git, saved))
+      .catch((err) => log.warn({ err }, 'could not erase restored work'));
     return entryOf(parts, worktree);
   });
 }

@@ -10,6 +10,7 @@ import { checkDeletion, deleteWorktree, type Deletion, requireUnchanged, staysBe
 import { inspect, type Inspection } from './inspect.ts';
 import { planMerge, requireNothingUnderWay } from './merge.ts';
 import { entryOf, findTarget, handOverBase, requireWorktree, sessionsIn, type Target } from './records.ts';
+import { planSubmoduleCopies } from './submodules.ts';
 
 // The three ways in which a worktree's life ends: it is finished, removed or cleaned up.
 
@@ -141,13 +142,20 @@ export function finish(parts: Parts, input: ParsedInput<'worktree.finish'>): Pro
       message: input.message,
       title,
     });
+    const copies = found.hasSubmodules
+      ? await planSubmoduleCopies(git.at(path), commit, worktree.source, from.branch ?? 'merged')
+      : [];
     // An agent at its prompt is stopped only once the hooks have passed the merge.
     if (isAtWork(parts, session)) await stop(parts, session, force);
+    const notes: string[] = [];
+    for (const copy of copies) notes.push(await copy());
     await merge();
     try {
       const removal = await retire(parts, worktree, { ...deletion, mergedAt: commit });
       if (removal.deletedBranch) handOverBase(parts.registry, worktree, into);
-      return { ...removal, mergedInto: into };
+      if (from.branch && from.branch !== worktree.branch)
+        notes.push(`What was merged is ${from.branch}, which the worktree had switched to.`);
+      return { ...removal, notes: [...notes, ...removal.notes], mergedInto: into };
     } catch (error) {
       throw new MusterError(toErrorData(error).code, `Merged into ${into}, but then: ${messageOf(error)}`);
     }

@@ -4,6 +4,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeWork, type SavedWork } from '../../shared/worktree.ts';
 import type { Git } from '../git/git.ts';
+import { dropRef, keepRef } from '../git/kept-refs.ts';
 import { commitTree } from '../git/snapshot.ts';
 import type { SavedRecord, SessionRecord, WorktreeRecord } from '../registry/records.ts';
 import type { Parts } from './context.ts';
@@ -55,7 +56,7 @@ export async function saveWork(
     [...parents],
     `Saved from ${worktree.path}`,
   );
-  await git.run(['update-ref', ref, commit, '']);
+  await keepRef(git, ref, commit, worktree.branch);
   const saved: SavedRecord = {
     id,
     worktree,
@@ -84,6 +85,6 @@ export function unlistSaved({ registry }: Parts, { id }: SavedRecord): void {
 }
 
 export async function eraseSaved(git: Git, { ref, folder }: SavedRecord): Promise<void> {
-  if (existsSync(git.folder)) await git.run(['update-ref', '-d', ref]);
+  if (existsSync(git.folder)) await dropRef(git, ref);
   if (folder) await rm(folder, { recursive: true, force: true });
 }

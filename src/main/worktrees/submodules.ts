@@ -1,16 +1,21 @@
 import { existsSync, statSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { freeBranch } from '../../shared/worktree.ts';
 import { entriesOf, type Git } from '../git/git.ts';
-import { commitOf } from '../git/repository.ts';
+import { branchRef, commitOf } from '../git/repository.ts';
+import { listBranches } from './branches.ts';
+import { refusal } from './context.ts';
 import { statusOf } from './files.ts';
 import { sortIgnored } from './ignored.ts';
 
 const isCheckout = (folder: string): boolean => existsSync(join(folder, '.git'));
 
-async function submodulesOf(git: Git): Promise<{ path: string; commit: string }[]> {
-  return entriesOf(await git.run(['ls-files', '-z', '--stage'])).flatMap((entry) => {
-    const [, commit, path] = /^160000 (\w+) \d\t(.*)$/s.exec(entry) ?? [];
+/** Those of a commit, or else of the index. */
+async function submodulesOf(git: Git, of?: string): Promise<{ path: string; commit: string }[]> {
+  const args = of ? ['ls-tree', '-r', '-z', of] : ['ls-files', '-z', '--stage'];
+  return entriesOf(await git.run(args)).flatMap((entry) => {
+    const [, commit, path] = /^160000 (?:commit )?(\w+)(?: \d)?\t(.*)$/s.exec(entry) ?? [];
     return commit && path ? { path, commit } : [];
   });
 }
@@ -36,7 +41,9 @@ async function holdsWork(git: Git, elsewhere: string): Promise<boolean> {
   const { changed, ignored } = await statusOf(git);
   if (changed.length > 0 || (await sortIgnored(git.folder, ignored, elsewhere)).unique.length > 0)
     return true;
-  const unpushed = await git.run(['rev-list', '--all', '--not', '--remotes', '--tags']);
+  // A tag may have been made here. Only another checkout can tell it from one that came with the clone.
+  const own = isCheckout(elsewhere) ? ['--all'] : ['--exclude=refs/tags/*', '--all'];
+  const unpushed = await git.run(['rev-list', ...own, '--not', '--remotes']);
   if (unpushed) {
     if (!isCheckout(elsewhere)) return true;
     const found = await git.at(elsewhere).run(['cat-file', '--batch-check'], { input: `${unpushed}\n` });
@@ -69,4 +76,35 @@ export async function makeStandalone(original: Git, copy: string): Promise<void>
   await rm(pointer);
   await cp(gitDir, pointer, { recursive: true });
   await original.attempt(['config', '--file', join(pointer, 'config'), '--unset', 'core.worktree']);
+}
+
+/**
+ * A merge must not point a submodule at a commit that goes with the worktree. This finds such commits below `commit`,
+ * and returns the step that copies each to a branch in the submodule of `source`, and says so.
+ */
+export async function planSubmoduleCopies(
+  git: Git,
+  commit: string,
+  source: string,
+  branch: string,
+): Promise<(() => Promise<string>)[]> {
+  const steps = [];
+  for (const { path, commit: pointer } of await submodulesOf(git, commit)) {
+    const [own, lasting] = [git.at(join(git.folder, path)), git.at(join(source, path))];
+    if (!isCheckout(own.folder) || !(await commitOf(own, pointer))) continue;
+    steps.push(...(await planSubmoduleCopies(own, pointer, lasting.folder, branch)));
+    const isPushed = !(await own.run(['rev-list', '--max-count=1', pointer, '--not', '--remotes']));
+    if (isPushed || (isCheckout(lasting.folder) && (await commitOf(lasting, pointer)))) continue;
+    if (!isCheckout(lasting.folder))
+      throw refusal(
+        `The work points ${path} at a commit that only ${own.folder} has, so nothing was merged. Push it from there first.`,
+      );
+    steps.push(async () => {
+      const name = freeBranch(branch.replaceAll('/', '-'), await listBranches(lasting));
+      const quietly = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'];
+      await lasting.run(['fetch', ...quietly, own.folder, `${pointer}:${branchRef(name)}`]);
+      return `The work needs commits of a submodule that are not pushed. They are now the branch ${name} in ${lasting.folder}.`;
+    });
+  }
+  return steps;
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type {
   KnownBranch,
+  PurgedItem,
   Removal,
   RepoScript,
   RepoSummary,
@@ -82,4 +83,6 @@ export const worktreeOperations = {
   'worktree.restore': returns<WorktreeEntry>()(z.object({ saved: ref, skipScripts: off })),
   /** Deletes saved work for good. Refused to an agent. */
   'worktree.discardSaved': returns<SavedWork>()(z.object({ saved: ref })),
+  /** Old saved work, discards and failed merges. With `apply`, which is refused to an agent, they are deleted. */
+  'worktree.purge': returns<PurgedItem[]>()(z.object({ olderThanMs: z.number().min(0), apply: off })),
 };

@@ -11,6 +11,7 @@ const queries = () => import('../../worktrees/queries.ts');
 const branches = () => import('../../worktrees/known-branches.ts');
 const retire = () => import('../../worktrees/retire.ts');
 const restore = () => import('../../worktrees/restore.ts');
+const purge = () => import('../../worktrees/purge.ts');
 const provide = () => import('../../worktrees/provide.ts');
 
 /** A linked worktree, like a submodule, has a file where a main checkout has its git folder. */
@@ -57,6 +58,10 @@ export function worktreeHandlers(parts: EngineParts): Handlers<keyof typeof work
     'worktree.discardSaved': async ({ saved }, request) => {
       await refuseAgent(parts, request.caller, 'delete saved work');
       return (await restore()).discardSaved(parts, saved);
+    },
+    'worktree.purge': async (input, request) => {
+      if (input.apply) await refuseAgent(parts, request.caller, 'delete saved work');
+      return (await purge()).purge(parts, input);
     },
   };
 }

@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { MusterError } from '../../../shared/errors.ts';
 import { entriesOf, type Git } from '../../git/git.ts';
+import { keepRef, reviveLargeFiles } from '../../git/kept-refs.ts';
 import { commitTree, withIndexCopy, workingTree } from '../../git/snapshot.ts';
 import { emptyTree, readStatus } from './checkout-state.ts';
 
@@ -65,7 +66,7 @@ export async function discard(git: Git, asked: string[]): Promise<string> {
   refuseUnsaved(git, await entriesIn(git, tree, paths), paths);
   const saved = await commitTree(git, tree, parents, `Discarded ${JSON.stringify(paths)}`);
   const ref = `refs/muster/discarded/${new Date().toISOString().replace(/[:.]/g, '-')}`;
-  await git.run(['update-ref', ref, saved, '']);
+  await keepRef(git, ref, saved);
   await restore(git, paths, committed, committed);
   return ref;
 }
@@ -82,5 +83,6 @@ export async function undoDiscard(git: Git, ref: string): Promise<void> {
       `${edited} has changed since, and Undo would overwrite that. "git show ${ref}:${edited}" prints what was discarded.`,
     );
   refuseUnsaved(git, now, paths);
+  await reviveLargeFiles(git, ref);
   await restore(git, paths, ref, `${ref}^2`);
 }

@@ -1,9 +1,11 @@
-import { entriesOf, type Git } from '../../git/git.ts';
+import type { Git } from '../../git/git.ts';
 import { commitTree } from '../../git/snapshot.ts';
 import { forkPoint } from '../changes/changed-files.ts';
 import { readCheckout } from '../changes/checkout-state.ts';
 import { type Footprint, footprintOf, overlap } from './overlap.ts';
 import { conflictingFiles } from './trial-merge.ts';
+
+const FOLDER_MODE = '040000';
 
 /** A worktree's content, uncommitted work included. */
 export interface Work {
@@ -31,8 +33,13 @@ export async function readWork(git: Git, known?: Work): Promise<Work | undefined
 }
 
 async function changedBetween(git: Git, from: string, to: string): Promise<Footprint> {
-  const args = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to];
-  return footprintOf(from === to ? [] : entriesOf(await git.run(args)));
+  if (from === to) return footprintOf([]);
+  const changes = await git.run(['diff-tree', '-r', '-t', '-z', '--raw', '--no-renames', from, to]);
+  // A folder that is gone counts as a file: it may have been renamed, which conflicts with anything new in it.
+  const paths = [...changes.matchAll(/:\d+ (\d+) [^\0]*\0([^\0]*)\0/g)].flatMap(([, newMode, path = '']) =>
+    newMode === FOLDER_MODE ? [] : path,
+  );
+  return footprintOf(paths);
 }
 
 export async function blipOf(git: Git, work: Work, baseCommit: string | undefined): Promise<Blip> {
