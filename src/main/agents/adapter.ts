@@ -153,6 +153,8 @@ export interface Adapter {
   hasTakenPaste?(screen: Screen, text: string): boolean;
   /** Translates one payload from the spool. It is unvalidated JSON. */
   readHook?(payload: unknown): Signal[];
+  /** Given the same payload, puts right what would make the agent lose its own conversation. */
+  mendFiles?(payload: unknown): Promise<void>;
   /** Translates what the agent last wrote to its gauge file. It is unvalidated JSON. */
   readGauges?(payload: unknown): Gauges;
   /** Follows a status file or the like. Returns a function that stops it. */

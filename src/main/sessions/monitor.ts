@@ -113,7 +113,13 @@ export class Monitor {
     return this.#enqueue(async () => {
       if (this.#services.statuses.hasApplied(this.sessionId, hook.name)) return;
       this.#screen.noteHook();
-      await this.#applySignals('hook', this.adapter.readHook?.(hook.read()) ?? [], hook);
+      const payload = hook.read();
+      await this.adapter
+        .mendFiles?.(payload)
+        .catch((err) =>
+          this.#services.log.warn({ err, session: this.sessionId }, 'could not mend a transcript'),
+        );
+      await this.#applySignals('hook', this.adapter.readHook?.(payload) ?? [], hook);
     });
   }
 

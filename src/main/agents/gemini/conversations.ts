@@ -13,6 +13,11 @@ const SESSIONS = 'tmp/*/chats/session-*';
 
 const headerSchema = z.object({ sessionId: z.string(), startTime: z.string() });
 
+export function idInHeaderOf(records: unknown[]): string | undefined {
+  return headerSchema.safeParse(records.find((record) => headerSchema.safeParse(record).success)).data
+    ?.sessionId;
+}
+
 export const conversations: Conversations = {
   folderVariable: 'GEMINI_CLI_HOME',
   folder: (env) => join(env.GEMINI_CLI_HOME || (env.HOME ?? ''), '.gemini'),
@@ -22,7 +27,7 @@ export const conversations: Conversations = {
     for await (const name of glob(`${SESSIONS}-${id.slice(0, 8)}.jsonl`, { cwd: folder })) {
       const transcript = transcriptAt(join(folder, name));
       const { records } = await readRecords(transcript.path, 0).catch(() => ({ records: [] }));
-      if (headerSchema.safeParse(records[0]).data?.sessionId !== id) continue;
+      if (idInHeaderOf(records) !== id) continue;
       if (!(await transcript.isBlank?.())) return transcript;
       blank = transcript;
     }

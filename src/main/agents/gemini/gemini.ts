@@ -7,6 +7,7 @@ import { extension } from './extension.ts';
 import { readHook } from './hooks.ts';
 import { asPrompt, launch } from './launch.ts';
 import { mcp } from './mcp.ts';
+import { mendTranscript } from './mend-transcript.ts';
 import { outputRows, readScreen } from './screen.ts';
 import { textOnly } from './text-only.ts';
 import { readTitle } from './title.ts';
@@ -43,6 +44,7 @@ export const gemini: Adapter = {
   textOnly,
   asPrompt,
   readHook,
+  mendFiles: mendTranscript,
   readTitle,
   readScreen,
   outputRows,
