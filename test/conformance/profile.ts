@@ -18,6 +18,8 @@ export interface Profile {
   interrupt: string[];
   /** The keys that empty the input box, where an interrupted prompt returns to it. */
   clearDraft?: string[];
+  /** For an agent that does not always take a paste and an Enter: how its user gets a text submitted. */
+  submit?(agent: Subject, text: string): Promise<void>;
   /** Begins a new conversation, and resolves when the screen shows it. */
   clear(agent: Subject): Promise<void>;
   compactCommand: string;

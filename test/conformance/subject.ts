@@ -75,6 +75,7 @@ export class Subject {
 
   async type(text: string): Promise<void> {
     await this.look();
+    if (this.profile.submit) return this.profile.submit(this, text);
     await this.sandbox.call('session.press', { session: this.title, paste: text, keys: ['\r'] });
   }
 

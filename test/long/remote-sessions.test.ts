@@ -30,6 +30,15 @@ const send = (text) => sandbox.call('message.send', { session: 'lab:api', text }
 const dialog = () => ui.page.getByRole('dialog');
 const shot = (name) => ui.page.screenshot({ path: `test-results/remote-${name}.png` });
 
+async function fillForm(folder, task) {
+  await ui.button('New session').first().click();
+  await dialog().getByLabel('Machine').selectOption('lab');
+  await dialog().getByRole('radio', { name: 'stand-in' }).check();
+  await dialog().getByLabel('Folder').fill(folder);
+  await dialog().getByLabel('Task').fill(task);
+  await dialog().getByLabel('Own worktree').check();
+}
+
 test('an ask gets its answer once, over a link that drops in mid-turn', async () => {
   const release = join(lab.root, 'answer');
   const asking = sandbox.muster(['ask', 'lab:api', `Well?; work until ${release}; say Forty-two`]);
@@ -94,12 +103,7 @@ test("a host's setup script is shown for consent, and runs there", async () => {
   mkdirSync(join(project, '.muster'));
   writeFileSync(join(project, '.muster', 'worktree-setup.sh'), `touch ${lab.root}/was-set-up\n`);
   await ui.choose(ui.row('here'), 'Open to the right');
-  await ui.button('New session').first().click();
-  await dialog().getByLabel('Machine').selectOption('lab');
-  await dialog().getByRole('radio', { name: 'stand-in' }).check();
-  await dialog().getByLabel('Folder').fill('~/app');
-  await dialog().getByLabel('Task').fill('say Hello');
-  await dialog().getByLabel('Own worktree').check();
+  await fillForm('~/app', 'say Hello');
   expect(await axeViolations(ui.app)).toEqual([]);
   await ui.button('Start session').click();
   await dialog()
@@ -109,6 +113,25 @@ test("a host's setup script is shown for consent, and runs there", async () => {
     .getByRole('button', { name: /^Allow/ })
     .click();
   await expect.poll(() => existsSync(join(lab.root, 'was-set-up'))).toBe(true);
+  // The script can run before the host has answered, and until then the form hides the sidebar from a reader.
+  await dialog().waitFor({ state: 'detached' });
+});
+
+test('a form whose answer is lost with the link waits for it, and makes one session', async () => {
+  const [reached, go] = [join(lab.root, 'reached'), join(lab.root, 'go')];
+  const hook = `#!/bin/sh\ntouch ${reached}; until [ -e ${go} ]; do sleep 0.05; done\n`;
+  writeFileSync(join(lab.project('web'), '.git/hooks/post-checkout'), hook, { mode: 0o755 });
+  await fillForm('~/web', 'say Lost answer');
+  await ui.button('Start session').click();
+  await expect.poll(() => existsSync(reached)).toBe(true);
+  host.cut();
+  writeFileSync(go, '');
+  await expect.poll(() => times('Lost answer')).toBe(1);
+  expect([await dialog().count(), await ui.row('lab').count()]).toEqual([1, 0]);
+  host.restore();
+  await dialog().waitFor({ state: 'detached' });
+  const sessions = await lab.call('session.list', {});
+  expect(sessions.filter(({ path }) => path.includes('/web'))).toHaveLength(1);
 });
 
 test('a queued message whose session has stopped meanwhile comes back to the inbox', async () => {
