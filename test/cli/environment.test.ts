@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testSandbox } from '../rig/test-sandbox.ts';
 import { hostConfig, HOSTS, isRunning, launch, titles, untilPaneShows, untilWritten } from './helpers.ts';
@@ -14,27 +14,37 @@ async function environmentOf(sandbox, title, command = DUMP) {
   return Object.fromEntries(lines.map((line) => line.split(/=(.*)/, 2)));
 }
 
-test('an agent and its node are found where only .zshrc puts them, and a configured path wins', async () => {
-  const sandbox = testSandbox({ env: { SHELL: 'zsh' } });
-  const managed = join(sandbox.home, '.versions', 'bin');
-  mkdirSync(managed, { recursive: true });
-  symlinkSync(process.env.MUSTER_TEST_NODE, join(managed, 'managed-node'));
-  const agent =
-    '#!/usr/bin/env managed-node\nconsole.log("from the version manager"); setInterval(() => {}, 1000);';
-  writeFileSync(join(managed, 'claude'), agent, { mode: 0o755 });
-  writeFileSync(
-    join(sandbox.home, '.zshrc'),
-    'echo "Welcome, A=1"\nread answer\npath=(~/.versions/bin $path)\n',
-  );
-  await launch(sandbox, 'found', 'claude');
-  await untilPaneShows(sandbox, 'found', 'from the version manager');
+test.for([
+  ['zsh', '.zshrc', 'read answer\npath=(~/.versions/bin $path)'],
+  ['fish', '.config/fish/config.fish', 'status is-interactive; and set -x PATH ~/.versions/bin $PATH'],
+])(
+  'an agent and its node are found where only %s’s %s puts them, and a configured path wins',
+  async ([SHELL, file, lines]) => {
+    const sandbox = testSandbox({ env: { SHELL } });
+    const managed = join(sandbox.home, '.versions', 'bin');
+    mkdirSync(managed, { recursive: true });
+    symlinkSync(process.env.MUSTER_TEST_NODE, join(managed, 'managed-node'));
+    const agent =
+      '#!/usr/bin/env managed-node\nconsole.log("from the version manager"); setInterval(() => {}, 1000);';
+    writeFileSync(join(managed, 'claude'), agent, { mode: 0o755 });
+    // Without the last two, fish would start a long job that makes completions.
+    for (const folder of [
+      dirname(file),
+      '.local/share/fish/generated_completions',
+      '.cache/fish/generated_completions',
+    ])
+      mkdirSync(join(sandbox.home, folder), { recursive: true });
+    writeFileSync(join(sandbox.home, file), `echo "Welcome, A=1"\n${lines}\n`);
+    await launch(sandbox, 'found', 'claude');
+    await untilPaneShows(sandbox, 'found', 'from the version manager');
 
-  sandbox.writeConfig(
-    `[claude]\ncommand = "${sandbox.script('pinned', 'echo from the config; exec sleep 600')}"\n`,
-  );
-  await launch(sandbox, 'pinned', 'claude');
-  await untilPaneShows(sandbox, 'pinned', 'from the config');
-});
+    sandbox.writeConfig(
+      `[claude]\ncommand = "${sandbox.script('pinned', 'echo from the config; exec sleep 600')}"\n`,
+    );
+    await launch(sandbox, 'pinned', 'claude');
+    await untilPaneShows(sandbox, 'pinned', 'from the config');
+  },
+);
 
 test('a startup file that hangs holds up no listing, is killed, and is named in a warning', async () => {
   const sandbox = testSandbox();

@@ -43,14 +43,18 @@ describe.each(HOSTS)('on %s', (host) => {
     expect(await pane(sandbox, 'chatty')).toBe(shell(sandbox, 'seq 401 500'));
   });
 
-  test('stopping a dead session leaves one with a similar title alone', async () => {
+  test('stopping or sending to a dead session leaves one with a similar title alone', async () => {
     await launch(sandbox, 'api', 'false');
     await launch(sandbox, 'api-2', sleeper('api-2'));
     await untilState('api', 'failed');
+    const send = async () => (await sandbox.muster(['session', 'send', 'api', 'misdirected'])).code;
+    expect(await send()).toBe(1);
     await sandbox.muster(['session', 'stop', 'api']);
     await json('remove', 'api');
+    expect(await send()).toBe(2);
     expect((await sandbox.muster(['session', 'stop', 'api'])).code).toBe(2);
     expect(isRunning(await pidIn('api-2'))).toBe(true);
+    expect(await pane(sandbox, 'api-2')).not.toContain('misdirected');
   });
 
   test("stop ends every process of the session before it returns, and no other session's", async () => {

@@ -137,6 +137,14 @@ test.each([
   ]);
 });
 
+test('a file that cannot be read is named and left as it is', async () => {
+  const { id: session, file } = await project('unreadable');
+  // Unlike a mode of 000, this stops root too.
+  symlinkSync(file, file);
+  await expect(sandbox.call('mcp.attach', { session, name: 'demo' })).rejects.toThrow(file);
+  expect(lstatSync(file).isSymbolicLink()).toBe(true);
+});
+
 test('a file keeps its byte order mark, its CRLF and its comments', async () => {
   const saved = `\ufeff${HAND_WRITTEN.replace(']}\n', ']}, // mine\n').replaceAll('\n', '\r\n')}`;
   const { id: session, read } = await project('windows', saved);

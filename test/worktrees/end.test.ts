@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { enginePid, refusal, titles, untilWritten } from '../cli/helpers.ts';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
 import { inRepositories, read } from './helpers.ts';
@@ -26,7 +26,7 @@ test('work outlives its session, is refused, is saved when forced, and comes bac
   );
   const look = 'git diff --cached; git log --oneline; ls; cat README.md hidden né* .env nested/file';
   const before = sh(path, look).replace('node_modules\n', '');
-  await json('session', 'start', 'saved');
+  for (const verb of ['start', 'stop', 'start']) await json('session', verb, 'saved');
   await json('remove', 'saved', '--force');
   await json('shutdown');
 
@@ -150,6 +150,17 @@ test('it stops where git cannot vouch for the folder, or the folder has changed'
   sh(root, `git worktree unlock ${path}; rm ${path}/.git`);
   expect(await wt('remove', 'unsure', '--force')).toEqual(refusal('git does not know'));
   expect(sh(path, 'cat .env; ls')).toBe('late\nREADME.md\nappeared');
+});
+
+test('a folder that git fails to remove is not deleted in any other way', async () => {
+  const path = await add(repo('stuck'), 'stuck');
+  const fails = `case "$*" in *'worktree remove'*/stuck) echo 'fatal: Device or resource busy' >&2; exit 128; esac`;
+  sandbox.script('git', `${fails}; exec ${sh(path, 'command -v git')} "$@"`);
+  onTestFinished(() => rmSync(join(sandbox.bin, 'git')));
+  await json('shutdown');
+  expect(await wt('remove', 'stuck', '--force')).toEqual(refusal('Device or resource busy'));
+  expect(sh(path, 'git branch --show-current; ls')).toBe('stuck\nREADME.md');
+  expect(await titles(sandbox)).toContain('stuck');
 });
 
 test('a submodule is checked out without its remote, and work inside it is kept', async () => {
@@ -346,7 +357,12 @@ test('looking at a worktree never makes a commit fail', async () => {
   const commits =
     'for n in $(seq 200); do echo $n > file; git add file && git commit -qm $n || break; done; echo $n > ~/commits';
   await json('launch', path, '-t', 'committer', '-c', commits);
-  while (!existsSync(join(sandbox.home, 'commits'))) await call('worktree.inspect', { target: 'locks' });
+  while (!existsSync(join(sandbox.home, 'commits'))) {
+    await Promise.all([
+      call('worktree.inspect', { target: 'locks' }),
+      call('changes.list', { session: 'locks', scope: 'uncommitted' }),
+    ]);
+  }
   expect(sh(path, 'git rev-list --count main..')).toBe('200');
 });
 
