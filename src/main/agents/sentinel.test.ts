@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { runs } from '../../../test/fuzz/arbitraries.ts';
 import { DONE_MARKER, findCompletion, withDoneInstruction, withoutDoneLines } from './sentinel.ts';
 
 test.each([
@@ -43,5 +44,5 @@ test('a DONE line is found whatever stands around it, and is all that is removed
       expect(withoutDoneLines(reply)).toBe([...above, ...below].join('\n'));
     },
   );
-  fc.assert(property, { seed: 1 });
+  fc.assert(property, runs(100));
 });

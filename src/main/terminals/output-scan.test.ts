@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { runs } from '../../../test/fuzz/arbitraries.ts';
 import { cutsOf, inPieces } from '../../../test/terminals/pieces.ts';
 import { scanOutput } from './output-scan.ts';
 
@@ -22,7 +23,7 @@ test('each status sequence and title is reported once, however the output is cut
         sequences.map(({ code, payload }) => [code === 7501 ? 'status' : 'title', payload]),
       );
     }),
-    { seed: 1 },
+    runs(100),
   );
 });
 

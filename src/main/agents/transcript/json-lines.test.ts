@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
+import { runs } from '../../../../test/fuzz/arbitraries.ts';
 import { endOfRecords, readRecords, recordsFromEnd } from './json-lines.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'muster-lines-'));
@@ -55,7 +56,7 @@ test('a file that grows in arbitrary pieces gives each record once, forwards and
       expect(seen).toEqual(records);
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 15 });
+  await fc.assert(property, runs(15));
 });
 
 test('the last record of a huge file is read without the rest', async () => {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { runs } from '../../../../test/fuzz/arbitraries.ts';
 import { cutsOf, inPieces } from '../../../../test/terminals/pieces.ts';
 import { parseFrames, sendFrame } from './protocol.ts';
 
@@ -16,6 +17,6 @@ test('frames arrive whole, however the stream is cut', () => {
       );
       expect(seen).toEqual(frames);
     }),
-    { seed: 1 },
+    runs(100),
   );
 });

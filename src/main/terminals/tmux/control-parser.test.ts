@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { runs } from '../../../../test/fuzz/arbitraries.ts';
 import { cutsOf, inPieces } from '../../../../test/terminals/pieces.ts';
 import { parseControl } from './control-parser.ts';
 
@@ -44,6 +45,6 @@ test('replies, output and notices come out as they went in, however the stream i
       inPieces(Buffer.concat(events.map(encode)), cuts).forEach(parse);
       expect(seen).toEqual(events.map((item) => ({ ...item, extended: undefined })));
     }),
-    { seed: 1 },
+    runs(100),
   );
 });
