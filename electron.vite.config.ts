@@ -1,6 +1,7 @@
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { terminalSymbols } from './scripts/lib/terminal-symbols.mjs';
 
 export default defineConfig({
   main: {
@@ -23,7 +24,7 @@ export default defineConfig({
   },
   // The first bundle holds React and xterm.js, both of which the launch needs.
   renderer: {
-    plugins: [react(), tailwindcss()],
+    plugins: [react(), tailwindcss(), terminalSymbols()],
     worker: { format: 'es' },
     build: { minify: true, chunkSizeWarningLimit: 800 },
   },

@@ -29,6 +29,9 @@ export class Muster {
     writeFileSync(join(folder, 'window.json'), JSON.stringify({ width: 1440, height: 900 }));
   }
 
+  extra(e) {
+    Object.assign(this.#env, e);
+  } /*MK*/
   /** Adds lines to config.toml. */
   configure(toml: string): void {
     appendFileSync(this.sandbox.paths.config, toml);

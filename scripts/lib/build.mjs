@@ -4,7 +4,7 @@ import { writeCliCodeCache } from './code-cache.mjs';
 import { ensurePackages } from './packages.mjs';
 import { root, say } from './shell.mjs';
 
-const INPUTS = ['src', 'resources', 'package-lock.json', 'electron.vite.config.ts', 'scripts/lib/build.mjs'];
+const INPUTS = ['src', 'resources', 'package-lock.json', 'electron.vite.config.ts', 'scripts/lib'];
 const stamp = join(root, 'out', 'built');
 
 /** Programs built as one file each: the CLI and the MCP server so that they start fast, the hosts so that they can be copied. */

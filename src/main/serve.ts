@@ -3,6 +3,7 @@ import { CANNOT_START } from '../client/headless.ts';
 import { homePaths } from '../client/home.ts';
 import { messageOf } from '../shared/errors.ts';
 import { startEngine } from './engine/start.ts';
+import { takeHome } from './engine/take-home.ts';
 import { outliveLogin } from './system/logout.ts';
 
 const IDLE_EXIT_MS = 10 * 60_000;
@@ -13,13 +14,15 @@ async function serve(): Promise<void> {
   const stays = process.argv.includes('--stay');
   // The parent is the supervisor. An engine in the foreground belongs to its terminal or its service.
   if (!stays) await outliveLogin('engine', [process.ppid, process.pid]);
+  const lock = await takeHome(paths, false);
+  if (!lock) process.exit(0);
   const engine = await startEngine({
     paths,
+    lock,
     openStore: async ({ cwd, name }) =>
       new (await import('conf')).default({ cwd, configName: name, configFileMode: 0o600 }),
     onClosed: () => process.exit(0),
   });
-  if (!engine) process.exit(0);
 
   const exit = (): void => void engine.close().then(() => process.exit(0));
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, exit);

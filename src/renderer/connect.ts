@@ -1,6 +1,6 @@
 import { call, desktop } from './bridge.ts';
 import { followKeySettings, useKeymap } from './features/commands/bindings.ts';
-import { noteRecent } from './features/commands/recent.ts';
+import { noteRecent, restoreRecent } from './features/commands/recent.ts';
 import { invoke, listenForShortcuts, nativeMenu } from './features/commands/run.ts';
 import { COMMANDS } from './features/commands/table.ts';
 import { chime } from './features/inbox/chime.ts';
@@ -14,6 +14,7 @@ import { watchFolderDrops } from './features/sessions/folder-drop.tsx';
 import { followOutline } from './features/sidebar/outline.ts';
 import { sessionKey } from './features/sidebar/rows.ts';
 import { setCursor } from './features/sidebar/store.ts';
+import { afterLaunch } from './features/workspace/after-launch.ts';
 import { followWorkspace } from './features/workspace/follow.ts';
 import { getSession, setWorkspace } from './features/workspace/store.ts';
 
@@ -62,4 +63,5 @@ export async function connect(): Promise<void> {
   const sendMenu = (): void => attempt(desktop('ready', { menu: nativeMenu() }));
   sendMenu();
   useKeymap.subscribe(sendMenu);
+  attempt(afterLaunch().then(restoreRecent));
 }

@@ -3,10 +3,11 @@ import { mkdirSync } from 'node:fs';
 import { enableCompileCache, flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { app, dialog, Menu, nativeTheme } from 'electron';
+import { app, dialog, Menu, nativeTheme, protocol } from 'electron';
 import type { HomePaths } from '../../client/home.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Engine } from '../engine/engine-api.ts';
+import { type HomeLock, takeHome } from '../engine/take-home.ts';
 import { leaveAppImage } from './app-image.ts';
 import { HIDDEN_FLAG } from './autostart-entry.ts';
 import { serveBridge } from './bridge.ts';
@@ -40,18 +41,23 @@ function wasStartedAtLogin(): boolean {
     : process.argv.includes(HIDDEN_FLAG);
 }
 
-/** Ends the process, and never resolves, if another app keeps this home. */
-async function openEngine(paths: HomePaths, window: MainWindow): Promise<Engine> {
-  // Loaded only now, so that the renderer's process starts meanwhile.
-  const { startEngine } = await import('../engine/start.ts');
-  const engine = await startEngine({
+/** Ends the process, and never resolves, if another app keeps this home. That app has then shown its window. */
+async function openEngine(
+  paths: HomePaths,
+  taking: Promise<HomeLock | undefined>,
+  window: MainWindow,
+): Promise<Engine> {
+  const loading = window.scriptSent().then(() => import('../engine/start.ts'));
+  const [lock, { startEngine }] = await Promise.all([taking, loading]);
+  if (!lock) return new Promise(() => app.exit());
+  return startEngine({
     paths,
+    lock,
     openStore: async (location) =>
       new (await import('electron-store')).default({ ...location, configFileMode: 0o600 }),
     desktop: window,
     onClosed: () => app.exit(),
   });
-  return engine ?? new Promise(() => app.exit());
 }
 
 export async function runApp(paths: HomePaths): Promise<void> {
@@ -59,6 +65,8 @@ export async function runApp(paths: HomePaths): Promise<void> {
   const dataFolder = join(paths.root, 'desktop');
   keepDataIn(dataFolder, paths);
   enableCompileCache(join(dataFolder, 'code-cache'));
+  // Chromium otherwise keeps compiled code only for pages from the web.
+  protocol.registerSchemesAsPrivileged([{ scheme: 'file', privileges: { standard: true, codeCache: true } }]);
   lockDownPages();
   avoidBrokenGpu();
   // Electron's default menu takes time to build, and takes Ctrl+W, Ctrl+R and others from the terminal.
@@ -66,8 +74,10 @@ export async function runApp(paths: HomePaths): Promise<void> {
   await app.whenReady();
 
   app.once('before-quit', () => (isQuitting = true));
+  // An engine without a window closes while the window's process starts.
+  const taking = takeHome(paths, true);
   const window = new MainWindow(join(dataFolder, 'window.json'));
-  const starting = openEngine(paths, window);
+  const starting = openEngine(paths, taking, window);
   handleQuit(starting, window, paths);
   const pageReady = once(window, 'ready');
 

@@ -12,6 +12,8 @@ import { MIN_SIZE, rememberedSize, rememberSize } from './window-size.ts';
 const RELOAD_INTERVAL_MS = 5000;
 /** How long a page that hangs can hold up Quit. */
 const UNLOAD_WAIT_MS = 2000;
+/** How long a page that does not load can hold up the engine. */
+const SCRIPT_WAIT_MS = 1000;
 
 const backgroundColor = (): string => (nativeTheme.shouldUseDarkColors ? '#17181c' : '#f6f6f7');
 
@@ -45,6 +47,7 @@ export class MainWindow extends EventEmitter<{ ready: []; watch: [sessionId: str
         sandbox: true,
         contextIsolation: true,
         spellcheck: false,
+        v8CacheOptions: 'bypassHeatCheck',
       },
     });
     this.native = native;
@@ -61,6 +64,14 @@ export class MainWindow extends EventEmitter<{ ready: []; watch: [sessionId: str
       this.#hide();
     });
     native.webContents.on('render-process-gone', () => this.#recover());
+  }
+
+  /** Until then the page needs the main thread at every step, and from then on it is busy by itself. */
+  async scriptSent(): Promise<void> {
+    const { webRequest } = this.native.webContents.session;
+    const sent = new Promise((resolve) => webRequest.onCompleted({ urls: ['file:///*.js'] }, resolve));
+    await Promise.race([sent, pause(SCRIPT_WAIT_MS)]);
+    webRequest.onCompleted(null);
   }
 
   /** Brings the window to the front, and in it the session's pane. */

@@ -3,7 +3,6 @@ import { DEFAULT_PROFILE } from '../../shared/profile.ts';
 import type { OpenStore } from '../registry/registry.ts';
 import { installLauncher } from '../sessions/own-command.ts';
 import { loginPartOf } from '../system/environment.ts';
-import { ensurePrivateFolder } from '../system/files.ts';
 import { openLog } from '../system/log.ts';
 import type { DesktopShell, Engine } from './engine-api.ts';
 import { openSharedParts } from './parts.ts';
@@ -11,11 +10,13 @@ import { Profiles } from './profiles.ts';
 import { type RunningProfile, runProfile } from './run-profile.ts';
 import { ShownProfile } from './shown-profile.ts';
 import { listen } from './socket-server.ts';
-import { takeHome } from './take-home.ts';
+import type { HomeLock } from './take-home.ts';
 import { withRemotes } from './with-remotes.ts';
 
 export interface EngineOptions {
   paths: HomePaths;
+  /** Released as the engine closes. */
+  lock: HomeLock;
   /** electron-store in the app; its base class, conf, without a window. Called at the first write. */
   openStore: OpenStore;
   /** Given by the app. Without it the engine is headless, and yields to an opening app. */
@@ -27,19 +28,13 @@ export interface EngineOptions {
 /** What is about the whole home works even if the request names a profile that is not there. */
 const HOME_WIDE = /^(profile\..*|engine\.(shutdown|handOver))$/;
 
-/** Resolves to null when another engine keeps the home. A second app has then shown the first one's window. */
 export async function startEngine({
   paths,
+  lock,
   openStore,
   desktop,
   onClosed,
-}: EngineOptions): Promise<Engine | null> {
-  for (const folder of [paths.root, paths.sockets, paths.logs, paths.runtime]) {
-    ensurePrivateFolder(folder);
-  }
-  const lock = await takeHome(paths, !!desktop);
-  if (!lock) return null;
-
+}: EngineOptions): Promise<Engine> {
   const { log, close: closeLog } = openLog(paths.logs);
   process.on('uncaughtExceptionMonitor', (err) => log.error({ err }, 'uncaught exception'));
   process.on('unhandledRejection', (err) => log.error({ err }, 'unhandled rejection'));
@@ -83,7 +78,7 @@ export async function startEngine({
       await server.close();
       log.info('engine closed');
       await closeLog();
-      lock?.release();
+      lock.release();
     })());
   }
 

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { LiveAgent } from '../../../shared/live-agent.ts';
 import { call } from '../../bridge.ts';
+import { afterLaunch } from '../workspace/after-launch.ts';
 
 const LOOK_EVERY_MILLISECONDS = 5000;
 
@@ -14,6 +15,7 @@ interface OutsideState {
 export const useOutside = create<OutsideState>(() => ({ agents: [], open: true, pending: {} }));
 
 async function refresh(): Promise<void> {
+  await afterLaunch();
   // The list stays as it was until the next look, which is better than a toast every few seconds.
   const agents = await call('agent.list', { outside: true }).catch(() => undefined);
   if (agents && JSON.stringify(agents) !== JSON.stringify(useOutside.getState().agents)) {

@@ -1,3 +1,4 @@
+import { DEFAULT_TERMINAL } from '../../../shared/terminal-settings.ts';
 import type { Appearance } from './appearance.ts';
 import { Emulator } from './emulator.ts';
 
@@ -14,6 +15,7 @@ interface Kept {
 
 /** Emulators that no pane uses, oldest first. */
 const kept: Kept[] = [];
+let hasMadeOne = false;
 
 function leavePage(): void {
   for (const { emulator } of kept.splice(0, kept.length - MAX_KEPT)) emulator.dispose();
@@ -28,6 +30,7 @@ function leavePage(): void {
  * It keeps its measurements, style sheets, focus and WebGL context, which are most of what a switch would cost.
  */
 export function takeEmulator(parent: HTMLElement, key: string | undefined, appearance: Appearance): Emulator {
+  hasMadeOne = true;
   const found =
     kept.find((entry) => entry.isBeingRead && entry.key === key) ??
     kept.findLast((entry) => !entry.isBeingRead);
@@ -37,6 +40,13 @@ export function takeEmulator(parent: HTMLElement, key: string | undefined, appea
   emulator.moveTo(parent);
   if (key === undefined || found.key !== key) emulator.wipe();
   return emulator;
+}
+
+/** Makes the first emulator while the window still waits for the engine. */
+export function keepSpareEmulator(): void {
+  if (hasMadeOne) return;
+  const appearance = { settings: DEFAULT_TERMINAL, dark: matchMedia('(prefers-color-scheme: dark)').matches };
+  putAway(takeEmulator(document.body, undefined, appearance), undefined);
 }
 
 export function putAway(emulator: Emulator, key: string | undefined): void {

@@ -1,6 +1,7 @@
 import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
+import 'virtual:terminal-symbols.css';
 import { MAX_SIZE, MIN_SIZE, type PortSize, RESET } from '../../../shared/terminal-port.ts';
 import type { TerminalSettings } from '../../../shared/terminal-settings.ts';
 import { applyUnicodeWidths } from '../../../shared/unicode-widths.ts';

@@ -1,11 +1,14 @@
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Appearance } from './appearance.ts';
-import { putAway, takeEmulator } from './emulator-pool.ts';
+import { keepSpareEmulator, putAway, takeEmulator } from './emulator-pool.ts';
 import { type Emulator, emulatorsReady } from './emulator.ts';
 
 let isReady = false;
-void emulatorsReady.then(() => (isReady = true));
+void emulatorsReady.then(() => {
+  isReady = true;
+  keepSpareEmulator();
+});
 
 /** An emulator in the container. One with a key keeps its place in the history for a while, until that key returns. */
 export function useEmulator(
