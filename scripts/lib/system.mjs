@@ -92,8 +92,10 @@ export function ensureTestPrograms() {
   if (process.platform !== 'linux') return;
   const missing = Object.keys(TEST_PROGRAMS).filter((program) => !isInstalled(program));
   const hasEmoji = output('fc-list').includes('Emoji');
+  const hasCjk = output('fc-list', ':lang=zh') !== '';
   install([
     ...missing.map((program) => TEST_PROGRAMS[program]),
     ...(hasEmoji ? [] : ['fonts-noto-color-emoji']),
+    ...(hasCjk ? [] : ['fonts-wqy-microhei']),
   ]);
 }

@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
-import { createConnection, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { messageOf, MusterError } from '../shared/errors.ts';
+import { connectIfListening } from './connect.ts';
 import type { HomePaths } from './home.ts';
 
 /** Long enough for a cold start on a machine that is swapping. */
@@ -47,18 +48,13 @@ export function assertOwnFolder(paths: HomePaths): void {
 }
 
 /** Resolves to undefined when no engine listens. */
-export function openSocket(paths: HomePaths): Promise<Socket | undefined> {
-  return new Promise((resolve, reject) => {
-    assertOwnFolder(paths);
-    const socket = createConnection(paths.engineSocket, () => resolve(socket));
-    // A later error is followed by 'close', which the socket's owner handles.
-    socket.on('error', ({ code, message }: NodeJS.ErrnoException) => {
-      if (['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EAGAIN'].includes(code ?? '')) resolve(undefined);
-      else {
-        const next = code === 'EPERM' ? " Inside an agent's sandbox, use the muster MCP tools." : '';
-        reject(new MusterError('ENGINE_UNAVAILABLE', `Cannot reach the engine: ${message}.${next}`));
-      }
-    });
+export async function openSocket(paths: HomePaths): Promise<Socket | undefined> {
+  assertOwnFolder(paths);
+  return connectIfListening(paths.engineSocket).catch(({ code, message }: NodeJS.ErrnoException) => {
+    // Its queue is full.
+    if (code === 'EAGAIN') return undefined;
+    const next = code === 'EPERM' ? " Inside an agent's sandbox, use the muster MCP tools." : '';
+    throw new MusterError('ENGINE_UNAVAILABLE', `Cannot reach the engine: ${message}.${next}`);
   });
 }
 

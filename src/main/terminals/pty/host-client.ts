@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { REPLY_DEADLINE_MS } from '../errors.ts';
-import { connectIfListening } from '../socket.ts';
+import { connectIfListening } from '../../../client/connect.ts';
 import {
   type FromHost,
   type HostEvent,

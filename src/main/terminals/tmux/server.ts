@@ -8,7 +8,7 @@ import writeFileAtomic from 'write-file-atomic';
 import config from '../../../../resources/tmux.conf?raw';
 import paneScript from '../../../../resources/tmux-pane.sh?raw';
 import { DEFAULT_COLOURS } from '../../../shared/terminal-port.ts';
-import { connectIfListening } from '../socket.ts';
+import { connectIfListening } from '../../../client/connect.ts';
 import { commandLine, setColours } from './commands.ts';
 import { type ClientEvents, ControlClient, type TmuxAddress } from './control-client.ts';
 import { signalProcess } from './signal.ts';

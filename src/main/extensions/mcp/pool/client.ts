@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
-import { connectIfListening } from '../../../terminals/socket.ts';
+import { connectIfListening } from '../../../../client/connect.ts';
 import type { PoolAddress } from './install.ts';
 import { JOIN, type ServerSpec } from './protocol.ts';
 

@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import { messageOf, MusterError } from '../../../../shared/errors.ts';
 import type { PooledProcess } from '../../../../shared/mcp.ts';
 import type { Services } from '../../../sessions/services.ts';
-import { connectIfListening } from '../../../terminals/socket.ts';
+import { connectIfListening } from '../../../../client/connect.ts';
 import { isPooled, requirePoolable, requireServer } from '../catalogue.ts';
 import { pooledSpec } from '../launchers.ts';
 import { resolveServer } from '../resolve.ts';

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { connectIfListening } from './socket.ts';
+import { connectIfListening } from './connect.ts';
 
 async function listening() {
   const folder = mkdtempSync(join(tmpdir(), 'muster-socket-'));
