@@ -1,11 +1,13 @@
-// Usage: run.mjs [--desktop] SCRIPT.ts [ARGUMENT...]; --desktop also installs a virtual desktop and the agent CLIs.
+// Usage: run.mjs [--desktop] SCRIPT.ts [ARGUMENT...]; --desktop also installs a virtual desktop and the agent CLIs,
+// and runs the script offline.
 import { ensureBuilt } from './lib/build.mjs';
 import { ensurePackages } from './lib/packages.mjs';
 import { runAsNode } from './lib/run-as-node.mjs';
 import { ensureTestPrograms } from './lib/system.mjs';
 
 const args = process.argv.slice(2);
-if (args[0] === '--desktop') {
+const hasDesktop = args[0] === '--desktop';
+if (hasDesktop) {
   args.shift();
   ensureTestPrograms();
   ensurePackages('test/clis');
@@ -13,4 +15,4 @@ if (args[0] === '--desktop') {
 await ensureBuilt();
 // Ctrl+C reaches the script too. Wait while it cleans up.
 process.on('SIGINT', () => {});
-runAsNode(args);
+runAsNode(args, { offline: hasDesktop });

@@ -1,5 +1,4 @@
 // Usage: test.mjs [--long | --installs] [VITEST ARGUMENT...]
-import { spawnSync } from 'node:child_process';
 import { ensureBuilt } from './lib/build.mjs';
 import { makeInstalls } from './lib/installs.mjs';
 import { ensurePackages } from './lib/packages.mjs';
@@ -14,11 +13,7 @@ await ensureBuilt();
 ensurePackages('test/clis');
 const installs = suite === 'installs' ? makeInstalls() : '';
 
-// Where the system allows it, the tests and the agents they start can reach nothing but loopback.
-const offline = ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
-const canIsolate = spawnSync(offline[0], [...offline.slice(1), 'true']).status === 0;
-
 runAsNode(['node_modules/vitest/vitest.mjs', 'run', ...args], {
   env: { MUSTER_TEST_SUITE: suite, MUSTER_TEST_INSTALLS: installs },
-  prefix: canIsolate ? offline : [],
+  offline: true,
 });

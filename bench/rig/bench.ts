@@ -4,11 +4,15 @@ import { join } from 'node:path';
 import { build } from 'vite';
 import { startDesktop } from '../../test/rig/desktop.ts';
 import type { Tray } from '../../test/rig/desktop/tray.ts';
+import type { BuiltPeer } from '../peers/index.ts';
 import { BareTmux } from './bare-tmux.ts';
 import { Muster } from './muster.ts';
+import type { Product } from './product.ts';
 import { writePrograms } from './programs.ts';
-import type { Row } from './report.ts';
-import { openWindow, type Window } from './window.ts';
+import type { Figure, Row } from './report.ts';
+import { openWindow, type Window, WINDOW_SIZE } from './window.ts';
+
+const TITLE_BAR_PIXELS = 19;
 
 export type Host = 'tmux' | 'pty';
 
@@ -25,8 +29,12 @@ export interface Subjects {
 
 export type Workload = (subjects: Subjects) => Promise<Row[]>;
 
+/** The part of a workload that is the same for Muster and for a peer. */
+export type Measure = (product: Product) => AsyncIterable<Figure>;
+
 export interface Bench {
   run(workload: Workload, host: Host): Promise<Row[]>;
+  runPeer(measure: Measure, peer: BuiltPeer): AsyncIterable<Figure>;
   stop(): Promise<void>;
 }
 
@@ -57,6 +65,16 @@ export async function createBench(scale: number): Promise<Bench> {
       return workload({ muster, tmux, tray: desktop.tray, scale, withAnotherMuster, withBlankApp }).finally(
         () => Promise.all([muster.stop(), tmux.stop()]),
       );
+    },
+    async *runPeer(measure, peer) {
+      // Orca fills the screen.
+      const screen = await startDesktop({ ...WINDOW_SIZE, height: WINDOW_SIZE.height + TITLE_BAR_PIXELS });
+      const product = peer.create({ programs: folder, desktopEnv: screen.env });
+      try {
+        yield* measure(product);
+      } finally {
+        await product.stop().finally(screen.stop);
+      }
     },
     async stop() {
       await desktop.stop();

@@ -4,29 +4,47 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Input } from '../../src/shared/contract.ts';
 import { until } from '../../test/rig/desktop.ts';
 import { createSandbox, type Sandbox } from '../../test/rig/sandbox.ts';
-import { installProbes, type Probes } from './probes.ts';
-import type { Program } from './programs.ts';
-import { countCpu, processesOf } from './usage.ts';
-import { openWindow, type Window } from './window.ts';
+import { clickMs, type Hooks, installProbes } from './probes.ts';
+import { type GitProduct, Product } from './product.ts';
+import { ANSWER_LIMIT_MS, type Program } from './programs.ts';
+import { processesOf } from './usage.ts';
+import { openWindow, type Window, WINDOW_SIZE } from './window.ts';
 
 const APP = join(import.meta.dirname, '..', '..');
-/** Time for the history to be painted and the layout to be saved. */
-const SETTLE_MS = 1000;
 
-/** The built app, on a scratch home. */
-export class Muster {
+/** Runs in the page. */
+function createHooks(): Hooks {
+  const waiting = new Map<string, () => void>();
+  const message = (type: string): Promise<void> => new Promise((resolve) => waiting.set(type, resolve));
+  window.MessageChannel = class extends MessageChannel {
+    constructor() {
+      super();
+      // After the app's own listener, which has then handled the message.
+      queueMicrotask(() => this.port1.addEventListener('message', ({ data }) => waiting.get(data?.type)?.()));
+    }
+  };
+  return {
+    row: async (title) => document.querySelector(`[role=treeitem][aria-label="${title}"]`)!,
+    selected: () => message('paint'),
+    pane: () => document.body,
+    output: () => message('output'),
+  };
+}
+
+/** The built app. */
+export class Muster extends Product implements GitProduct {
   readonly sandbox: Sandbox;
   readonly #programs: string;
   readonly #env: Record<string, string>;
-  #window?: Window;
 
   constructor(host: string, programs: string, desktopEnv: Record<string, string>) {
+    super();
     this.sandbox = createSandbox({ config: `[terminal]\nhost = "${host}"\n` });
     this.#programs = programs;
     this.#env = { ...this.sandbox.env, ...desktopEnv };
     const folder = join(this.sandbox.paths.root, 'desktop');
     mkdirSync(folder);
-    writeFileSync(join(folder, 'window.json'), JSON.stringify({ width: 1440, height: 900 }));
+    writeFileSync(join(folder, 'window.json'), JSON.stringify(WINDOW_SIZE));
   }
 
   extra(e) {
@@ -54,46 +72,49 @@ export class Muster {
     return (await this.sandbox.call('session.paneText', { session })).text;
   }
 
-  /** Types a line into a session that need not be in view. */
-  async enter(session: string, line: string): Promise<void> {
+  async enter(session: string, line: string, answer: string): Promise<void> {
     await this.sandbox.call('session.press', { session, keys: [`${line}\r`] });
+    const deadline = Date.now() + ANSWER_LIMIT_MS;
+    while (!(await this.text(session)).includes(answer)) {
+      if (Date.now() > deadline) throw new Error(`${session} did not print "${answer}".`);
+      await sleep(500);
+    }
   }
 
   async open(): Promise<Window> {
-    this.#window = await openWindow(APP, this.#env);
-    await this.#window.page.getByRole('treeitem').first().waitFor();
-    await this.#window.page.evaluate(installProbes);
-    return this.#window;
+    this.window = await openWindow(APP, this.#env);
+    await this.page.getByRole('treeitem').first().waitFor();
+    await installProbes(this.page, `(${createHooks})()`);
+    return this.window;
   }
 
-  /** Returns how long the switch took. */
-  async show(title: string, text = `${title}-ready`): Promise<number> {
-    const cpu = countCpu(this.processes());
-    const took = await this.probe('switchMs', title, text);
-    cpu();
+  async newWorktreeMs(repository: string, branch: string): Promise<number> {
+    const { page } = this;
+    await page.getByRole('button', { name: 'New session' }).first().click();
+    const dialog = page.getByRole('dialog', { name: 'New session' });
+    await dialog.getByRole('radio', { name: 'Shell' }).check();
+    await dialog.getByLabel('Folder').fill(repository);
+    await dialog.getByLabel('Title').fill(branch);
+    await dialog.getByLabel('Own worktree').check();
     await this.settle();
+    return clickMs(dialog.getByRole('button', { name: 'Start session' }), '.xterm-rows', branch);
+  }
+
+  async openDiffMs(_file: string, word: string): Promise<number> {
+    const { page } = this;
+    const took = await clickMs(page.getByRole('button', { name: 'Changes', exact: true }), '.diff', word);
+    await page.getByRole('button', { name: 'Close changes' }).click();
     return took;
-  }
-
-  settle(): Promise<void> {
-    return sleep(SETTLE_MS);
-  }
-
-  probe<Name extends keyof Probes>(name: Name, ...args: Parameters<Probes[Name]>): ReturnType<Probes[Name]> {
-    return this.#window!.page.evaluate(`probes.${name}(...${JSON.stringify(args)})`) as ReturnType<
-      Probes[Name]
-    >;
   }
 
   /** The app, and tmux or the pty host. */
   processes(): number[] {
-    return processesOf(this.#window?.pid, this.sandbox.paths.root);
+    return processesOf(this.window?.pid, this.sandbox.paths.root);
   }
 
   /** As after Quit, the sessions run on, and so does an engine without a window. */
-  async quit(): Promise<void> {
-    await this.#window?.quit();
-    this.#window = undefined;
+  override async quit(): Promise<void> {
+    await super.quit();
     await this.sandbox.json('status');
   }
 

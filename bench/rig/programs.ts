@@ -3,6 +3,11 @@ import { join } from 'node:path';
 
 const FLOOD_BYTES = 20_000_000;
 export const FLEET_SIZE = 49;
+/** Enough that a p99 is the eleventh worst key, and not one mishap. */
+export const KEYS = 1000;
+export const KEY_GAP_MS = 15;
+/** The longest wait for a program's answer, which may come after 200 MB. */
+export const ANSWER_LIMIT_MS = 120_000;
 
 const WORDS = 'agent build commit deploy error fetch group handler index merge parse query 日本語 测试'.split(
   ' ',

@@ -25,6 +25,13 @@ export function processesOf(appPid: number | undefined, mark?: string): number[]
   return all.filter((pid) => marked(pid) || inApp(pid));
 }
 
+/** An app's processes, less the programs in its terminals, each of which begins a session of its own. */
+export function ownProcessesOf(appPid: number): number[] {
+  const sessionOf = (pid: number): string | undefined =>
+    /^NSsid:\s*(\d+)/m.exec(read(`/proc/${pid}/status`))?.[1];
+  return processesOf(appPid).filter((pid) => sessionOf(pid) === sessionOf(appPid));
+}
+
 function threadsOf(pid: number): string[] {
   return read(`/proc/${pid}/stat`)
     ? readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`)

@@ -6,6 +6,11 @@ import { ended, until } from '../../test/rig/desktop.ts';
 
 /** The debugger joins this late, so that it takes nothing from the launch. */
 const UNDISTURBED_MS = 1500;
+/** A peer that has stalled is killed after this long. */
+const QUIT_MS = 15_000;
+const TITLES = /^(Muster|Blank|Orca|clideck)$/i;
+
+export const WINDOW_SIZE = { width: 1440, height: 900 };
 
 export interface Window {
   pid: number;
@@ -17,7 +22,7 @@ export interface Window {
 
 async function hasLoaded(debuggerHost: string): Promise<boolean> {
   const pages = (await (await fetch(`http://${debuggerHost}/json/list`)).json()) as { title: string }[];
-  return pages.some(({ title }) => title === 'Muster' || title === 'Blank');
+  return pages.some(({ title }) => TITLES.test(title));
 }
 
 async function connect(child: ChildProcess): Promise<Browser> {
@@ -33,10 +38,17 @@ async function connect(child: ChildProcess): Promise<Browser> {
 }
 
 /** Starts an Electron app as a launcher would. */
-export async function openWindow(entry: string, env: Record<string, string>): Promise<Window> {
+export async function openWindow(
+  entry: string,
+  env: Record<string, string>,
+  electronFlags: string[] = [],
+): Promise<Window> {
   const startedAt = Date.now();
   const flags = ['--no-sandbox', '--disable-background-networking', '--remote-debugging-port=0'];
-  const child = spawn(process.execPath, [entry, ...flags], { env, stdio: ['ignore', 'ignore', 'pipe'] });
+  const child = spawn(process.execPath, [...electronFlags, entry, ...flags], {
+    env,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   const browser = await connect(child).catch((error) => {
     child.kill('SIGKILL');
     throw error;
@@ -49,9 +61,11 @@ export async function openWindow(entry: string, env: Record<string, string>): Pr
     page,
     launchMs: async () => (await until('a usable page', () => page.evaluate(usableAt))) - startedAt,
     async quit() {
+      const killer = setTimeout(() => child.kill('SIGKILL'), QUIT_MS);
       await browser.close();
       child.kill('SIGTERM');
       await ended(child);
+      clearTimeout(killer);
     },
   };
 }

@@ -1,26 +1,34 @@
 import type { Subjects } from '../rig/bench.ts';
-import { median, repeat, type Row } from '../rig/report.ts';
+import type { Product } from '../rig/product.ts';
+import { type Figure, median, repeat, type Row, withFloors } from '../rig/report.ts';
 import { countCpu } from '../rig/usage.ts';
 
 /** 20 MB in the visible terminal, until the line after it is on screen. */
-export async function flood({ muster, tmux }: Subjects): Promise<Row[]> {
-  await muster.start('floods', 'flood');
-  await muster.open();
-  await muster.show('flood');
-  await tmux.start('echoes', 'keeper');
+export async function* measureFlood(product: Product, beforeRun = async () => {}): AsyncIterable<Figure> {
+  await product.start('floods', 'flood');
+  await product.open();
+  await product.show('flood');
   const runs = await repeat(3, async (run) => {
-    const floorCpu = countCpu(tmux.processes());
-    const floor = await tmux.floodMs();
-    floorCpu();
-    const cpu = countCpu(muster.processes());
-    const figure = await muster.probe('enterMs', '1', `flood-${run + 1}-over`);
+    await beforeRun();
+    const cpu = countCpu(product.processes());
+    const took = await product.probe('enterMs', '1', `flood-${run + 1}-over`);
     cpu();
-    await muster.settle();
-    return { floor, figure };
+    await product.settle();
+    return took;
   });
-  const common = { unit: 'ms', floor: median(runs.map((run) => run.floor)), target: { times: 1.2 } } as const;
-  return [
-    { ...common, name: 'Flood, first run', figure: runs[0]!.figure },
-    { ...common, name: 'Flood', figure: median(runs.map((run) => run.figure)) },
-  ];
+  const common = { unit: 'ms', target: { times: 1.2 } } as const;
+  yield { ...common, name: 'Flood, first run', figure: runs[0]! };
+  yield { ...common, name: 'Flood', figure: median(runs) };
+}
+
+/** Its runs alternate with tmux's own. */
+export async function flood({ muster, tmux }: Subjects): Promise<Row[]> {
+  await tmux.start('echoes', 'keeper');
+  const floors: number[] = [];
+  async function measureFloor(): Promise<void> {
+    const cpu = countCpu(tmux.processes());
+    floors.push(await tmux.floodMs());
+    cpu();
+  }
+  return withFloors(measureFlood(muster, measureFloor), () => median(floors));
 }

@@ -1,11 +1,24 @@
-import { until } from '../../test/rig/desktop.ts';
 import type { Subjects } from '../rig/bench.ts';
-import { percentile, type Row } from '../rig/report.ts';
+import type { Product } from '../rig/product.ts';
+import { KEY_GAP_MS, KEYS } from '../rig/programs.ts';
+import { type Figure, percentile, type Row, withFloors } from '../rig/report.ts';
 
-const KEYS = 200;
-const KEY_GAP_MS = 15;
 /** More than can be printed while the keys are typed. */
 const ENDLESS = '1000';
+
+export async function* measureHiddenFlood(product: Product): AsyncIterable<Figure> {
+  await product.start('echoes', 'typing');
+  await product.start('floods', 'flood');
+  await product.open();
+  await product.show('typing');
+  await product.enter('flood', ENDLESS, 'commit');
+  yield {
+    name: 'Key to echo during a hidden flood, p99',
+    unit: 'ms',
+    figure: percentile(await product.probe('echoMs', KEYS, KEY_GAP_MS), 0.99),
+    target: { times: 0.25, orca: 15 },
+  };
+}
 
 export async function hiddenFlood({ muster, tmux }: Subjects): Promise<Row[]> {
   await tmux.start('echoes', 'typing');
@@ -13,21 +26,5 @@ export async function hiddenFlood({ muster, tmux }: Subjects): Promise<Row[]> {
   await tmux.run('send-keys', '-t', '=flood:', ENDLESS, 'Enter');
   const floor = percentile(await tmux.echoMs('typing', KEYS, KEY_GAP_MS), 0.99);
   await tmux.stop();
-
-  await muster.start('echoes', 'typing');
-  await muster.start('floods', 'flood');
-  await muster.open();
-  await muster.show('typing');
-  await muster.enter('flood', ENDLESS);
-  await until('the flood', async () => (await muster.text('flood')).includes('commit'));
-  const figure = percentile(await muster.probe('echoMs', KEYS, KEY_GAP_MS), 0.99);
-  return [
-    {
-      name: 'Key to echo during a hidden flood, p99',
-      unit: 'ms',
-      figure,
-      floor,
-      target: { times: 0.25, orca: 15 },
-    },
-  ];
+  return withFloors(measureHiddenFlood(muster), () => floor);
 }

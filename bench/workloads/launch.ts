@@ -1,31 +1,45 @@
 import type { Subjects } from '../rig/bench.ts';
+import type { Product } from '../rig/product.ts';
 import { FLEET_SIZE } from '../rig/programs.ts';
-import { median, repeat, type Row } from '../rig/report.ts';
+import { type Figure, median, repeat, type Row, withFloors } from '../rig/report.ts';
 
-const RUNS = 3;
+const RUNS = 5;
 
-/** Opening the app on a running terminal, which takes the engine over. Its runs alternate with the blank app's. */
-export async function launch({ muster, withBlankApp }: Subjects): Promise<Row[]> {
-  await muster.start('echoes', 'typing');
-  await muster.open();
-  await muster.show('typing');
-  await muster.quit();
-  await withBlankApp((window) => window.launchMs());
-
-  async function measure(name: string): Promise<Row> {
+/** Opening the app on the terminal that it last showed, which must then echo. */
+export async function* measureLaunch(
+  product: Product,
+  beforeRun = async (_row: string) => {},
+): AsyncIterable<Figure> {
+  async function measure(name: string): Promise<Figure> {
     const runs = await repeat(RUNS, async (run) => {
-      const floor = await withBlankApp((window) => window.launchMs());
-      const figure = await (await muster.open()).launchMs();
+      await beforeRun(name);
+      const took = await (await product.open()).launchMs();
       const word = `${name.length}run${run}`;
-      await muster.probe('enterMs', word, word);
-      await muster.quit();
-      return { floor, figure };
+      const echo = await product.probe('enterMs', word, word);
+      await product.quit();
+      return echo === Infinity ? echo : took;
     });
-    const [figure, floor] = [median(runs.map((run) => run.figure)), median(runs.map((run) => run.floor))];
-    return { name, unit: 'ms', figure, floor, target: { times: 1.2 } };
+    return { name, unit: 'ms', figure: median(runs), target: { times: 1.2 } };
   }
 
-  const alone = await measure('Launch to a terminal that echoes');
-  await repeat(FLEET_SIZE, (index) => muster.start('busy', `busy${index}`));
-  return [alone, await measure('Launch with the fleet running')];
+  await product.start('echoes', 'typing');
+  await product.open();
+  await product.show('typing');
+  await product.quit();
+  yield measure('Launch to a terminal that echoes');
+
+  if (!product.keepsSessions) return;
+  await repeat(FLEET_SIZE, (index) => product.start('busy', `busy${index}`));
+  await product.open();
+  await product.quit();
+  yield measure('Launch with the fleet running');
+}
+
+/** Muster's window takes the engine over as it opens. Its runs alternate with the blank app's. */
+export async function launch({ muster, withBlankApp }: Subjects): Promise<Row[]> {
+  const blankMs = (): Promise<number> => withBlankApp((window) => window.launchMs());
+  await blankMs();
+  const floors: Record<string, number[]> = {};
+  const figures = measureLaunch(muster, async (row) => void (floors[row] ??= []).push(await blankMs()));
+  return withFloors(figures, ({ name }) => median(floors[name]!));
 }

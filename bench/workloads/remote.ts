@@ -3,6 +3,7 @@ import { startSshHost } from '../../test/rig/sshd.ts';
 import type { Subjects } from '../rig/bench.ts';
 import { median, repeat, type Row } from '../rig/report.ts';
 import { cpuPercent, memoryMb, processesOf } from '../rig/usage.ts';
+import { IDLE_ROW } from './idle.ts';
 
 const ROUND_TRIP_MS = 40;
 const KEYS = 100;
@@ -62,7 +63,7 @@ export async function remote({ muster }: Subjects): Promise<Row[]> {
         unit: '%',
         figure: crowded.cpu,
         floor: alone.cpu,
-        target: { times: 0.1, orca: 6 },
+        target: { times: 0.1, orca: 6, orcaRow: IDLE_ROW },
       },
       {
         name: `${crowd}: memory`,

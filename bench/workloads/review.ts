@@ -1,50 +1,49 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SWEEP_DELAY_MS } from '../../src/main/worktrees/radar/radar.ts';
-import { numbered, repoWithSession, worktreeWithSession } from '../../test/changes/repo.ts';
+import { checkoutAt, numbered, repoWithSession, worktreeWithSession } from '../../test/changes/repo.ts';
 import type { Subjects } from '../rig/bench.ts';
-import { median, percentile, repeat, type Row } from '../rig/report.ts';
+import { hasGit, type Product } from '../rig/product.ts';
+import { KEY_GAP_MS, KEYS } from '../rig/programs.ts';
+import { type Figure, median, percentile, repeat, type Row, timed } from '../rig/report.ts';
 
 const ROUNDS = 5;
-const KEYS = 200;
-const KEY_GAP_MS = 25;
 const EDIT_GAP_MS = 500;
 const SETTLE_MS = 3000;
 const CODE = 'export const value =';
 
-/** Runs in the page: from a click on the panel's button to the frame that shows a changed line. */
-async function openPanelMs(word: string): Promise<number> {
-  const start = performance.now();
-  document.querySelector<HTMLElement>('button[aria-label=Changes]')!.click();
-  while (!document.querySelector('.diff')?.textContent.includes(word))
-    await new Promise(requestAnimationFrame);
-  await new Promise((resolve) => setTimeout(resolve));
-  return performance.now() - start;
+const OPENING = { unit: 'ms', target: { times: 0.25, orca: 900 } } as const;
+
+/** Opening the diff of a fresh edit of one line, in `~/repo`. */
+export async function* measureDiff(product: Product): AsyncIterable<Figure> {
+  if (!hasGit(product)) return;
+  const repo = checkoutAt(product.sandbox, product.sandbox.project('repo'));
+  const edit = (value: string): void =>
+    repo.write({ 'a.ts': numbered(300, CODE).replace('= 9\n', `= ${value}\n`) });
+  edit('9');
+  repo.commit();
+  await product.start('echoes', 'typing', { path: repo.path });
+  await product.open();
+  await product.show('typing');
+  const [first = 0, ...later] = await repeat(ROUNDS + 1, async (round) => {
+    edit(`now${round}`);
+    const took = await product.openDiffMs('a.ts', `now${round}`);
+    await product.settle();
+    return took;
+  });
+  yield { ...OPENING, name: 'Open a diff, first', figure: first };
+  yield { ...OPENING, name: 'Open a diff', figure: median(later) };
 }
 
 /** Opening the Changes panel, and typing beside it while it follows a huge diff. */
 export async function diff({ muster }: Subjects): Promise<Row[]> {
-  const repo = await repoWithSession(muster.sandbox, 'repo', { 'a.ts': numbered(300, CODE) });
-  await muster.start('echoes', 'typing', { path: repo.path });
-  const { page } = await muster.open();
-  await muster.show('typing');
-  const edit = (round: number): void =>
-    repo.write({ 'a.ts': numbered(300, CODE).replace('= 9\n', `= now${round}\n`) });
-  edit(0);
+  const opening = await Array.fromAsync(measureDiff(muster));
+  const repo = checkoutAt(muster.sandbox, join(muster.sandbox.home, 'repo'));
   const floor = median(
-    await repeat(ROUNDS, async () => {
-      const start = performance.now();
-      repo.sh('git status --porcelain; git diff');
-      return performance.now() - start;
-    }),
+    await repeat(ROUNDS, () => timed(async () => repo.sh('git status --porcelain; git diff'))),
   );
-  const [first = 0, ...later] = await repeat(ROUNDS + 1, async (round) => {
-    edit(round);
-    const took = await page.evaluate(openPanelMs, `now${round}`);
-    await page.getByRole('button', { name: 'Close changes' }).click();
-    await muster.settle();
-    return took;
-  });
 
+  const { page } = muster;
   const many = Array.from({ length: 2000 }, (_, n) => [`generated/${n % 20}/${n}.ts`, `${CODE} ${n};\n`]);
   repo.write({ ...Object.fromEntries(many), 'a.ts': numbered(50_000, CODE) });
   async function typingMs(): Promise<number> {
@@ -58,10 +57,8 @@ export async function diff({ muster }: Subjects): Promise<Row[]> {
   await page.getByRole('button', { name: 'Changes' }).click();
   await page.getByText('2,001 files').waitFor();
   await sleep(SETTLE_MS);
-  const opening = { unit: 'ms', floor, target: { times: 0.25, orca: 900 } } as const;
   return [
-    { ...opening, name: 'Open a diff, first', figure: first },
-    { ...opening, name: 'Open a diff', figure: median(later) },
+    ...opening.map((figure) => ({ ...figure, floor })),
     {
       name: 'Key to echo beside a huge, changing diff, p99',
       unit: 'ms',
