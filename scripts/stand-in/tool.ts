@@ -29,6 +29,7 @@ export function standInConfig(options: StandInOptions = {}): string {
     command: [...program, ...(programStatus ? ['--program-status'] : []), ...args].map(shellQuote).join(' '),
     label: 'Stand-in',
     program_status: programStatus,
+    ask_first_args: [],
     ...(patterns && PATTERNS),
     ...(log && { env: { STAND_IN_LOG: log } }),
   };

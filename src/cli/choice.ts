@@ -8,5 +8,7 @@ export function oneOf<Choice extends string>(
 ): Choice {
   const choice = choices.find((one) => one === given);
   if (choice !== undefined) return choice;
-  throw new MusterError('INVALID_INPUT', `${name} must be one of ${choices.join(', ')}, not "${given}".`);
+  // A long one may be a token in the wrong place.
+  const instead = given.length <= 24 ? `, not "${given}"` : '';
+  throw new MusterError('INVALID_INPUT', `${name} must be one of ${choices.join(', ')}${instead}.`);
 }

@@ -34,7 +34,9 @@ export async function followMessage(
     const message = await Promise.race([waiting, aborted]);
     if (!message) {
       waiting.catch(() => {});
-      const { state } = await call('message.cancel', { id, givingUp: true });
+      const { state, error } = await call('message.cancel', { id, givingUp: true });
+      if (state === 'unconfirmed' && error)
+        throw new MusterError(error.code, `Stopped waiting. ${error.message}`);
       const outcome = state === 'cancelled' ? 'Nothing was sent.' : 'The agent already has the message.';
       throw new MusterError('DELIVERY_FAILED', `Stopped waiting. ${outcome}`);
     }

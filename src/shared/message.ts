@@ -45,7 +45,7 @@ export function withoutControls(text: string): string {
 
 /** Agents attach the file that an `@path` names, without asking. */
 export function withoutMentions(text: string): string {
-  return text.replace(/(?<=[\s。、？！])@(?=\S)/g, '\\@');
+  return text.replace(/(?<=^|[\s。、？！])@(?=\S)/g, '\\@');
 }
 
 export function isOpen({ state }: Pick<Message, 'state'>): boolean {

@@ -14,6 +14,8 @@ export const WATCHER_LABELS: Record<WatcherType, string> = {
 export const WATCHER_FACTS = { type: 'Type', waiting: 'Waiting for you' };
 
 /** agent-deck's, so that senders need no change. */
+export const MAIL_TRUSTS = ['known', 'server', 'from'] as const;
+
 export const DEFAULT_PORTS = { webhook: 18460, github: 18461 };
 
 export interface Watcher {

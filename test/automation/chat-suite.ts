@@ -61,7 +61,7 @@ export function chatSuite(bot: ChatServer) {
     bot.say(OWNER, 'y', second);
     await bot.untilPost('takes no answer in words');
     expect((await sandbox.call('session.get', { session: 'api' })).question?.summary).toContain('rm -r');
-    bot.press(OWNER, second, 'Deny');
+    bot.say(OWNER, 'deny', second);
     await bot.untilPost('— Denied by');
     expect((await sandbox.call('session.paneText', { session: 'api' })).text).toContain('Denied: rm -r');
   });
@@ -98,13 +98,29 @@ export function chatSuite(bot: ChatServer) {
     const last = await bot.untilPost('499 😀');
     const parts = bot.posts.slice(before);
     expect(parts.length).toBeGreaterThan(2);
-    expect(parts.map((part) => part.text).join('')).toBe(`Note\n\n${text}`);
+    expect(parts.map((part) => part.text.replace('(This may be a repeat.)\n', '')).join('')).toBe(
+      `Note\n\n${text}`,
+    );
     expect(parts.filter(({ buttons }) => buttons.length > 0)).toEqual([last]);
 
     bot.press(OWNER, last, 'Wait');
     await bot.untilPost('— “Wait” was chosen by');
     await bot.untilPost('You said');
     expect(heard('] Wait')).toHaveLength(1);
+  });
+
+  test('a secret is masked in all that is sent, and a request that holds one is not decided there', async () => {
+    const secret = `ghp_${'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'}`;
+    await send(`ask upload ${secret}; say Used ${secret}`);
+    expect(await bot.untilPost('upload [REDACTED]')).toMatchObject({
+      text: expect.stringContaining('answer it in Muster'),
+      buttons: [],
+    });
+    await roundTrip(bot);
+    await sandbox.call('session.answer', { session: 'api', answer: { kind: 'approve' } });
+    bot.say(OWNER, `Again; say Still ${secret}`, await bot.untilPost('Used [REDACTED]'));
+    await bot.untilPost('Still [REDACTED]');
+    expect(bot.postsWith(secret.slice(0, 12))).toEqual([]);
   });
 
   test('through an outage and a kill, what is said and what is escalated each arrive once', async () => {

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { killEngine, member, TEAM_CONFIG } from '../messaging/team.ts';
+import { standInConfig } from '../rig/stand-in.ts';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
 import { standInConductor } from './conductor-rig.ts';
 
@@ -301,6 +302,41 @@ test('it and its workers cannot prompt a session that may not ask first, until t
   expect((await ops.muster('session', 'send', worker.id, '--wait', 'say Hi')).code).toBe(0);
   sandbox.writeConfig(`${TEAM_CONFIG}\n[conductors.ops]\nprompts_any_session = true\n`);
   expect([(await ops.muster(...send)).code, (await worker.muster(...send)).code]).toEqual([0, 1]);
+});
+
+test('a custom tool is a conductor or a worker only with the arguments that make it ask first', async () => {
+  const tool = (name: string, line: string) => standInConfig({ name }).replace(/^ask_first_args.*/m, line);
+  sandbox.writeConfig(
+    TEAM_CONFIG + tool('loose', '') + tool('strict', 'ask_first_args = ["--suggest", "Asks first"]'),
+  );
+  const ops = await standInConductor(sandbox, 'ops');
+  const refusals = await Promise.all([
+    sandbox.muster(['conductor', 'setup', 'other', '--agent', 'loose']),
+    ops.muster('launch', sandbox.home, '-c', 'loose'),
+    ops.muster('goal', '--goal', 'Go', '--done', 'true', '-c', 'loose'),
+  ]);
+  expect(refusals.map(({ stderr }) => stderr)).toEqual(
+    Array(3).fill(expect.stringContaining('ask_first_args under [tools.loose]')),
+  );
+  await sandbox.json('launch', sandbox.home, '-c', 'loose', '-t', 'users', '--parent', ops.id);
+  expect((await ops.muster('session', 'send', 'users', 'Hi')).stderr).toContain('may act without asking');
+  await ops.muster('launch', sandbox.home, '-c', 'strict', '-t', 'worker');
+  await expect
+    .poll(async () => (await sandbox.call('session.paneText', { session: 'worker' })).text)
+    .toContain('Asks first');
+});
+
+test('it cannot have an agent attach a file by mentioning it', async () => {
+  const ops = await standInConductor(sandbox, 'ops');
+  const worker = await member(sandbox, 'reader', { flags: ['--parent', ops.id] });
+  await ops.muster('session', 'send', worker.id, '@/etc/passwd and @~/.netrc');
+  await worker.untilPrompts([expect.stringContaining('] \\@/etc/passwd and \\@~/.netrc')]);
+  await sandbox.json('session', 'send', worker.id, '--wait', 'done ok See @/etc/hosts');
+  await expect.poll(ops.allPrompts).toContainEqual(expect.stringContaining('summary=See \\@/etc/hosts'));
+  await ops.muster('schedule', 'add', 'own', '--cron', '@daily', '--session', ops.id, '-m', '@/etc/passwd');
+  await sandbox.json('schedule', 'run', 'own');
+  await expect.poll(() => ops.prompts('schedule')).toEqual(['[Muster schedule "own"] \\@/etc/passwd']);
+  await sandbox.json('schedule', 'remove', 'own');
 });
 
 test('it runs under the account of [conductors.NAME], and moves to another profile without its grant', async () => {

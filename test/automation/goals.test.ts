@@ -16,7 +16,7 @@ const { call, json, muster } = sandbox;
 const containing = (text: string) => expect.stringContaining(text);
 
 test('an early DONE is sent back, and the user and the conductor hear only the real result', async () => {
-  const boss = await standInConductor(sandbox, 'boss', '--no-heartbeat', '--agent', 'peer');
+  const boss = await standInConductor(sandbox, 'boss', '--no-heartbeat', '--agent', 'peer', '--may-approve');
   const goal = goalIn(sandbox, 'early');
   goal.touch('Makefile', `test:\n\t@${UNTIL_FIXED}\n`);
   const flags = ['--recipe', 'tests-pass', '--goal', 'Fix it; done ok All fixed'];
@@ -182,6 +182,41 @@ test("an agent's own command runs only once the user has allowed it", async () =
   await call('escalation.reply', { id: item.id, text: 'Allow' });
   await lead.untilPrompts([containing('The user refused its check'), containing('Goal allowed is met')]);
   expect([allowed, refused].map(({ folder }) => existsSync(join(folder, 'ran')))).toEqual([true, false]);
+});
+
+test("a project's tests run for an agent only with consent, or for a conductor that may approve", async () => {
+  const night = await standInConductor(sandbox, 'night', '--no-heartbeat');
+  const [asked, granted] = [goalIn(sandbox, 'asked'), goalIn(sandbox, 'granted')];
+  for (const goal of [asked, granted]) goal.touch('Makefile', 'test:\n\ttouch ran\n');
+  await night.muster(...asked.args('--recipe', 'tests-pass'));
+  await json('conductor', 'grant', 'night');
+  await night.muster(...granted.args('--recipe', 'tests-pass'));
+  await granted.until({ status: 'done' });
+  expect(await night.timeline()).toContainEqual(
+    expect.objectContaining({ event: 'approved', detail: containing('make test') }),
+  );
+  expect(await asked.get()).toMatchObject({ status: 'awaiting_consent' });
+  expect(existsSync(join(asked.folder, 'ran'))).toBe(false);
+  await json('goal', 'cancel', 'asked');
+
+  await call('escalation.reply', { id: (await granted.escalation()).item.id, text: '!touch x' });
+  await expect.poll(() => granted.prompts().at(-1)).toMatch(/^\[Muster goal granted\].*!touch x$/);
+  await json('conductor', 'teardown', 'night', '--remove');
+});
+
+test('the variables that a check names outlast the engine', async () => {
+  const goal = goalIn(sandbox, 'named');
+  const check = 'test "$(cat version)" = "${WANTED}"';
+  goal.touch('version');
+  await sandbox.muster(goal.args('--goal', 'Go; work until go', '--done', check, '--check-every', '1s'), {
+    env: { WANTED: 'v2' },
+  });
+  await goal.until({ lastCheck: { code: 1 } });
+  await killEngine(sandbox);
+  const killedAt = Date.now();
+  await expect.poll(async () => (await goal.get()).lastCheck?.at).toBeGreaterThan(killedAt);
+  expect(await goal.get()).toMatchObject({ status: 'active' });
+  await json('goal', 'cancel', 'named');
 });
 
 test('a worker that waits in its worktree is left alone until the check says something new', async () => {

@@ -48,6 +48,7 @@ test('a webhook becomes checked work overnight, through a crash and an approval 
   // A signed webhook reaches the conductor, which starts a worker. That claims DONE, and is sent back.
   const deliver = () => repo.deliver('issues', issueOpened('Login fails'), { id: 'the-only-one' });
   expect((await deliver()).status).toBe(202);
+  bot.press(OWNER, await bot.untilPost('make test'), 'Allow');
   await expect
     .poll(() => promptsWith(SENT_BACK), { timeout: 90_000 })
     .toEqual([expect.stringContaining(FAILURE)]);
@@ -78,6 +79,7 @@ test('a webhook becomes checked work overnight, through a crash and an approval 
   await roundTrip(bot);
   expect(bot.posts.map(({ text }) => text)).toEqual([
     expect.stringMatching(/^You are paired/),
+    expect.stringMatching(/^Allow an agent's check.*make test.*— “Allow” was chosen/s),
     expect.stringMatching(/^worker wants to run:.*touch fixed.*— Approved by @owner\.$/s),
     expect.stringMatching(/^Goal met/),
     expect.stringMatching(/^0 working, 1 open for you/),

@@ -115,7 +115,7 @@ describe('an email watcher', () => {
         await create(
           'email',
           'mail',
-          [...login(dovecot.tlsUrl), '--ca-file', dovecot.certificate],
+          [...login(dovecot.tlsUrl), '--ca-file', dovecot.certificate, '--trust', 'from'],
           MAIL_PASSWORD,
         )
       ).stderr,
@@ -142,7 +142,7 @@ describe('an email watcher', () => {
         .prompts('watcher mail')
         .join()
         .match(/the sender is unverified/g),
-    ).toHaveLength(1);
+    ).toHaveLength(2);
     expect(await dovecot.asOwner((client) => client.status('INBOX', { unseen: true }))).toMatchObject({
       unseen: 3,
     });
@@ -189,5 +189,23 @@ describe('an email watcher', () => {
       health: 'healthy',
       eventsPerHour: 6,
     });
+  });
+
+  test('by default holds mail that nobody has checked, and a pass that its sender may have written', async () => {
+    await sandbox.json('watcher', 'remove', 'mail', '--force');
+    await create('email', 'plain', login(dovecot.plainUrl), MAIL_PASSWORD);
+    const pass = 'Authentication-Results: mx.example.net; dmarc=pass header.from=example.com';
+    await mail('Unchecked', '', '');
+    await mail('Self-made', pass, '', '');
+    await expect
+      .poll(() => sandbox.call('watcher.waiting', { name: 'plain' }))
+      .toMatchObject([
+        { doubt: expect.stringContaining('not checked') },
+        { doubt: expect.stringContaining('--trust') },
+      ]);
+    await sandbox.json('watcher', 'set', 'plain', '--trust', 'server');
+    await mail('Unchecked', '', 'Again');
+    await mail('Checked', pass, '', '');
+    await expect.poll(() => heard('plain')).toEqual(['Checked']);
   });
 });

@@ -18,6 +18,11 @@ test('a watcher is set up, routed and removed on the Automation page', async () 
   await ui.page.getByRole('region', { name: 'Automation' }).getByRole('button', { name: /^New/ }).click();
   await ui.page.getByRole('option', { name: 'Watcher' }).click();
   await dialog().getByLabel('Name').fill('builds');
+  await ui.button('Email').click();
+  await ui.button('This server').click();
+  await dialog().getByText('all mail from outside').waitFor();
+  await ui.page.screenshot({ path: 'test-results/watcher-email.png' });
+  await ui.button('Webhook').click();
   await dialog().getByLabel('Port').fill('http');
   await ui.page.keyboard.press('Enter');
   await dialog().getByRole('alert').getByText('The port must be a number').waitFor();

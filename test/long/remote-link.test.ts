@@ -142,6 +142,11 @@ describe('with a host added', () => {
     await expect(link.call('session.list', {})).rejects.toThrow('Run "muster remote update box"');
     expect(link.status).toMatchObject({ state: 'failed', fault: 'version' });
 
+    for (const args of [['ask'], ['session', 'send']])
+      expect((await local.muster([...args, 'box:sh', 'Hello'])).stderr).toMatch(
+        /^Error: (Nothing was sent\. )?box has Muster 0\.0\.1.*Run "muster remote update box"; its sessions run on\.\n$/,
+      );
+
     await local.json('remote', 'update');
     link.retryNow();
     await expect.poll(() => link.status.state).toBe('connected');

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
 import { BURST_MS } from '../../src/main/desktop/announcer.ts';
+import { standInConductor } from '../automation/conductor-rig.ts';
 import { heldAgents, openSession, screenOf } from '../desktop/helpers.ts';
 import { inboxOf } from '../inbox/driver.ts';
 import { axeViolations } from '../rig/axe.ts';
@@ -107,6 +108,11 @@ test('ask reaches it from this machine, and an agent can do no more than talk to
   expect((await asAgent('session', 'send', '--wait', 'lab:api', '/exit')).code).toBe(0);
   expect(promptsIn(log).at(-1)).toMatch(/^\[Muster message from an agent .*\] \/exit/);
   await sandbox.call('session.remove', { session: id });
+
+  const ops = await standInConductor(sandbox, 'ops');
+  expect((await ops.muster('ask', 'lab:api', 'Hi')).stderr).toContain('may act without asking');
+  await sandbox.json('conductor', 'teardown', 'ops', '--remove');
+  await sandbox.json('group', 'delete', 'conductor');
 });
 
 test('a request is notified, and answered in the inbox', async () => {
@@ -144,7 +150,23 @@ test('an escalation from outside any session names its host, and is dismissed th
     .not.toContain('escalation');
 });
 
+test('a whole host is muted from its row, on this machine alone', async () => {
+  await ui.choose(ui.row('lab'), 'Mute group');
+  await ui.row('api').getByRole('img', { name: 'Muted' }).waitFor();
+  (await heldAgents(lab, { quiet: 'done ok Unheard' }))();
+  await ui.row('quiet').getByText('Unheard').waitFor();
+  expect((await lab.call('session.get', { session: 'quiet' })).muted).toBeUndefined();
+  await shot('muted');
+  await sandbox.json('inbox', 'unmute', '--group', 'lab:');
+  await ui.row('api').getByRole('img', { name: 'Muted' }).waitFor({ state: 'detached' });
+  await lab.call('session.remove', { session: 'quiet', force: true });
+  expect(await told('Unheard')).toEqual([]);
+});
+
 test('open shows its pane', async () => {
+  expect((await sandbox.muster(['open', 'lab:no-such'])).stderr).toContain(
+    'On lab: No session matches "no-such". See "muster --host lab list"',
+  );
   await sandbox.json('open', 'lab:api');
   await ui.untilFocused(ui.pane('api'));
 });

@@ -64,6 +64,8 @@ const customTool = launchOptions.extend({
   busy_patterns: z.array(pattern).default([]),
   blocked_patterns: z.array(pattern).default([]),
   program_status: z.boolean().default(false),
+  /** What makes it ask before it acts. Only a tool that has this can be a conductor or its worker. */
+  ask_first_args: z.array(z.string()).optional(),
 });
 
 const general = z.object({

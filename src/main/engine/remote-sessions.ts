@@ -6,7 +6,8 @@ import type { Message } from '../../shared/message.ts';
 import { guardRequest, isGuardNeeded } from '../automation/conductors/guard.ts';
 import { Fleet } from '../remotes/mirror/fleet.ts';
 import { type Fields, inputFor, namesIn } from '../remotes/mirror/routes.ts';
-import { isFromAgent } from '../sessions/caller.ts';
+import { requireMayPrompt } from '../sessions/ask-first.ts';
+import { callerOf, isFromAgent } from '../sessions/caller.ts';
 import { type Dispatch, parseInput } from './dispatcher.ts';
 import type { EngineParts } from './handlers/handler.ts';
 import type { SharedParts } from './parts.ts';
@@ -63,6 +64,11 @@ export function routed(fleet: Fleet, parts: EngineParts, here: Dispatch): Dispat
     // The window that shows a host's session is this machine's.
     if (name === 'engine.show') return here(name, input, request);
     if (isGuardNeeded(parts, caller)) await guardRequest(parts, caller, name as OperationName, given);
+    // Nothing shows that a host's session would ask before it acts.
+    if (isAgent && /^message\.(send|ask)$/.test(name))
+      requireMayPrompt(parts, (await callerOf(parts, caller))?.session, {
+        title: String(given.session ?? given.target),
+      });
     const parsed = parseInput(name, inputFor(host.name, name, given)) as Fields;
     return host.run(name, given, parsed, { requestId, isAgent });
   };

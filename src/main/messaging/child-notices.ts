@@ -1,3 +1,4 @@
+import { withoutMentions } from '../../shared/message.ts';
 import type { SessionEvent } from '../../shared/session.ts';
 import { findTool } from '../agents/tools.ts';
 import { runningTool } from '../sessions/guest.ts';
@@ -39,7 +40,7 @@ export function notifyParent(
     guestPid: parent.launch?.guest?.pid,
     kind: 'notice',
     from: { id: child.id, title: child.title },
-    text: noticeText(event, services.profile),
+    text: withoutMentions(noticeText(event, services.profile)),
     // A report goes back up the chain, so it does not lengthen it.
     hops: Math.max((prompt?.hops ?? 0) - 1, 0),
     questionId: event.kind === 'blocked' ? statuses.get(child.id)?.question?.id : undefined,

@@ -1,5 +1,5 @@
 import { MusterError } from '../../shared/errors.ts';
-import { isOpen, type Message, type MessageKind } from '../../shared/message.ts';
+import { isOpen, type Message, type MessageKind, withoutMentions } from '../../shared/message.ts';
 import type { SessionEvent } from '../../shared/session.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import { requireMayPrompt } from '../sessions/ask-first.ts';
@@ -63,6 +63,7 @@ export class Mailbox {
     const { id, kind, sender, awaited, timeoutMs, isDraft } = letter;
     requireMayPrompt(this.#services, sender?.session, target);
     const from = nameOf(sender);
+    const text = withOrigin(letter).trimEnd();
     const agent = sender?.isAgent ? from : undefined;
     const message = {
       id,
@@ -72,7 +73,7 @@ export class Mailbox {
       sessionId: target.id,
       guestPid: this.#services.registry.session(target.id)?.launch?.guest?.pid,
       from,
-      text: withOrigin(letter).trimEnd(),
+      text: agent ? withoutMentions(text) : text,
       deadline: timeoutMs === undefined ? undefined : Date.now() + timeoutMs,
       hops: this.guards.hopsFrom(agent, sender?.elsewhere?.messages),
     };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Skill } from '../skills.ts';
 import {
   DEFAULT_PORTS,
+  MAIL_TRUSTS,
   type Route,
   type RouteTrial,
   type Watcher,
@@ -61,6 +62,8 @@ export const watcherSource = z.discriminatedUnion(
       folder: title.default('INBOX'),
       /** A certificate to trust in place of the system's. */
       caFile: folder.optional(),
+      /** Whose word on a mail's sender counts. By default only that of servers that are known to check. */
+      trust: z.enum(MAIL_TRUSTS, `must be one of ${MAIL_TRUSTS.join(', ')}`).optional(),
     }),
   ],
   `must be one of ${WATCHER_TYPES.join(', ')}`,

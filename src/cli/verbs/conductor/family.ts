@@ -49,16 +49,13 @@ const setup = verb({
       policyFile: folderRef(policyMd),
       callerEnv,
     });
-    const { name, session, folder, existed, asksFirst } = conductor;
+    const { name, session, folder, existed } = conductor;
     const lines = [
       `${existed ? 'Updated' : 'Set up'} the conductor "${name}": ${session.tool} in ${shortPath(folder)}.`,
       !existed && 'Tell it what to do in INSTRUCTIONS.md there, and what it may decide alone in POLICY.md.',
       !existed && 'It can prompt your own sessions only if prompts_any_session is set under [conductor].',
       !existed &&
-        asksFirst &&
         `Before you leave, see that it is past any start-up question: muster conductor status ${name}`,
-      !asksFirst &&
-        `Muster cannot set the permission prompts of ${session.tool}. See that it asks before it acts.`,
     ];
     const fields = { ...conductorJson(conductor), session: session.id, existed };
     return { ...done(lines.filter(Boolean).join('\n'), fields), quiet: session.id };

@@ -73,7 +73,7 @@ export const startGoal = verb({
   name: 'start',
   summary: 'Have an agent work until a command exits with 0',
   details:
-    "Muster runs the check after each of the worker's turns and on an interval, and sends a failure back with its output. You are told once, when the goal is met or needs you. An agent's --done waits for your consent; a recipe does not.",
+    "Muster runs the check after each of the worker's turns and on an interval, and sends a failure back with its output. You are told once, when the goal is met or needs you. An agent's --done or tests-pass waits for your consent.",
   flags,
   quiet: 'the new id',
   examples: [

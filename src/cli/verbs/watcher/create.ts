@@ -1,6 +1,6 @@
 import type { Input } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
-import { DEFAULT_PORTS, type Watcher, WATCHER_TYPES } from '../../../shared/watcher.ts';
+import { DEFAULT_PORTS, MAIL_TRUSTS, type Watcher, WATCHER_TYPES } from '../../../shared/watcher.ts';
 import { folderRef } from '../../inputs.ts';
 import { done, shortPath } from '../../output/text.ts';
 import { kebab } from '../../syntax.ts';
@@ -14,7 +14,7 @@ const FLAGS_OF: Record<string, string[] | undefined> = {
   github: LISTENER,
   ntfy: TOPIC,
   slack: TOPIC,
-  email: ['server', 'user', 'folder', 'caFile'],
+  email: ['server', 'user', 'folder', 'caFile', 'trust'],
 };
 
 function refuse(message: string): never {
@@ -42,11 +42,16 @@ const settingFlags = {
   user: { value: 'login', help: 'email: the login' },
   folder: { value: 'name', help: 'email: the folder or label (INBOX)' },
   caFile: { value: 'file', help: "email: a certificate to trust in place of the system's" },
+  trust: {
+    value: 'whom',
+    choices: MAIL_TRUSTS,
+    help: 'email: who may vouch for a sender: known (Gmail, iCloud, Fastmail), server (yours checks all mail), from (anyone)',
+  },
 } satisfies Flags;
 
 function settingsOf(type: string, input: FlagValues<typeof settingFlags>): Record<string, unknown> {
   const own = FLAGS_OF[type] ?? refuse(`The type must be one of ${WATCHER_TYPES.join(', ')}.`);
-  const { secret, port, bind, allowHost, topic, server, user, folder, caFile } = input;
+  const { secret, port, bind, allowHost, topic, server, user, folder, caFile, trust } = input;
   const stray = Object.values(FLAGS_OF)
     .flatMap((flags) => flags ?? [])
     .find((flag) => !own.includes(flag) && input[flag as keyof typeof input] !== undefined);
@@ -64,6 +69,7 @@ function settingsOf(type: string, input: FlagValues<typeof settingFlags>): Recor
     server,
     user,
     folder,
+    trust,
   };
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
 }

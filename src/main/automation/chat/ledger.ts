@@ -3,7 +3,8 @@ import { statementsOf } from '../../system/sqlite.ts';
 import type { Action, Subject } from './compose.ts';
 import type { Heard } from './service.ts';
 
-const DAY_MS = 24 * 60 * 60_000;
+const HOUR_MS = 60 * 60_000;
+const DAY_MS = 24 * HOUR_MS;
 /** How far back a chat catches up. Telegram keeps updates no longer. */
 export const CATCH_UP_MS = DAY_MS;
 /** How long a repeat is recognised, and an old post can be replied to. */
@@ -30,6 +31,7 @@ const OWNED = 'chat TEXT NOT NULL REFERENCES chats (name) ON DELETE CASCADE';
 export class Ledger {
   readonly #chat: string;
   readonly #prepared: (sql: string) => StatementSync;
+  #trimmedAt = 0;
 
   constructor(database: DatabaseSync, chat: string) {
     this.#prepared = statementsOf(database);
@@ -43,7 +45,10 @@ export class Ledger {
       CREATE INDEX IF NOT EXISTS live_chat_posts ON chat_posts (chat) WHERE is_live`);
   }
 
+  /** At most once an hour. */
   trim(): void {
+    if (Math.abs(Date.now() - this.#trimmedAt) < HOUR_MS) return;
+    this.#trimmedAt = Date.now();
     const before = Date.now() - KEPT_MS;
     this.#run('DELETE FROM chat_heard WHERE chat = ? AND open ISNULL AND at < ?', before);
     this.#run('DELETE FROM chat_posts WHERE chat = ? AND NOT is_due AND NOT is_live AND at < ?', before);

@@ -6,7 +6,7 @@ import type { Ledger, Post } from './ledger.ts';
 import { type ChatService, type Outgoing, ServiceError } from './service.ts';
 import { split } from './split.ts';
 
-const MAX_LENGTH = 60_000;
+export const MAX_LENGTH = 60_000;
 /** Kept free in each part, for an outcome and the mark of a repeat. */
 const RESERVE = 200;
 const MAYBE_REPEAT = '(This may be a repeat.)\n';

@@ -28,6 +28,9 @@ const PAST: Partial<Record<Action['kind'], string>> = {
   retry: 'Retried',
 };
 
+const pastOf = ({ action, label }: Post['buttons'][number]): string =>
+  PAST[action.kind] ?? `“${label}” was chosen`;
+
 /** Hears one chat's paired users, and acts for them. */
 export class Reception {
   readonly #link: Link;
@@ -109,12 +112,7 @@ export class Reception {
     const post = this.#link.ledger.post(press.key);
     const button = post?.place === press.place ? post.buttons[press.button] : undefined;
     if (!post || !button) return STALE;
-    await this.#resolve(
-      press,
-      post,
-      button.action,
-      PAST[button.action.kind] ?? `“${button.label}” was chosen`,
-    );
+    await this.#resolve(press, post, button.action, pastOf(button));
     return undefined;
   }
 
@@ -145,6 +143,10 @@ export class Reception {
     const post = said.repliesTo === undefined ? undefined : await outbox.sentAs(said.place, said.repliesTo);
     const { sessionId = '', kind = 'finished', takesWords } = post?.subject ?? {};
     if (post && kind !== 'finished' && kind !== 'failure') {
+      // Slack keeps a message through an outage, and drops a press.
+      const button = post.buttons.find(({ label }) => label.toLowerCase() === text.toLowerCase());
+      if (button && kind === 'permission')
+        return void (await this.#resolve(said, post, button.action, pastOf(button)));
       if (!takesWords) return 'That takes no answer in words, so nothing was sent.';
       const words: Action =
         kind === 'escalation'

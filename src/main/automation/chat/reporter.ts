@@ -10,6 +10,7 @@ import type { AutomationParts, Automations } from '../automations.ts';
 import { paragraphs } from '../paragraphs.ts';
 import { compose, type Subject } from './compose.ts';
 import type { Link } from './link.ts';
+import { masked } from './masking.ts';
 
 /** A request keeps its id while Muster learns more of it, so its buttons are also bound to this. */
 function versionOf({ view, statuses }: AutomationParts, item: InboxItem): string {
@@ -61,7 +62,8 @@ export class Reporter {
   /** It compares what is so with what was posted, so that it makes no difference what a crash came between. */
   async sweep(): Promise<void> {
     const { ledger, outbox } = this.#link;
-    this.#passReplies();
+    ledger.trim();
+    await this.#passReplies();
     const items = new Map(
       this.#parts.inbox.list().map((item) => [item.id, { item, version: versionOf(this.#parts, item) }]),
     );
@@ -120,9 +122,9 @@ export class Reporter {
     const detail = await this.#parts
       .callOnce()('inbox.get', { item: item.id })
       .catch((error: unknown) => (error instanceof MusterError ? undefined : Promise.reject(error)));
+    const draft = detail && (await masked(this.#parts, compose(detail), item.sessionId));
     // Whatever has changed it brings another sweep.
-    if (!detail || this.#parts.closing.aborted || !isCurrent(this.#parts, subject)) return;
-    const draft = compose(detail);
+    if (!draft || this.#parts.closing.aborted || !isCurrent(this.#parts, subject)) return;
     this.#link.together(() => {
       for (const place of this.#placesFor(item).filter((one) => places.includes(one)))
         this.#link.outbox.add(place, { ...draft, subject: { ...draft.subject, ...subject } });
@@ -130,17 +132,24 @@ export class Reporter {
     });
   }
 
-  #passReplies(): void {
+  async #passReplies(): Promise<void> {
     const { ledger, outbox } = this.#link;
     for (const { messageId, place } of ledger.awaited()) {
       const message = this.#parts.messages.get(messageId);
       // A paused conductor's mail is not in the mailbox yet.
       if (!message || isOpen(message)) continue;
       const { sessionId, state } = message;
+      const draft = await masked(
+        this.#parts,
+        { text: this.#outcomeOf(message), subject: { sessionId } },
+        sessionId,
+      );
+      // Its reader may have been unpaired meanwhile.
+      if (!ledger.awaited().some((still) => still.messageId === messageId)) continue;
       const item = this.#parts.registry.session(sessionId) && this.#parts.view(sessionId).item;
       this.#link.together(() => {
         ledger.forgetAwaited(messageId);
-        outbox.add(place, { text: this.#outcomeOf(message), subject: { sessionId } });
+        outbox.add(place, draft);
         if (state === 'answered' && item?.kind === 'finished' && this.#isLastReply(message))
           this.#parts.statuses.see(sessionId);
       });

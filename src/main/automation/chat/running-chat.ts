@@ -162,7 +162,6 @@ export class RunningChat implements Link {
         if (connection.isListening) this.#act(signal);
       },
       onConnected: () => {
-        this.ledger.trim();
         this.#act(signal);
         this.touch();
       },

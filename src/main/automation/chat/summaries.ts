@@ -3,6 +3,7 @@ import type { InboxItem } from '../../../shared/inbox.ts';
 import { oneLine } from '../../agents/text.ts';
 import type { AutomationParts } from '../automations.ts';
 import { paragraphs } from '../paragraphs.ts';
+import { masked } from './masking.ts';
 
 const MAX_LINES = 20;
 
@@ -17,11 +18,14 @@ export function helpText({ service, conductor }: Chat): string {
   );
 }
 
-export function statusText({ registry, statuses }: AutomationParts, items: InboxItem[]): string {
+export async function statusText(parts: AutomationParts, items: InboxItem[]): Promise<string> {
+  const { registry, statuses } = parts;
   const working = registry.data.sessions.filter(({ id }) => statuses.get(id)?.state === 'working').length;
-  const lines = items
-    .slice(0, MAX_LINES)
-    .map(({ title, summary }) => `• ${oneLine(`${title}: ${summary}`, 120)}`);
+  const lines: string[] = [];
+  for (const { title, summary, sessionId } of items.slice(0, MAX_LINES)) {
+    const { text } = await masked(parts, { text: `${title}: ${summary}` }, sessionId);
+    lines.push(`• ${oneLine(text, 120)}`);
+  }
   if (items.length > MAX_LINES) lines.push(`and ${items.length - MAX_LINES} more`);
   return paragraphs(`${working} working, ${items.length} open for you.`, lines.join('\n'));
 }

@@ -21,7 +21,7 @@ function serviceError(error: unknown): ServiceError {
   if (!(error instanceof GrammyError)) {
     const cause = error instanceof HttpError ? error.error : error;
     return cause instanceof SyntaxError
-      ? new ServiceError('unavailable', 'Telegram answered with an error page')
+      ? new ServiceError('cut-off', 'Telegram answered with an error page')
       : networkError('Telegram', cause);
   }
   const { error_code: code, description, parameters } = error;
@@ -34,7 +34,8 @@ function serviceError(error: unknown): ServiceError {
       `This bot has ${other}. End that, or give Muster a bot of its own`,
     );
   }
-  return new ServiceError(code >= 500 ? 'unavailable' : 'rejected', `Telegram says: ${description}`);
+  // A gateway may fail after the request has been carried out.
+  return new ServiceError(code >= 500 ? 'cut-off' : 'rejected', `Telegram says: ${description}`);
 }
 
 const fail = (error: unknown): never => {

@@ -4,11 +4,11 @@ import { AdvisedError } from '../../../shared/errors.ts';
 import type { MessageKind } from '../../../shared/message.ts';
 import type { SessionEvent } from '../../../shared/session.ts';
 import { oneLine } from '../../agents/text.ts';
-import { findTool } from '../../agents/tools.ts';
 import { settingsOfConductor } from '../../config/sections/conductors.ts';
 import { Alarm } from '../../inbox/alarm.ts';
 import type { StoredMessage } from '../../messaging/message-store.ts';
 import { type ConductorRecord, isLive, type SessionRecord } from '../../registry/records.ts';
+import { canAskFirst } from '../../sessions/ask-first.ts';
 import type { AutomationParts, Automations, Runner } from '../automations.ts';
 import { automationOf } from './describe.ts';
 import { type ConductorEvent, eventFor, refOf } from './event.ts';
@@ -160,7 +160,7 @@ export class Conductors implements Runner {
       sessionId: id,
       folder: path,
       heartbeatMs: hasHeartbeat ? settingsOfConductor(config, name).heartbeatMs : 0,
-      asksFirst: !!findTool(config, tool)?.instructionsFile,
+      asksFirst: canAskFirst(config, tool),
       session: this.#parts.view(id),
     };
   }

@@ -2,11 +2,16 @@ import type { OperationName, ParsedInput } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import type { Session } from '../../../shared/session.ts';
 import type { Caller } from '../../../shared/wire.ts';
-import { chooseTool, requireNamedAgent } from '../../agents/tools.ts';
+import { DEFAULT_TOOL, requireNamedAgent } from '../../agents/tools.ts';
 import { ancestorsOf } from '../../registry/family.ts';
 import { findSession } from '../../registry/find-session.ts';
 import type { SessionRecord } from '../../registry/records.ts';
-import { isAskingFirst, requireMayPrompt } from '../../sessions/ask-first.ts';
+import {
+  inheritsAskFirst,
+  isAskingFirst,
+  requireCanAskFirst,
+  requireMayPrompt,
+} from '../../sessions/ask-first.ts';
 import { callerOf, isAgentSession } from '../../sessions/caller.ts';
 import type { Lifecycle } from '../../sessions/lifecycle.ts';
 import type { Services } from '../../sessions/services.ts';
@@ -99,6 +104,13 @@ function checkLaunch(
     refuse(self, "choose a worktree's folder");
 }
 
+function checkWorkersTool(parts: Parts, self: SessionRecord, named: unknown): void {
+  const config = parts.config.current;
+  const tool = (named as string | undefined) ?? config.default_tool ?? DEFAULT_TOOL;
+  requireNamedAgent(config, tool);
+  if (inheritsAskFirst(parts, self)) requireCanAskFirst(config, tool);
+}
+
 function checkTarget(parts: Parts, self: SessionRecord, name: string, target: SessionRecord): void {
   if (!isAgentSession(parts, target) || target.launch?.guest)
     refuse(self, `start, stop or change "${target.title}", which is no agent`);
@@ -133,17 +145,16 @@ function check(parts: Parts, self: SessionRecord, name: string, input: Fields): 
     return;
   }
   if (OPEN.test(name)) return;
-  if (name === 'goal.start') return checkLaunch(self, input.worker as Fields);
+  if (name === 'goal.start') {
+    const worker = input.worker as Fields;
+    if (!worker.session) checkWorkersTool(parts, self, worker.tool);
+    return checkLaunch(self, worker);
+  }
   const allowed = FIELDS[name as OperationName] ?? refuse(self, `use this command (${name})`);
   const extra = Object.keys(input).find((field) => isGiven(input[field]) && !allowed.includes(field));
   if (extra) refuse(self, `set ${FIELD_NAMES[extra] ?? `the ${extra}`} here`);
   checkLaunch(self, input);
-  const config = parts.config.current;
-  if (name === 'session.add')
-    requireNamedAgent(
-      config,
-      (input.command as string | undefined) ?? config.default_tool ?? chooseTool(config).tool,
-    );
+  if (name === 'session.add') checkWorkersTool(parts, self, input.command);
   if (typeof input.session === 'string')
     checkTarget(parts, self, name, findSession(parts.registry, input.session));
 }

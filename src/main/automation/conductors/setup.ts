@@ -8,6 +8,7 @@ import { chooseTool, requireNamedAgent, requireTool } from '../../agents/tools.t
 import { requireAccount } from '../../config/accounts.ts';
 import { withGroup } from '../../registry/groups.ts';
 import { isLive, type SessionRecord } from '../../registry/records.ts';
+import { requireCanAskFirst } from '../../sessions/ask-first.ts';
 import { dropSession, forgetSession, unlistSession } from '../../sessions/drop-session.ts';
 import { readEnvFile } from '../../sessions/env-file.ts';
 import { freeTitle, identity } from '../../sessions/new-session.ts';
@@ -44,6 +45,7 @@ function recordFor(services: Services, before: SessionRecord | undefined, input:
   const { name } = input;
   const tool = input.agent ?? before?.tool ?? chooseTool(config).tool;
   requireNamedAgent(config, tool);
+  requireCanAskFirst(config, tool);
   if (before && tool !== before.tool && isLive(before)) {
     throw new MusterError(
       'INVALID_OPERATION',

@@ -8,6 +8,7 @@ import type { CheckResult } from '../../../shared/goal.ts';
 import { withoutControls } from '../../../shared/message.ts';
 import { stopProcesses } from '../../sessions/stop-processes.ts';
 import type { Environment } from '../../system/environment.ts';
+import { withoutSecrets } from '../without-secrets.ts';
 import { spanOf } from './texts.ts';
 
 /** Marks a check's processes, so that those that leave its tree are found too. */
@@ -50,15 +51,6 @@ class Excerpt {
   }
 }
 
-/** An output goes to an agent, and from an escalation to the user's chat. */
-async function withoutSecrets(output: string, env: Environment): Promise<string> {
-  if (!output) return output;
-  const { Masker } = await import('../../sharing/masker.ts');
-  const masker = new Masker({ homes: [], variables: Object.entries(env) });
-  await masker.learn([output]);
-  return masker.mask(output);
-}
-
 /** Ends what a check of an earlier engine has left behind. */
 export function endLeftovers(key: string): Promise<void> {
   return stopProcesses(key, undefined, VARIABLE);
@@ -78,7 +70,8 @@ export async function runCheck({
     at: Date.now(),
     code,
     outcome,
-    output: await withoutSecrets(output.text(), env),
+    // It goes to an agent, and from an escalation to the user's chat.
+    output: (await withoutSecrets([output.text()], Object.entries(env))).join(''),
   });
   if (!existsSync(cwd)) return result(`could not be run, as ${cwd} is gone`);
   const child = spawn('/bin/sh', ['-c', GUARDED, 'check', command], {

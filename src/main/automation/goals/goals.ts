@@ -9,13 +9,14 @@ import type { Supervision } from '../../sessions/status.ts';
 import { Serial } from '../../system/serial.ts';
 import type { AutomationParts, Automations, Runner } from '../automations.ts';
 import type { Conductors } from '../conductors/conductors.ts';
+import { tellSession } from '../tell-session.ts';
 import { Judge } from './judge.ts';
-import { newGoal, requireFree } from './new-goal.ts';
+import { newGoal, requireFree, variablesNamedIn } from './new-goal.ts';
 import { ALLOW, Outcomes } from './outcomes.ts';
 import { Pursuit } from './pursuit.ts';
 import { hideFromGit, markOf, readReceipts } from './receipts.ts';
 import { type GoalRecord, GoalStore, nextId } from './store.ts';
-import { briefing, resumption } from './texts.ts';
+import { afterword, briefing, resumption } from './texts.ts';
 import { asAutomation } from './view.ts';
 import { tellWorker, workerOf } from './worker.ts';
 
@@ -74,16 +75,19 @@ export class Goals implements Runner {
     const draft = newGoal(this.#parts, this.store, input);
     const { id } = draft;
     const path = input.callerEnv?.MUSTER_SESSION_ID ? undefined : input.callerEnv?.PATH;
-    this.store.add({ ...draft, ...starter, path }, (goal) => {
+    const variables = variablesNamedIn(draft.command, input.callerEnv);
+    this.store.add({ ...draft, ...starter, path, variables }, (goal) => {
       if (!needsConsent) return void (goal.launchId = nextId(goal));
       goal.status = 'awaiting_consent';
       this.#outcomes.askConsent(goal);
     });
+    for (const known of this.#pursuits.keys()) if (!this.store.get(known)) this.#pursuits.delete(known);
     this.#pursuit(id).callerEnv = input.callerEnv;
     try {
       await this.#exclusively(id, () => this.#launch(id));
     } catch (error) {
-      this.store.remove(id);
+      // The next engine goes on with it, where a new goal would launch a second worker.
+      if (!this.#parts.closing.aborted) this.store.remove(id);
       throw error;
     }
     return id;
@@ -145,10 +149,7 @@ export class Goals implements Runner {
     const goal = this.store.require(origin?.id ?? '');
     if (choices) return this.#decide(goal.id, text === ALLOW);
     if (goal.status !== 'done') return this.resume(goal.id, text, requestId);
-    await this.#parts.callOnce(`${requestId}-reply`)('message.send', {
-      session: goal.worker?.id ?? '',
-      text,
-    });
+    await tellSession(this.#parts, goal.worker?.id, `${requestId}-reply`, afterword(goal, text));
   }
 
   async onDismiss({ origin, choices }: Escalation): Promise<void> {

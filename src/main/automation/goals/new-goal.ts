@@ -7,6 +7,7 @@ import { findSession } from '../../registry/find-session.ts';
 import type { SessionRecord } from '../../registry/records.ts';
 import { isAgentSession } from '../../sessions/caller.ts';
 import { requireFolder } from '../../sessions/launch-plan.ts';
+import type { Environment } from '../../system/environment.ts';
 import type { AutomationParts } from '../automations.ts';
 import { cook } from './recipes.ts';
 import type { GoalRecord, GoalStore } from './store.ts';
@@ -70,6 +71,12 @@ function placeOf(
   const command = tool ?? config.default_tool ?? DEFAULT_TOOL;
   if (tool) requireNamedAgent(config, tool);
   return { workdir: requireFolder(path), launch: { ...launch, command } };
+}
+
+/** Without them a check could pass by mistake in the next engine, as `test "$A" = "$B"` would. */
+export function variablesNamedIn(command: string, env: Environment = {}): Environment {
+  const named = new Set([...command.matchAll(/\$\{?#?([a-z_]\w*)/gi)].map(([, name]) => name));
+  return Object.fromEntries(Object.entries(env).filter(([name]) => named.has(name)));
 }
 
 /** A goal that is checked for faults, and not yet stored. */

@@ -60,6 +60,7 @@ export class Outcomes {
   ): void {
     const isWindingDown = !!goal.worker && goal.status !== 'awaiting_consent';
     Object.assign(goal, { status, reason, endedAt: Date.now(), launchId: undefined, isWindingDown });
+    if (status !== 'failed') goal.variables = undefined;
     withdraw(this.#automations.parts, goal);
     this.#closeEscalation(goal);
     this.#store.note(goal, 'finalize', `${status}: ${reason}`);

@@ -20,7 +20,7 @@ export const isPursued = ({ status, launchId }: GoalRecord): boolean =>
 
 /** Takes one goal's steps as they fall due. All that it goes by is stored, so another engine can go on anywhere. */
 export class Pursuit {
-  /** What the shell that started the goal had exported. It is never stored. */
+  /** What the shell that started the goal had exported. Of that, the goal stores only PATH and what its check names. */
   callerEnv: Environment | undefined;
   readonly #id: string;
   readonly #parts: AutomationParts;
@@ -101,7 +101,9 @@ export class Pursuit {
       if (!this.#hasSwept) await endLeftovers(goal.key).finally(() => (this.#hasSwept = true));
       const worktree = worktreeAt(registry.data.worktrees, goal.workdir);
       const env = {
-        ...(await environment.get(this.callerEnv ?? (goal.path ? { PATH: goal.path } : undefined))),
+        ...(await environment.get(
+          this.callerEnv ?? { ...goal.variables, ...(goal.path && { PATH: goal.path }) },
+        )),
         ...(worktree && worktreeVariables(worktree)),
         ...PLAIN,
         MUSTER_HOME: this.#parts.paths.root,

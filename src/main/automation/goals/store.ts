@@ -24,6 +24,8 @@ export interface GoalRecord extends Goal {
   hint?: string;
   /** The PATH of the shell that started it, which may have an activated venv. */
   path?: string;
+  /** That shell's values of the variables that the check names, until the goal is met or cancelled. */
+  variables?: Record<string, string>;
   /** Its latest message to the worker. */
   messageId?: string;
   escalationId?: string;

@@ -74,6 +74,9 @@ export function resumption(goal: Goal, hint: string | undefined): string {
   );
 }
 
+export const afterword = (goal: Goal, reply: string): string =>
+  `${origin(goal)} The goal is met. The user replies: ${reply}`;
+
 export const headline = (what: string, { text }: Goal): string => `${what}: ${oneLine(text, 120)}`;
 
 /** In Markdown. The goal's own words may be an agent's, so they are kept in a block too. */
@@ -101,7 +104,7 @@ export function consentRequest(goal: Goal): string {
         `Folder: ${goal.workdir}\nAsked by: ${goal.owner?.title ?? 'an agent outside Muster'}\nGoal: ${oneLine(goal.text, 500)}`,
       ),
     ),
-    'Nothing runs until you allow it.',
+    'Nothing runs until you allow it. It then runs whatever the files that it uses say, which the worker can edit.',
   );
 }
 
@@ -113,5 +116,5 @@ export function reportToOwner(goal: Goal): string {
     worker && status !== 'escalated'
       ? `[DONE] Child '${worker.title}' (${worker.id}) finished: status=${status === 'done' ? 'ok' : 'fail'} summary=${summary}`
       : summary;
-  return `${line}\nThe user knows, so do not tell them again. Details: muster goal show ${id}`;
+  return `${withoutMentions(line)}\nThe user knows, so do not tell them again. Details: muster goal show ${id}`;
 }

@@ -1,3 +1,4 @@
+import { withoutMentions } from '../../../shared/message.ts';
 import { type ScheduledLaunch, timeIn } from '../../../shared/schedule.ts';
 import type { Session } from '../../../shared/session.ts';
 import { freeTitle } from '../../sessions/new-session.ts';
@@ -11,7 +12,10 @@ const KEPT_ARCHIVED = 100;
 const isBusy = ({ state }: Session): boolean => ['queued', 'starting', 'working', 'blocked'].includes(state);
 
 /** A pasted `!cmd` or `/cmd` would run without asking, so the origin comes first. */
-const promptOf = ({ name, text }: StoredSchedule): string => `[Muster schedule "${name}"] ${text}`;
+function promptOf({ name, text, madeBy }: StoredSchedule): string {
+  const prompt = `[Muster schedule "${name}"] ${text}`;
+  return madeBy === undefined ? prompt : withoutMentions(prompt);
+}
 
 /** Why another run would pile on the last one, if it would. */
 export function heldBy(parts: AutomationParts, schedule: StoredSchedule): string | undefined {

@@ -1,7 +1,9 @@
 import { MusterError } from '../../../shared/errors.ts';
 import { type GoalWithHistory, hasEnded } from '../../../shared/goal.ts';
+import { withoutMentions } from '../../../shared/message.ts';
 import type { Automations } from '../../automation/automations.ts';
 import type { Conductors } from '../../automation/conductors/conductors.ts';
+import { refOf } from '../../automation/conductors/event.ts';
 import type { Goals } from '../../automation/goals/goals.ts';
 import { readReceipts } from '../../automation/goals/receipts.ts';
 import { asGoal } from '../../automation/goals/view.ts';
@@ -12,6 +14,9 @@ import { locateProgram } from '../../sessions/launch-plan.ts';
 import type { EngineParts, Handlers, Named, RequestContext } from './handler.ts';
 
 const HISTORY_IN_LIST = 20;
+
+const wordsOf = (agent: object | undefined, text: string | undefined): string | undefined =>
+  agent && text ? withoutMentions(text) : text;
 
 export function goalHandlers(
   parts: EngineParts,
@@ -64,23 +69,34 @@ export function goalHandlers(
         );
       const owner = named ? parts.registry.session(named) : agent?.session;
       const callerEnv = agent ? undefined : input.callerEnv;
+      // The tests are whatever the project's files say, which an agent may have written.
+      const runsTests = input.recipe?.name === 'tests-pass';
+      const conductor = conductors.ofSession(agent?.session?.id ?? '');
+      const approver = runsTests && conductor?.mayApprove && !conductor.isPaused ? conductor : undefined;
       // Otherwise the worker would spend its cycles on a check that cannot pass.
-      const needsGh = input.recipe && input.recipe.name !== 'tests-pass';
+      const needsGh = input.recipe && !runsTests;
       if (needsGh && !locateProgram('gh', await parts.environment.get(callerEnv), '/')?.path)
         throw new MusterError(
           'NOT_INSTALLED',
           'This recipe needs "gh" on your PATH. Install the GitHub CLI, and sign in.',
         );
       const id = await goals.create(
-        { ...input, callerEnv },
+        { ...input, callerEnv, goal: wordsOf(agent, input.goal) },
         {
           requestId: request.requestId,
           owner: owner && { id: owner.id, title: owner.title },
           conductor: owner?.conductor?.name,
-          needsConsent: !!agent && input.done !== undefined,
+          needsConsent: !!agent && (input.done !== undefined || (runsTests && !approver)),
         },
       );
-      return view(id);
+      const goal = view(id);
+      if (approver)
+        automations.timeline.add(
+          refOf(approver),
+          'approved',
+          `The goal ${id}: ${goal.command}, in ${goal.workdir}`,
+        );
+      return goal;
     },
     'goal.list': () => goals.store.all().map(({ id }) => view(id, HISTORY_IN_LIST)),
     'goal.get': ({ id }) => view(id),
@@ -98,7 +114,7 @@ export function goalHandlers(
       if (hint !== undefined) requireMayPrompt(parts, agent, parts.registry.session(worker?.id ?? ''));
       if (agent && (status === 'paused' || status === 'failed'))
         throw new MusterError('NOT_ALLOWED', `Only the user can resume a ${status} goal. Ask them to.`);
-      await goals.resume(id, hint, request.requestId);
+      await goals.resume(id, wordsOf(agent, hint), request.requestId);
       return view(id);
     },
   };

@@ -14,6 +14,7 @@ import type { EngineParts, Handlers, Named } from './handler.ts';
 
 const MAX_SCHEDULES = 200;
 const MAX_BY_ONE_AGENT = 5;
+const KEPT_SPENT = 20;
 /** An agent that wants to be prompted more often than this needs the user's consent. */
 const AGENTS_GAP_MS = 5 * 60_000;
 /** Enough times to meet the closest pair of an expression that runs in bursts. */
@@ -51,6 +52,17 @@ export function scheduleHandlers(parts: EngineParts, automations: Automations): 
     return { launch: { ...launch, path, command } };
   }
 
+  /** Otherwise agents' one-time reminders would in time leave no room for the user's own. */
+  async function dropSpentReminders(): Promise<void> {
+    const spent = store
+      .all()
+      .filter(
+        ({ madeBy, state, messageId, failure }) =>
+          madeBy !== undefined && state === 'done' && !messageId && !failure,
+      );
+    await Promise.allSettled(spent.slice(0, -KEPT_SPENT).map(({ id }) => schedules.remove(id)));
+  }
+
   function requireRoom(madeBy: string | undefined): void {
     const all = store.all();
     if (all.length >= MAX_SCHEDULES)
@@ -82,6 +94,7 @@ export function scheduleHandlers(parts: EngineParts, automations: Automations): 
         : undefined;
       const target = await targetOf(input);
       const times = await comingTimes({ cron, timeZone }, madeBy === undefined ? 1 : TIMES_CHECKED);
+      if (!before) await dropSpentReminders();
       if (!before) requireRoom(madeBy);
 
       const isFrequent = times.some((at, index) => at - (times[index - 1] ?? 0) < AGENTS_GAP_MS);

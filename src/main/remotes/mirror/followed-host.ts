@@ -10,7 +10,7 @@ import { earlyViewer } from './early-viewer.ts';
 import { Line } from './line.ts';
 import { Mirror } from './mirror.ts';
 import { Notices } from './notices.ts';
-import { Outbox, type Post } from './outbox.ts';
+import { Outbox, type Post, refusalFor } from './outbox.ts';
 import type { Fields } from './routes.ts';
 import type { HostStore } from './store.ts';
 
@@ -91,6 +91,7 @@ export class FollowedHost {
       case 'message.send':
       case 'message.ask':
       case 'inbox.reply': {
+        if (line.fault && !options.isAgent) await this.#tryAgain();
         const sessionId = await this.#addressee(String(given.session ?? given.target ?? given.item));
         return outbox.post({ operation, input: input as Post['input'], sessionId, ...options });
       }
@@ -111,11 +112,14 @@ export class FollowedHost {
       case 'changes.watch':
         this.#reviewed = input.session;
         break;
+      case 'inbox.muteGroup':
+        if (isWholeHost) return this.mirror.mute(!!input.muted);
+        break;
       case 'group.update':
         if (typeof input.collapsed === 'boolean')
           return this.mirror.fold(String(given.group), input.collapsed);
     }
-    if (isWholeHost && /^(group\.|edit\.\w+Group|inbox\.muteGroup)/.test(operation))
+    if (isWholeHost && /^(group\.|edit\.\w+Group)/.test(operation))
       throw new MusterError('INVALID_OPERATION', `${this.name} is a host. That is for the groups in it.`);
     return line.call(operation, input, options);
   }
@@ -128,6 +132,14 @@ export class FollowedHost {
   close(): void {
     this.line.link.close();
     this.mirror.close();
+  }
+
+  /** The user may have mended it, and its next attempt is minutes away. */
+  async #tryAgain(): Promise<void> {
+    const { link } = this.line;
+    const before = link.status;
+    link.retryNow();
+    await this.mirror.changed.until(() => link.status !== before, FIRST_CONTACT_MS);
   }
 
   #waitingFor(id: string): Message[] {
@@ -165,6 +177,7 @@ export class FollowedHost {
         (!project || isWithinGroup(session.group, onHost(this.name, `/${project}`))));
     const session = mirror.session(name) ?? mirror.sessions().find(isMeant);
     if (session || line.isUp) return session?.id ?? name;
+    if (line.fault) throw refusalFor(line.fault);
     throw new MusterError(
       'HOST_UNAVAILABLE',
       `${line.link.status.cause ?? `${this.name} does not answer.`} It had no session "${title}" when it was last reached, so nothing was queued.`,

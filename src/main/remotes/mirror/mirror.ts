@@ -41,6 +41,10 @@ function patchSchema(views: Views): z.ZodType<Patch> {
   });
 }
 
+function mutedWithItsHost({ item, muted = 'group', ...rest }: Session): Session {
+  return { ...rest, muted, item: item && { ...item, isMuted: true } };
+}
+
 /** A copy of one host's workspace. It is kept on disk, so that its sessions and their panes outlast a start without the host. */
 export class Mirror {
   readonly changed = new Listeners<[MirrorChange]>();
@@ -54,6 +58,7 @@ export class Mirror {
   /** The patches that came while the whole was asked for. */
   #early: unknown[] | undefined;
   #isCurrent = false;
+  #isMuted: boolean;
   #fault: string | undefined;
   #saving: NodeJS.Timeout | undefined;
 
@@ -62,6 +67,7 @@ export class Mirror {
     this.#store = store;
     this.#schema = patchSchema(line.views);
     this.#folded = store.read(line.host, 'folded');
+    this.#isMuted = !!store.read(line.host, 'muted').get('');
     const kept = store.read<Copy>(line.host, 'workspace').get('');
     const { sessions, ...rest } = kept ?? { sessions: [], groups: [], escalations: [] };
     this.#sessions = new Map(sessions.map((session) => [session.id, session]));
@@ -87,11 +93,13 @@ export class Mirror {
   }
 
   session(id: string): Session | undefined {
-    return this.#sessions.get(id);
+    const session = this.#sessions.get(id);
+    return session && this.#isMuted ? mutedWithItsHost(session) : session;
   }
 
   sessions(): Session[] {
-    return [...this.#sessions.values()];
+    const sessions = [...this.#sessions.values()];
+    return this.#isMuted ? sessions.map(mutedWithItsHost) : sessions;
   }
 
   /** The host is a group too, with the others in it. */
@@ -100,9 +108,10 @@ export class Mirror {
     const unnamed = onHost(host, `/${DEFAULT_GROUP}`);
     const { groups } = this.#rest;
     const isNeeded = groups.some(({ path }) => parentGroup(path) === unnamed);
-    return [{ path: onHost(host, '') }, ...groups.filter(({ path }) => path !== unnamed || isNeeded)].map(
-      (group) => ({ ...group, collapsed: this.#folded.has(group.path) }),
-    );
+    return [
+      { path: onHost(host, ''), isMuted: this.#isMuted || undefined },
+      ...groups.filter(({ path }) => path !== unnamed || isNeeded),
+    ].map((group) => ({ ...group, collapsed: this.#folded.has(group.path) }));
   }
 
   /** Folding is this machine's own matter, and needs no link. */
@@ -116,6 +125,14 @@ export class Mirror {
     }
     this.changed.emit({ isStructural: true });
     return this.groups().find((group) => group.path === path);
+  }
+
+  /** So is muting the whole host: its other users are still told. */
+  mute(isMuted: boolean): Group | undefined {
+    this.#store.put(this.#line.host, 'muted', '', isMuted);
+    this.#isMuted = isMuted;
+    this.changed.emit({ isStructural: true, sessionIds: [...this.#sessions.keys()] });
+    return this.groups()[0];
   }
 
   close(): void {
@@ -180,7 +197,7 @@ export class Mirror {
   #isTooDeep(session: Session): boolean {
     let ancestor: Session | undefined = session;
     for (let depth = 0; ancestor && depth < MAX_GENERATIONS; depth++)
-      ancestor = this.session(ancestor.parentId ?? '');
+      ancestor = this.#sessions.get(ancestor.parentId ?? '');
     return !!ancestor;
   }
 
@@ -188,7 +205,10 @@ export class Mirror {
     clearTimeout(this.#saving);
     this.#saving = undefined;
     try {
-      this.#store.put(this.#line.host, 'workspace', '', { ...this.#rest, sessions: this.sessions() });
+      this.#store.put(this.#line.host, 'workspace', '', {
+        ...this.#rest,
+        sessions: [...this.#sessions.values()],
+      });
     } catch {
       // It is only a copy, and the next change tries again.
     }

@@ -1,5 +1,5 @@
 import { HostError } from '../../../client/ssh/faults.ts';
-import { type ErrorData, MusterError, toErrorData } from '../../../shared/errors.ts';
+import { MusterError, toErrorData } from '../../../shared/errors.ts';
 import { onHost } from '../../../shared/host.ts';
 import type { Message } from '../../../shared/message.ts';
 import { oneLine } from '../../agents/text.ts';
@@ -12,6 +12,8 @@ import type { HostStore } from './store.ts';
 const MAX_WAITING = 200;
 /** How long a sender is kept for the host's own word, which a link that has only just died never brings. */
 const HANDOVER_MS = 3000;
+/** When a letter cannot be written, as on a full disk. */
+const RETRY_MS = 30_000;
 const KEPT_MS = 25 * 60 * 60_000;
 
 export interface Post {
@@ -33,7 +35,13 @@ interface Letter extends Post {
   message: Message;
 }
 
+type Ending = Required<Pick<Message, 'state' | 'error'>> & Pick<Letter, 'isWithdrawn'>;
+
 const isWaiting = ({ stage }: Letter): boolean => stage === 'held' || stage === 'tried';
+const isAwaited = ({ operation, input }: Post): boolean => operation === 'message.ask' || !!input.awaited;
+
+export const refusalFor = (fault: string): MusterError =>
+  new MusterError('HOST_UNAVAILABLE', `Nothing was sent. ${fault}`);
 
 /** The messages that a host is not known to have, read without a link to it. */
 export function undelivered(store: HostStore, host: string): Pick<Letter, 'message' | 'input'>[] {
@@ -110,7 +118,9 @@ export class Outbox {
   }
 
   #add(id: string, post: Post): Letter {
-    const { host } = this.#line;
+    const { host, fault } = this.#line;
+    // Its sender would wait for what cannot come.
+    if (fault && isAwaited(post)) throw refusalFor(fault);
     if (this.waiting().length >= MAX_WAITING)
       throw new MusterError(
         'LIMIT_REACHED',
@@ -137,38 +147,52 @@ export class Outbox {
 
   #view({ message, stage }: Letter): Message {
     if (stage === 'ended' || (stage === 'handed' && this.#line.isUp)) return message;
-    return { ...message, heldBy: `${this.#line.host} is out of reach` };
+    return { ...message, heldBy: this.#whyHeld() };
   }
 
+  #whyHeld(): string {
+    const { host, fault } = this.#line;
+    return `${host} is out of reach${fault ? `: ${fault.replace(/\.$/, '')}` : ''}`;
+  }
+
+  /** The letter changes only once that is on disk. */
   #save(letter: Letter, change: Partial<Letter>): Letter {
-    const { id, sessionId } = Object.assign(letter, change).message;
-    if (!isWaiting(letter)) letter.input = { text: '' };
-    this.#store.put(this.#line.host, 'letter', id, letter);
-    this.#letters.set(id, letter);
+    const changed = { ...letter, ...change };
+    if (!isWaiting(changed)) changed.input = { text: '' };
+    const { id, sessionId } = changed.message;
+    this.#store.put(this.#line.host, 'letter', id, changed);
+    this.#letters.set(id, Object.assign(letter, changed));
     this.changed.emit(sessionId);
     return letter;
   }
 
-  #end(letter: Letter, state: Message['state'], error: ErrorData): Message {
-    return this.#save(letter, { stage: 'ended', message: { ...letter.message, state, error } }).message;
+  /** One that nobody waits for is handed back first, since its text is not kept. */
+  #end(letter: Letter, { state, error, isWithdrawn }: Ending, mayBounce: boolean): Message {
+    const message = { ...letter.message, state, error };
+    if (mayBounce && !isAwaited(letter) && !this.#attended.has(message.id))
+      this.bounced.emit(message, letter.input.text);
+    return this.#save(letter, { stage: 'ended', message, isWithdrawn }).message;
   }
 
   #giveUp(letter: Letter, code: 'TIMEOUT' | 'DELIVERY_FAILED'): Message {
     if (letter.stage === 'ended') return letter.message;
-    const cause = `${this.#line.host} is out of reach`;
-    if (letter.stage === 'held') {
-      const message =
-        code === 'TIMEOUT' ? `${cause}. Nothing was sent.` : 'The message was cancelled. Nothing was sent.';
-      return this.#end(letter, code === 'TIMEOUT' ? 'failed' : 'cancelled', { code, message });
-    }
-    letter.isWithdrawn = true;
-    const message = `${cause}, and its agent may have the message. If it has not by the time the link is back, it is withdrawn.`;
-    const ended = this.#end(letter, 'unconfirmed', {
-      code: code === 'TIMEOUT' ? code : 'UNCONFIRMED',
-      message,
-    });
+    const ended = this.#end(letter, this.#endingOf(letter, code), false);
     void this.#flush();
     return ended;
+  }
+
+  #endingOf({ stage }: Letter, code: 'TIMEOUT' | 'DELIVERY_FAILED'): Ending {
+    if (stage !== 'held') {
+      const message = `${this.#line.host} is out of reach, and its agent may have the message. If it has not by the time the link is back, it is withdrawn.`;
+      return {
+        state: 'unconfirmed',
+        error: { code: code === 'TIMEOUT' ? code : 'UNCONFIRMED', message },
+        isWithdrawn: true,
+      };
+    }
+    return code === 'TIMEOUT'
+      ? { state: 'failed', error: { code, message: `${this.#whyHeld()}. Nothing was sent.` } }
+      : { state: 'cancelled', error: { code, message: 'The message was cancelled. Nothing was sent.' } };
   }
 
   /** Undefined without an answer. */
@@ -202,6 +226,9 @@ export class Outbox {
           if (!(await this.#handOver(letter))) break;
         }
       }
+    } catch {
+      // The host takes a letter once, so it is safe to go on from what is on disk.
+      setTimeout(() => void this.#flush(), RETRY_MS).unref();
     } finally {
       this.#isFlushing = false;
     }
@@ -212,37 +239,22 @@ export class Outbox {
     const { operation, input, requestId, isAgent, isWithdrawn } = letter;
     const { id, deadline } = letter.message;
     const timeoutMs = deadline && deadline - Date.now();
-    const isAwaited = operation === 'message.ask' || !!input.awaited;
-    const bounce = (): void => {
-      if (!isAwaited && !this.#attended.has(id)) this.bounced.emit(letter.message, input.text);
-    };
     if (!isWithdrawn && timeoutMs !== undefined && timeoutMs <= 0) {
-      this.#giveUp(letter, 'TIMEOUT');
-      bounce();
+      this.#end(letter, this.#endingOf(letter, 'TIMEOUT'), true);
       return true;
     }
-    try {
-      if (isWithdrawn) {
-        await this.#line.call('message.cancel', { id: messageIdFor(requestId), givingUp: true });
-        this.#save(letter, { isWithdrawn: false });
-        return true;
-      }
-      this.#save(letter, { stage: 'tried' });
-      const heard = await this.#line.call<Message>(
-        operation,
-        { ...input, timeoutMs },
-        { requestId, isAgent },
-      );
-      if (isWaiting(letter)) this.#save(letter, { stage: 'handed', message: { ...heard, id, deadline } });
-    } catch (error) {
-      if (error instanceof HostError) return false;
-      letter.isWithdrawn = false;
-      if (isWithdrawn) this.#save(letter, {});
-      else {
-        this.#end(letter, 'failed', toErrorData(error));
-        bounce();
-      }
-    }
+    if (!isWithdrawn) this.#save(letter, { stage: 'tried' });
+    const [answer] = await Promise.allSettled([
+      isWithdrawn
+        ? this.#line.call<Message>('message.cancel', { id: messageIdFor(requestId), givingUp: true })
+        : this.#line.call<Message>(operation, { ...input, timeoutMs }, { requestId, isAgent }),
+    ]);
+    if (answer.status === 'rejected' && answer.reason instanceof HostError) return false;
+    if (isWithdrawn) this.#save(letter, { isWithdrawn: false });
+    else if (answer.status === 'rejected')
+      this.#end(letter, { state: 'failed', error: toErrorData(answer.reason) }, isWaiting(letter));
+    else if (isWaiting(letter))
+      this.#save(letter, { stage: 'handed', message: { ...answer.value, id, deadline } });
     return true;
   }
 }

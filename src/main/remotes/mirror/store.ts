@@ -1,7 +1,7 @@
 import type { DatabaseSync, StatementSync } from 'node:sqlite';
 import { openDatabase } from '../../system/sqlite.ts';
 
-type Kind = 'remote' | 'workspace' | 'told' | 'folded' | 'letter';
+type Kind = 'remote' | 'workspace' | 'told' | 'folded' | 'muted' | 'letter';
 
 /** What this machine keeps about its hosts, as JSON by host, kind and key. */
 export class HostStore {

@@ -14,7 +14,6 @@ import { isRequest } from '../../../shared/inbox.ts';
 import { needsUser } from '../../../shared/session.ts';
 import { call } from '../../bridge.ts';
 import { type Command, shortcut } from '../commands/command.ts';
-import { isHostGroup } from '../hosts/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { togglePage } from '../pages/store.ts';
 import { onSession } from '../sessions/commands.ts';
@@ -26,7 +25,7 @@ const muteGroup =
   (target) => {
     const path = target.group ?? getSession(target.sessionId)?.group;
     const group = useWorkspace.getState().groups.find((one) => one.path === path);
-    return group && !isHostGroup(group.path) && !group.isMuted === muted
+    return group && !group.isMuted === muted
       ? () => attempt(call('inbox.muteGroup', { group: group.path, muted }))
       : undefined;
   };

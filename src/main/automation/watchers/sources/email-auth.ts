@@ -1,6 +1,8 @@
-import type { Arrival } from './source.ts';
+import type { Arrival, SourceOf } from './source.ts';
 
 const PLAIN_ADDRESS = /^[\w.!#$%&'*+/=?^`{|}~-]+@[a-z\d.-]+$/i;
+/** These are known to put their own header on all mail from outside. Elsewhere the top one may be the sender's. */
+const CHECKING_SERVERS = ['imap.gmail.com', 'imap.mail.me.com', 'imap.fastmail.com'];
 
 interface Result {
   method: string;
@@ -35,6 +37,9 @@ function parseResults(value: string): { server: string; results: Result[] } {
   return { server: clauses[0]?.includes('=') ? '' : (clauses[0]?.trim() ?? ''), results };
 }
 
+/** iCloud writes a header for each check, as dmarc.icloud.com, spf.icloud.com and so on. */
+const ownerOf = (server: string): string => server.replace(/^[^.]+\.(?=icloud\.com$)/, '');
+
 function vouchesFor(from: string, { method, outcome, domain }: Result): boolean {
   if (outcome !== 'pass') return false;
   if (!domain) return method === 'dmarc';
@@ -47,7 +52,11 @@ function vouchesFor(from: string, { method, outcome, domain }: Result): boolean 
  * Whether the receiving server believes a mail's From. It puts its header on top. Those below may be its own too, or
  * the sender's work, so they can speak against the mail, and for it only if none above has a result.
  */
-export function judgeSender(headers: string, addresses: string[]): Pick<Arrival, 'doubt' | 'isUnverified'> {
+export function judgeSender(
+  headers: string,
+  addresses: string[],
+  { server, trust }: Pick<SourceOf<'email'>, 'server' | 'trust'>,
+): Pick<Arrival, 'doubt' | 'isUnverified'> {
   const lines = headers.replace(/\r?\n[ \t]/g, ' ').split(/\r?\n/);
   const valuesOf = (name: RegExp): string[] =>
     lines.filter((line) => name.test(line)).map((line) => line.slice(line.indexOf(':') + 1));
@@ -56,14 +65,25 @@ export function judgeSender(headers: string, addresses: string[]): Pick<Arrival,
     return { doubt: 'it does not have one plain From address' };
 
   const [top, ...below] = valuesOf(/^authentication-results\s*:/i).map(parseResults);
-  if (!top) return { isUnverified: true };
-  const own = [top, ...below.filter(({ server }) => server === top.server)];
+  if (!top)
+    return trust === 'from' ? { isUnverified: true } : { doubt: 'the mail server has not checked it' };
+  const own = [top, ...below.filter((other) => ownerOf(other.server) === ownerOf(top.server))];
   const failed = own.flatMap(({ results }) => results).filter(({ outcome }) => /fail|error/.test(outcome));
   const domain = address.slice(address.indexOf('@') + 1).toLowerCase();
   const isVouched = own
     .find(({ results }) => results.length > 0)
     ?.results.some((one) => vouchesFor(domain, one));
-  if (isVouched && !failed.some(({ method }) => method === 'dmarc')) return {};
+  if (isVouched && !failed.some(({ method }) => method === 'dmarc')) {
+    const isChecking =
+      trust === 'server' || CHECKING_SERVERS.includes(new URL(server).hostname.toLowerCase());
+    if (isChecking) return {};
+    return trust === 'from'
+      ? { isUnverified: true }
+      : {
+          doubt:
+            "this mail server is not known to check senders (if it does, set the watcher's --trust to server)",
+        };
+  }
   const methods = [...new Set(failed.map(({ method }) => method.toUpperCase()))];
   return {
     doubt:

@@ -78,7 +78,7 @@ async function arrivalOf(client: ImapFlow, account: Account, mail: FetchMessageO
     sender: addresses[0] || 'email:unknown',
     subject,
     body: await bodyOf(client, mail),
-    ...judgeSender(mail.headers?.toString('latin1') ?? '', addresses),
+    ...judgeSender(mail.headers?.toString('latin1') ?? '', addresses, account),
   };
 }
 

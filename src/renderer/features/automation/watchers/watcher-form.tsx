@@ -3,11 +3,13 @@ import type { AutomationRef } from '../../../../shared/automation.ts';
 import type { Input } from '../../../../shared/contract.ts';
 import {
   DEFAULT_PORTS,
+  MAIL_TRUSTS,
   WATCHER_LABELS,
   WATCHER_TYPES,
   type WatcherType,
 } from '../../../../shared/watcher.ts';
 import { call } from '../../../bridge.ts';
+import { LABEL } from '../../../ui/form.tsx';
 import { Segmented } from '../../../ui/segmented.tsx';
 import { announce } from '../../overlays/toast-store.ts';
 import { FormDialog } from '../form-dialog.tsx';
@@ -80,6 +82,20 @@ const FORMS: Record<WatcherType, { about: string; settings: Setting[] }> = {
   },
 };
 
+type Trust = (typeof MAIL_TRUSTS)[number];
+
+const TRUSTS: Record<Trust, { label: string; about: string }> = {
+  known: {
+    label: 'Known servers',
+    about: 'Gmail, iCloud and Fastmail vouch for senders. From any other server, each mail waits for you.',
+  },
+  server: {
+    label: 'This server',
+    about: 'Only if it adds Authentication-Results to all mail from outside.',
+  },
+  from: { label: 'Any From', about: 'Unchecked mail is routed too, though anyone can write any From.' },
+};
+
 function valueOf(key: Setting['key'], text: string): unknown {
   if (key === 'allowHosts') return text.split(/[\s,]+/).filter(Boolean);
   return key === 'port' && /^\d+$/.test(text) ? Number(text) : text;
@@ -88,6 +104,7 @@ function valueOf(key: Setting['key'], text: string): unknown {
 export function WatcherForm(): ReactNode {
   const [name, setName] = useState('');
   const [type, setType] = useState<WatcherType>('webhook');
+  const [trust, setTrust] = useState<Trust>('known');
   // By type, so that a password is never sent to another type's server.
   const [drafts, setDrafts] = useState<Record<string, string>>({});
   const { about, settings } = FORMS[type];
@@ -98,6 +115,7 @@ export function WatcherForm(): ReactNode {
     const values = Object.fromEntries(given.map((one) => [one.key, valueOf(one.key, textOf(one).trim())]));
     const made = await call('watcher.create', {
       ...values,
+      ...(type === 'email' && { trust }),
       type,
       name: name.trim(),
       start: true,
@@ -141,6 +159,18 @@ export function WatcherForm(): ReactNode {
           </div>
         ))}
       </div>
+      {type === 'email' && (
+        <div>
+          <p className={LABEL}>Who may vouch for a sender</p>
+          <Segmented
+            label="Who may vouch for a sender"
+            value={trust}
+            options={MAIL_TRUSTS.map((one) => [one, TRUSTS[one].label])}
+            onChange={setTrust}
+          />
+          <p className="mt-1.5 text-sm text-faint">{TRUSTS[trust].about}</p>
+        </div>
+      )}
     </FormDialog>
   );
 }
