@@ -37,6 +37,12 @@ describe.each(HOSTS)('on %s', (host) => {
     expect(await pane(sandbox, 'clean')).toBe('all done\n');
   });
 
+  test('a session that nobody views has a roomy size', async () => {
+    await launch(sandbox, 'unseen', 'stty size');
+    await untilState('unseen', 'stopped');
+    expect(await pane(sandbox, 'unseen')).toBe('36 120\n');
+  });
+
   test("an ended session's output is cut to the configured lines", async () => {
     await launch(sandbox, 'chatty', 'seq 500');
     await untilState('chatty', 'stopped');

@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { sharedSubject } from '../agents/real-agent.ts';
 import { PROFILES } from '../conformance/profiles/index.ts';
 import { fuzzTranscript, MARK, sampleIn } from '../fuzz/transcript-checks.ts';
@@ -8,7 +8,7 @@ describe.for(PROFILES)('what the real $label wrote', async (profile) => {
   const agent = await sharedSubject(profile);
   let sample;
 
-  beforeAll(async () => {
+  test('holds a prompt, a command, a reply and an error', async () => {
     await agent.start();
     await agent.until('idle');
     await agent.prompt(`find the ${MARK}`, [think('Hm'), shellUnasked('echo 日本語'), say('Found')]);
@@ -16,8 +16,11 @@ describe.for(PROFILES)('what the real $label wrote', async (profile) => {
     await agent.prompt('provoke an error', [httpError(400)]);
     await agent.until('failed');
     await agent.muster('stop');
-    expect((await agent.sandbox.muster(['shutdown'])).code).toBe(0);
+    await agent.sandbox.json('shutdown');
     sample = await sampleIn(agent.sandbox.home, profile.agent);
+    expect(JSON.stringify(sample.records)).toMatch(
+      /plum.*日本語.*Found.*provoke|provoke.*plum.*日本語.*Found/,
+    );
   });
 
   fuzzTranscript(() => sample, 6);
