@@ -1,5 +1,6 @@
 // Drives clideck 1.26.3: its server on plain Node, and its page in a bare Electron window.
 import { type ChildProcess, spawn } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Terminal } from '@xterm/xterm';
 import { ended, until } from '../../test/rig/desktop.ts';
@@ -55,6 +56,12 @@ export class Clideck extends Peer {
       // It asks npm about updates.
       this.sandbox.script('npm', 'exit 1');
       const { env, home } = this.sandbox;
+      // Its own choice is zsh, whatever the user's shell.
+      const commands = [
+        { id: '1', label: 'Shell', icon: 'terminal', command: `${env.SHELL} -l`, enabled: true },
+      ];
+      mkdirSync(join(home, '.clideck'));
+      writeFileSync(join(home, '.clideck', 'config.json'), JSON.stringify({ commands }));
       this.#server = spawn('node', [join(this.place.copy, Clideck.entry)], {
         env,
         cwd: home,

@@ -65,8 +65,8 @@ async function createPage(): Promise<PeerPage> {
       );
       if (name) return name;
       const before = list?.scrollTop;
-      list?.scrollBy(0, list.clientHeight);
-      if (list?.scrollTop === before) list?.scrollTo(0, 0);
+      list?.scrollBy({ top: list.clientHeight, behavior: 'instant' });
+      if (list?.scrollTop === before) list?.scrollTo({ top: 0, behavior: 'instant' });
       await new Promise((resolve) => setTimeout(resolve, 100));
     }
   }
