@@ -12,6 +12,8 @@ import { compose, type Subject } from './compose.ts';
 import type { Link } from './link.ts';
 import { masked } from './masking.ts';
 
+const DETAILS_WAIT_MS = 3000;
+
 /** A request keeps its id while Muster learns more of it, so its buttons are also bound to this. */
 function versionOf({ view, statuses }: AutomationParts, item: InboxItem): string {
   const { sessionId } = item;
@@ -24,6 +26,13 @@ function versionOf({ view, statuses }: AutomationParts, item: InboxItem): string
     'sha256',
     JSON.stringify([kind, detail, otherInput, isPartial, options, editsAskedFor(statuses.get(sessionId))]),
   );
+}
+
+/** A hook and the screen each tell a part of a request. A post that came between them would have to be replaced. */
+function awaitsDetails({ view }: AutomationParts, item: InboxItem): boolean {
+  const question = isRequest(item) && item.sessionId ? view(item.sessionId).question : undefined;
+  const mayGrow = question?.isPartial || (question?.kind === 'question' && !question.takesWords);
+  return !!mayGrow && Math.abs(Date.now() - item.at) < DETAILS_WAIT_MS;
 }
 
 /** Whether the item is still open, and is what the post showed. */
@@ -60,7 +69,7 @@ export class Reporter {
   }
 
   /** It compares what is so with what was posted, so that it makes no difference what a crash came between. */
-  async sweep(): Promise<void> {
+  async sweep(sweepAgain: () => void): Promise<void> {
     const { ledger, outbox } = this.#link;
     ledger.trim();
     await this.#passReplies();
@@ -75,7 +84,9 @@ export class Reporter {
     }
     for (const { item, version } of items.values()) {
       const places = this.#placesFor(item).filter((place) => !posted.has(`${item.id} ${place}`));
-      if (places.length > 0) await this.#post(item, version, places);
+      if (places.length === 0) continue;
+      if (awaitsDetails(this.#parts, item)) sweepAgain();
+      else await this.#post(item, version, places);
     }
   }
 

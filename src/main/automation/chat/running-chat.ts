@@ -95,7 +95,8 @@ export class RunningChat implements Link {
     const stopper = new AbortController();
     const { signal } = stopper;
     // By then a request is known in full, and one that the user has just answered at the desk is gone.
-    const sweeper = new Paced(() => this.#job('sweep', () => this.#reporter.sweep()), SETTLE_MS);
+    const sweep = (): Promise<void> => this.#reporter.sweep(() => this.#run?.sweeper.request());
+    const sweeper = new Paced(() => this.#job('sweep', sweep), SETTLE_MS);
     this.#run = { stopper, sweeper };
     sweeper.request();
     this.#act(signal);
