@@ -76,3 +76,30 @@ test('through twenty crashes, each run in the timeline is one prompt or one sess
   );
   expect(await count(launches, 'ran')).toBeGreaterThan(3);
 }, 180_000);
+
+test("an agent's spent reminders make room, and the user's own stay", async () => {
+  const sandbox = testSandbox({ config: TEAM_CONFIG });
+  const agent = await member(sandbox, 'agent');
+  const states = async () => (await sandbox.call('schedule.list', {})).map(({ state }) => state);
+  for (let count = 0; count < 24; count++) {
+    const cron = new Date(Date.now() + 3000).toISOString().slice(0, 19);
+    const add = [
+      'schedule',
+      'add',
+      `n${count}`,
+      '--cron',
+      cron,
+      '--tz',
+      'UTC',
+      '--session',
+      agent.id,
+      '-m',
+      'Hi',
+    ];
+    await (count === 0 ? sandbox.muster(add) : agent.muster(...add));
+    await expect.poll(states).not.toContain('active');
+    await expect.poll(() => sandbox.call('message.list', { session: agent.id })).toEqual([]);
+  }
+  const names = (await sandbox.call('schedule.list', {})).map(({ name }) => name);
+  expect(['n0', 'n1', 'n3'].map((name) => names.includes(name))).toEqual([true, false, true]);
+}, 240_000);
