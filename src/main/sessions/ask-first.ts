@@ -24,7 +24,7 @@ export const isAskingFirst = (session: Partial<SessionRecord> | undefined): bool
   !!(session?.conductor ?? session?.asksFirst);
 
 /** The shell cannot, nor can a custom tool without `ask_first_args`. */
-export const canAskFirst = (config: Config, tool = ''): boolean => !!findTool(config, tool)?.instructionsFile;
+export const canAskFirst = (config: Config, tool = ''): boolean => !!findTool(config, tool)?.canAskFirst;
 
 export function requireCanAskFirst(config: Config, tool: string): void {
   if (canAskFirst(config, tool)) return;

@@ -21,6 +21,7 @@ export const claude: Adapter = {
   installHint: 'npm install -g @anthropic-ai/claude-code',
   takesTask: true,
   instructionsFile: 'CLAUDE.md',
+  canAskFirst: true,
   assertsDone: true,
   newlineKey: '\x1b[13;2u',
   childVariables:

@@ -18,6 +18,7 @@ export const codex: Adapter = {
   installHint: 'npm install -g @openai/codex',
   takesTask: true,
   instructionsFile: 'AGENTS.md',
+  canAskFirst: true,
   allowsOnlyFolders: true,
   assertsDone: true,
   newlineKey: '\x1b[13;2u',

@@ -21,6 +21,7 @@ export const gemini: Adapter = {
   installHint: 'npm install -g @google/gemini-cli',
   takesTask: true,
   instructionsFile: 'GEMINI.md',
+  canAskFirst: true,
   assertsDone: true,
   newlineKey: '\x1b[13;2u',
   // Enter right after a paste adds a line, and a busy Gemini reads the two together however far apart they were sent.

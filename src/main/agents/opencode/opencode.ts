@@ -20,6 +20,7 @@ export const opencode: Adapter = {
   installHint: 'npm install -g opencode-ai',
   takesTask: true,
   instructionsFile: 'AGENTS.md',
+  canAskFirst: true,
   assertsDone: true,
   newlineKey: '\x1b[13;2u',
   childVariables: new RegExp(`^(AGENT|OPENCODE|OPENCODE_PID|${STARTUP_VARIABLES})$`),

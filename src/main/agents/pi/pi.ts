@@ -20,6 +20,7 @@ export const pi: Adapter = {
   installHint: 'npm install -g @earendil-works/pi-coding-agent',
   takesTask: true,
   instructionsFile: 'AGENTS.md',
+  canAskFirst: true,
   assertsDone: true,
   newlineKey: '\x1b[13;2u',
   childVariables:
