@@ -14,6 +14,8 @@ export type Mode = keyof typeof MODES;
 export interface Profile {
   agent: AgentName;
   label: string;
+  /** Of the CLI that the tests drive. */
+  version: string;
   /** The keys that stop a turn. */
   interrupt: string[];
   /** The keys that empty the input box, where an interrupted prompt returns to it. */

@@ -1,19 +1,16 @@
 import { join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
-import clis from '../clis/package.json' with { type: 'json' };
 import { PROFILES } from './profiles/index.ts';
 import { SCENARIOS } from './suite.ts';
 
 const row = (cells: string[]): string => `| ${cells.join(' | ')} |`;
-const versionOf = (agent: string): string =>
-  Object.entries(clis.dependencies).find(([name]) => name.includes(`${agent}-`) || name.endsWith(agent))![1];
 
 function supportPage(): string {
   const table = [
     row(['Scenario', ...PROFILES.map(({ label }) => label)]),
     row(['', ...PROFILES].map(() => '---')),
-    row(['Version tested', ...PROFILES.map(({ agent }) => versionOf(agent))]),
+    row(['Version tested', ...PROFILES.map(({ version }) => version)]),
     ...Object.keys(SCENARIOS).map((title) =>
       row([title, ...PROFILES.map(({ lacks }) => (lacks?.[title] ? 'n/a' : '✓'))]),
     ),

@@ -1,9 +1,11 @@
 import { expect } from 'vitest';
+import clis from '../../clis/package.json' with { type: 'json' };
 import type { Profile } from '../profile.ts';
 
 export const codex: Profile = {
   agent: 'codex',
   label: 'Codex',
+  version: clis.dependencies['@openai/codex'],
   interrupt: ['\x1b'],
   async clear(agent) {
     await agent.type('/clear');

@@ -1,6 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { gemini as adapter } from '../../../src/main/agents/gemini/gemini.ts';
+import clis from '../../clis/package.json' with { type: 'json' };
 import type { Profile } from '../profile.ts';
 import type { Subject } from '../subject.ts';
 
@@ -33,6 +34,7 @@ async function submit(agent: Subject, text: string): Promise<void> {
 export const gemini: Profile = {
   agent: 'gemini',
   label: 'Gemini CLI',
+  version: clis.dependencies['@google/gemini-cli'],
   interrupt: ['\x1b'],
   clearDraft: ['\x15'],
   submit,

@@ -1,9 +1,11 @@
 import { expect } from 'vitest';
+import clis from '../../clis/package.json' with { type: 'json' };
 import type { Profile } from '../profile.ts';
 
 export const opencode: Profile = {
   agent: 'opencode',
   label: 'OpenCode',
+  version: clis.dependencies['opencode-ai'],
   interrupt: ['\x1b', '\x1b'],
   async clear(agent) {
     await agent.type('/new');

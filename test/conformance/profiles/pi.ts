@@ -1,11 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import clis from '../../clis/package.json' with { type: 'json' };
 import type { Profile } from '../profile.ts';
 
 export const pi: Profile = {
   agent: 'pi',
   label: 'Pi',
+  version: clis.dependencies['@earendil-works/pi-coding-agent'],
   interrupt: ['\x1b'],
   async clear(agent) {
     await agent.type('/new');
