@@ -59,3 +59,7 @@ test("what was left out of agent-deck's is refused with what to do in its place"
   expect(() => inputOf('session', 'send', 'api', 'hi', '--stream')).toThrow('Use --wait');
   expect(() => inputOf('inbox', 'drain', '--json')).toThrow('muster session children');
 });
+
+test('a verb without its family is pointed to it', () => {
+  expect(() => inputOf('approve', 'api')).toThrow('Did you mean "muster session approve"?');
+});

@@ -106,11 +106,18 @@ function commandWords(program: Command, args: string[]): string[] {
   return below ? [below.name(), ...commandWords(below, rest)] : [];
 }
 
-function causeOf({ code, message }: CommanderError, words: string[]): string {
+function causeOf({ code, message }: CommanderError, words: string[], table: (Verb | Family)[]): string {
   if (code === 'commander.help') return 'name one of the commands above';
   const used = [...words, /^error: unknown \w+ '([^'=]+)/.exec(message)?.[1]].join(' ');
   const instead = LEFT_OUT.get(used);
-  return instead ? `Muster has no "${used}". ${instead}.` : message.replace(/^error: /, '');
+  if (instead) return `Muster has no "${used}". ${instead}.`;
+  // As `muster attach`, for `muster session attach`.
+  const meant = table
+    .filter((entry) => 'verbs' in entry && entry.verbs.some(({ name }) => name === used))
+    .map(({ name }) => `"muster ${name} ${used}"`);
+  return code === 'commander.unknownCommand' && meant.length > 0
+    ? `unknown command '${used}'. Did you mean ${meant.slice(0, 3).join(' or ')}?`
+    : message.replace(/^error: /, '');
 }
 
 /** Returns undefined when the help or the version was asked for, and has been printed. */
@@ -160,7 +167,7 @@ export function parse(
     const words = commandWords(program, args);
     const aboutFlag = ['commander.unknownOption', 'commander.optionMissingArgument'].includes(error.code);
     throw new UsageError(
-      `${causeOf(error, words)}\nSee "${['muster', ...words, '--help'].join(' ')}".`,
+      `${causeOf(error, words, table)}\nSee "${['muster', ...words, '--help'].join(' ')}".`,
       aboutFlag,
     );
   }

@@ -15,7 +15,9 @@ export const markRead = verb({
   examples: ['muster inbox read api'],
   async run(input, { call }) {
     const item = await call('inbox.markRead', { item: sessionRef(input.item) });
-    return done(`Marked "${item.title}" as read.`, itemJson(item));
+    const said =
+      item.kind === 'escalation' ? `Dismissed "${item.title}".` : `Marked "${item.title}" as read.`;
+    return done(said, itemJson(item));
   },
 });
 
