@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { parse } from '../../src/cli/parse.ts';
 import { commandTable } from '../../src/cli/table.ts';
@@ -49,6 +49,9 @@ const faultsOf = (find: (page: Page) => string[]) =>
   PAGES.flatMap((page) => find(page).map((fault) => `${page.path}: ${fault}`));
 
 test('the verb table accepts every muster command', () => {
+  // A family's name alone prints its help.
+  const quiet = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  onTestFinished(() => quiet.mockRestore());
   expect(faultsOf((page) => refusals(blocksIn(page, /^(sh|console)$/)))).toEqual([]);
   expect(faultsOf(({ spans }) => refusals(spans)).filter((fault) => !INCOMPLETE.test(fault))).toEqual([]);
 });
