@@ -47,9 +47,6 @@ export class Muster extends Product implements GitProduct {
     writeFileSync(join(folder, 'window.json'), JSON.stringify(WINDOW_SIZE));
   }
 
-  extra(e) {
-    Object.assign(this.#env, e);
-  } /*MK*/
   /** Adds lines to config.toml. */
   configure(toml: string): void {
     appendFileSync(this.sandbox.paths.config, toml);
