@@ -61,6 +61,19 @@ test('a conversation that the user resumed inside the agent is the one that a re
   expect(await agent.converse('go on')).toEqual(['the other topic', 'go on']);
 });
 
+test('a session that began with --continue restarts in its own conversation, not in the folder’s newest', async () => {
+  const { conversationId } = await agent.get();
+  const newer = await agent.another('newer');
+  await newer.converse('a newer topic');
+  await newer.muster('remove', '--force');
+  sandbox.writeConfig('[claude]\ncommand = "claude --continue"\n');
+  await agent.muster('restart');
+  sandbox.writeConfig('');
+  await agent.until('idle');
+  expect(await agent.converse('and on')).toEqual(['the other topic', 'go on', 'and on']);
+  expect(await agent.get()).toMatchObject({ conversationId });
+});
+
 test('a conversation is found behind a link with awkward characters, and its loss is said and not hidden', async () => {
   const link = inHome('my.link_é x');
   symlinkSync(folder, link);

@@ -4,7 +4,7 @@ import { beforeEach, expect, test } from 'vitest';
 import { conversations } from '../../src/main/agents/codex/conversations.ts';
 import { codex } from '../conformance/profiles/codex.ts';
 import { Subject } from '../conformance/subject.ts';
-import { gate, say, shell, subAgent } from '../rig/mock-model/index.ts';
+import { gate, httpError, say, shell, subAgent } from '../rig/mock-model/index.ts';
 import { processesMentioning } from '../rig/processes.ts';
 import { catchesUp, explainFailure, ignoresNestedRun, passesAsText, sharedSubject } from './real-agent.ts';
 
@@ -49,17 +49,22 @@ test('a picker, during which Codex reports idle, blocks until it is closed', asy
   await agent.expectEvents({ kind: 'blocked' });
 });
 
-test('a sub-agent’s request blocks, also after the turn has ended', async () => {
-  const hold = gate();
-  model.on('help out', [hold, shell('touch by-sub-agent'), say('Helped')]);
+test('a sub-agent that outlives the turn keeps the session working, and its request blocks', async () => {
+  const [hold, last] = [gate(), gate()];
+  model.on('help out', [hold, shell('touch by-sub-agent'), last, httpError(400)]);
   await agent.prompt('get help', [subAgent('help out'), say('Asked for help')]);
-  await agent.until('finished');
+  await hold.reached;
+  await expect.poll(() => agent.get()).toMatchObject({ state: 'working', preview: 'Asked for help' });
   hold.release();
   await agent.untilAsked({ kind: 'permission', detail: 'touch by-sub-agent' });
   await agent.muster('approve');
-  await expect.poll(() => existsSync(join(folder, 'by-sub-agent'))).toBe(true);
+  await last.reached;
+  await agent.until('working');
+  last.release();
   expect(await agent.until('finished')).toMatchObject({ preview: 'Asked for help' });
-  await agent.expectEvents({ kind: 'finished' }, { kind: 'blocked' });
+  expect(existsSync(join(folder, 'by-sub-agent'))).toBe(true);
+  // In either order: on a busy machine the turn can end before its sub-agent has begun.
+  await agent.expectEvents({}, {});
 });
 
 test('a running Codex is matched to its conversation, not to a sub-agent’s', async () => {

@@ -1,8 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { pi } from '../conformance/profiles/pi.ts';
 import { Subject } from '../conformance/subject.ts';
+import { say, shell } from '../rig/mock-model/index.ts';
 import { catchesUp, explainFailure, ignoresNestedRun, passesAsText, sharedSubject } from './real-agent.ts';
 
 /* oxlint-disable vitest/expect-expect -- the shared checks hold the assertions */
@@ -67,6 +68,17 @@ test('a session with its own folder of conversations and --continue comes back i
   await other.until('idle');
   expect(await other.converse('last words')).toEqual(['first words', 'last words']);
   await Promise.all([other.muster('stop'), newer.muster('stop')]);
+});
+
+test('a request that is taller than the pane can be denied, and is not approved unseen', async () => {
+  const tall = await agent.another('tall');
+  await tall.prompt('run a lot', [shell(`touch ran-tall${'\necho more'.repeat(60)}`), say('Denied')]);
+  await tall.untilAsked({ kind: 'permission', isPartial: true });
+  await expect(tall.muster('approve')).rejects.toThrow('in a larger pane');
+  await tall.muster('deny');
+  await tall.until('finished');
+  expect(existsSync(join(folder, 'ran-tall'))).toBe(false);
+  await tall.muster('stop');
 });
 
 test.for(['--help me', 'uninstall', '@README.md', '!touch ran', '/llama'])(

@@ -245,6 +245,9 @@ export const TURN_SCENARIOS: Record<string, Scenario> = {
     const { conversationId } = await agent.get();
     await agent.profile.clear(agent);
     await agent.until('idle');
+    // A restart from here on must not bring the old conversation back.
+    if (agent.mode === 'all signals')
+      await expect.poll(async () => (await agent.get()).conversationId).not.toBe(conversationId);
     expect(await agent.converse('after clearing')).toEqual(['after clearing']);
     expect([undefined, conversationId]).not.toContain((await agent.get()).conversationId);
   },

@@ -11,6 +11,7 @@ bind "set enable-bracketed-paste off" 2>/dev/null
 while IFS= read -r $1 -p "> " line; do
   printf "%s\\n" "$line" >> "$LOG"
   case $line in
+    silent) ;;
     quote*) printf "You wrote:\\n> %s\\n> and" "$line"; sleep 1; printf " more\\nI agree.\\n" ;;
     *) printf "Got %s\\n" "\${line:0:30}" ;;
   esac
@@ -52,6 +53,15 @@ describe.each(['tmux', 'pty'])('on %s', (host) => {
       ]);
     },
   );
+
+  test('a line reader that prints nothing has replied once its next prompt is up', async () => {
+    expect(await ask('plain', 'silent')).toMatchObject({
+      code: 0,
+      stderr: '',
+      stdout: expect.stringMatching(/^\n?$/),
+    });
+    expect(await ask('plain', 'next')).toMatchObject({ code: 0, stdout: 'Got next\n' });
+  });
 
   test('a tool that takes pastes keeps its line ends under the next engine too', async () => {
     const agent = await member(sandbox, 'pasting');

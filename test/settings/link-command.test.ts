@@ -29,6 +29,16 @@ test.each([
   expect(printed).toContain(sandbox.paths.config);
 });
 
+test('once the app has moved, the command says so', async () => {
+  const sandbox = testSandbox();
+  const { link } = await sandbox.call('setup.linkCommand', {});
+  const root = join(import.meta.dirname, '..', '..');
+  const stale = readFileSync(link, 'utf8').replaceAll(root, join(sandbox.home, 'gone'));
+  expect(() => execFileSync('sh', ['-c', stale], { stdio: 'pipe' })).toThrow(
+    /no longer at .*gone\. Start it once/,
+  );
+});
+
 test('another program of that name is left alone', async () => {
   const sandbox = testSandbox();
   const other = join(sandbox.home, '.local/bin/muster');

@@ -62,6 +62,8 @@ export interface Dialogs {
   deafForMs?: number;
   /** Whether a dialog may act on an answer's one key, without the Enter that follows it. */
   mayTakeKeyAlone?: boolean;
+  /** Whether `deny` is safe for any dialog that the agent reports, even one that the screen rules cannot read. */
+  deniesUnseen?: boolean;
   choose(dialog: AskedQuestion, option: number): InputStep[];
   deny(dialog: AskedQuestion): InputStep[];
   /** Whether an option only opens a field for the user's own words. */
@@ -121,6 +123,8 @@ export interface Adapter {
   dialogDelayMs?: number;
   /** Variables by which this agent marks the programs that it runs. They must not reach other sessions. */
   childVariables?: RegExp;
+  /** The variables that would be used in place of the sign-in of this data folder, if it has one. */
+  outranksSignIn?(folder: string, env: Environment): string[];
   conversations?: Conversations;
   canFork?: boolean;
   /** For the agent whose records a share file holds. */
@@ -165,6 +169,14 @@ export interface Adapter {
   phaseOf?(agent: RunningAgent): Phase | undefined;
   /** Translates an OSC 7501 report. `previous` is the one before it. */
   readProgramStatus?(status: ProgramStatus, previous: ProgramStatus | undefined): Signal[];
+  /** The conversation that a new window title shows it to have gone to, after the user typed this. */
+  conversationOfTitle?(
+    title: string,
+    typed: string,
+    folder: string,
+  ): Promise<{ id: string | undefined } | undefined>;
+  /** For the transcript that a `sub-agent` signal named. */
+  isSubAgentAtWork?(transcriptPath: string): Promise<boolean>;
   /** Translates a window title. `previous` is the one before it. */
   readTitle?(title: string, previous: string | undefined): Signal[];
   /**
@@ -174,6 +186,9 @@ export interface Adapter {
   readScreen?(screen: Screen, draft?: string): Reading | undefined;
   /** The rows of a screen that tell what has happened: without the input box, spinner and footer below them. */
   outputRows?(rows: string[]): string[];
-  /** For a tool with no transcript: its last reply within the terminal's text, given what was last typed. */
+  /**
+   * For a tool with no transcript: its last reply within the terminal's text, given what was last typed.
+   * Empty if the next prompt has come with nothing before it.
+   */
   replyInText?(text: string, typed: string, isAllNew: boolean): string | undefined;
 }

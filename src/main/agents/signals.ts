@@ -3,7 +3,10 @@ import type { Failure, Question } from '../../shared/session.ts';
 
 /** How a turn ended. */
 export type Outcome =
-  { kind: 'reply'; text: string } | { kind: 'interrupted' } | { kind: 'error'; failure: Failure };
+  /** Read from a screen, no text otherwise means that the reply could not be made out. */
+  | { kind: 'reply'; text: string; isSurelyEmpty?: true }
+  | { kind: 'interrupted' }
+  | { kind: 'error'; failure: Failure };
 
 export type Phase = 'idle' | 'busy' | 'waiting';
 
@@ -63,6 +66,8 @@ export type Signal =
   | { kind: 'activity'; text?: string; keepsPhase?: boolean; edits?: ProposedEdit[] }
   /** The agent may begin a turn by itself as soon as this one ends, to take in a result. */
   | { kind: 'follow-up' }
+  /** A sub-agent has begun a turn, which may outlive the agent's own and is not part of the reported phase. */
+  | { kind: 'sub-agent'; transcriptPath: string }
   | { kind: 'asked'; question: AskedQuestion }
   /** Without an outcome, it is looked up in the transcript and on the screen; `fallback` stands in if that fails. */
   | { kind: 'ended'; outcome?: Outcome; fallback?: Outcome; backgroundWork?: boolean }

@@ -72,7 +72,7 @@ export function recordProgress(
     if (message?.state !== 'delivered' || fact.kind !== 'ended') continue;
     const { outcome = { kind: 'reply', text: '' } } = fact;
     if (outcome.kind === 'reply') {
-      if (source !== 'screen' || outcome.text)
+      if (source !== 'screen' || outcome.text || outcome.isSurelyEmpty)
         message = messages.update(id, { hasOutcome: true, error: undefined }, { reply: outcome.text });
     } else {
       const cause =

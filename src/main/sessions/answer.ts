@@ -119,10 +119,13 @@ export async function answerQuestion(
       : 'That request has been answered or withdrawn';
     throw new MusterError('QUESTION_CHANGED', `${cause}. Nothing was sent.`);
   }
+  const status = statuses.get(sessionId);
+  if (answer.kind === 'deny' && adapter.dialogs?.deniesUnseen && status?.reportsPhase)
+    dialog ??= status.question;
   if (!dialog || !adapter.dialogs) {
     throw new MusterError(
       'INVALID_OPERATION',
-      'Muster does not recognise the dialog on screen. Answer it in its terminal.',
+      'Muster does not recognise the dialog on screen. Answer it in its terminal, in a larger pane if it is cut off.',
     );
   }
   const steps = stepsFor(adapter.dialogs, dialog, answer);

@@ -14,6 +14,7 @@ import { ScreenWatch } from './screen-watch.ts';
 import type { Services } from './services.ts';
 import type { SpooledHook } from './spool.ts';
 import type { Fact, Status } from './status.ts';
+import { SubAgentWatch } from './sub-agent-watch.ts';
 import { Typist } from './typist.ts';
 
 /** How long an event waits for a hook or the screen to say what is being asked. */
@@ -33,6 +34,7 @@ export class Monitor {
   readonly typist: Typist;
   readonly #services: Services;
   readonly #screen: ScreenWatch;
+  readonly #subAgents: SubAgentWatch;
   readonly #stops: (() => void)[] = [];
   #queue: Promise<void> = Promise.resolve();
   #isFollowing = false;
@@ -49,6 +51,7 @@ export class Monitor {
     this.adapter = adapter;
     this.host = host;
     this.#services = services;
+    this.#subAgents = new SubAgentWatch(adapter, (signals) => this.#report(signals));
     this.#screen = new ScreenWatch({
       terminalId: launch.terminalId,
       adapter,
@@ -93,6 +96,10 @@ export class Monitor {
         this.#screen.noteHook();
         report(signals);
       };
+      this.#stops.push(host.observe(launch.terminalId, { onTitle }));
+    }
+    if (usesStatus && adapter.conversationOfTitle && !launch.guest) {
+      const onTitle = (title: string): void => this.#afterHooks(() => this.#followTitle(title));
       this.#stops.push(host.observe(launch.terminalId, { onTitle }));
     }
     if (usesStatus && adapter.watchStatus && launch.folder) {
@@ -158,6 +165,7 @@ export class Monitor {
     this.#isFollowing = false;
     for (const stop of this.#stops.splice(0)) stop();
     this.#screen.close();
+    this.#subAgents.close();
     clearTimeout(this.#graceTimer);
     clearTimeout(this.#heldIdle);
     this.#services.spool.drain();
@@ -191,7 +199,10 @@ export class Monitor {
 
   #report(signals: Signal[]): void {
     const phase = signals.findLast((signal) => signal.kind === 'phase')?.phase;
-    if (phase) clearTimeout(this.#heldIdle);
+    if (phase) {
+      clearTimeout(this.#heldIdle);
+      this.#subAgents.noteReport(phase === 'idle');
+    }
     const report = ++this.#reportCount;
     this.#afterHooks(() => {
       if (phase !== 'idle' || !this.#status?.expectsFollowUp) return this.#applySignals('status', signals);
@@ -203,11 +214,19 @@ export class Monitor {
     });
   }
 
+  async #followTitle(title: string): Promise<void> {
+    const { adapter, launch, typist } = this;
+    const shown =
+      launch.folder && (await adapter.conversationOfTitle?.(title, typist.typed.submitted, launch.folder));
+    if (shown) await this.#applySignals('status', [{ kind: 'conversation', ...shown }]);
+  }
+
   async #applySignals(source: SignalSource, signals: Signal[], hook?: SpooledHook): Promise<void> {
     const { registry } = this.#services;
     const { inTurn, hasHooks, phase, reportsPhase = false } = this.#status ?? {};
     const facts: Fact[] = [];
-    for (const signal of signals) {
+    for (const signal of await this.#subAgents.correct(signals)) {
+      if (signal.kind === 'sub-agent') this.#subAgents.add(signal.transcriptPath);
       // Word that no conversation is open can trail the prompt that has just opened one.
       if (signal.kind === 'conversation' && (signal.id !== undefined || !inTurn))
         noteConversation(registry, this.sessionId, signal);

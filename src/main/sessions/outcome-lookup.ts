@@ -5,6 +5,7 @@ import type { Outcome } from '../agents/signals.ts';
 import { squash } from '../agents/text.ts';
 import { lastOutcome, lastPrompt } from '../agents/transcript/last-turn.ts';
 import type { Launch } from '../registry/records.ts';
+import { isInLineMode } from '../system/line-mode.ts';
 import type { TerminalHost } from '../terminals/terminal-host.ts';
 import { noteConversation } from './conversation.ts';
 import type { Services } from './services.ts';
@@ -17,6 +18,7 @@ interface Subject {
   launch: Launch;
   adapter: Adapter;
   host: TerminalHost;
+  pid: number | undefined;
 }
 
 /** Without hooks nothing names a new conversation. It is then the one, of no other session, that got this prompt. */
@@ -60,7 +62,9 @@ export async function lookUpOutcome(
     const whole = await host.text(launch.terminalId, { colors: false });
     const isNew = textBefore !== undefined && whole.startsWith(textBefore);
     const text = adapter.replyInText(isNew ? whole.slice(textBefore.length) : whole, typed, isNew);
-    return text === undefined ? undefined : { kind: 'reply', text };
+    if (text !== '') return text === undefined ? undefined : { kind: 'reply', text };
+    // A tool that draws its own input line may show it again at once, and answer later. One that reads lines cannot.
+    return (await isInLineMode(subject.pid)) ? { kind: 'reply', text, isSurelyEmpty: true } : undefined;
   }
 
   const { settledAt = 0, hasHooks } = services.statuses.get(sessionId) ?? {};

@@ -11,10 +11,15 @@ import { installFile } from '../system/files.ts';
  * Without the `--`, Node would take an `--env-file` among the command's arguments for its own, and run its NODE_OPTIONS.
  */
 export function installLauncher(paths: HomePaths): string {
+  const command = join(installRoot, 'bin', 'muster');
+  // A shell cannot look inside a package's archive.
+  const there = [process.execPath, installRoot].map((path) => `[ -e ${quote([path])} ]`).join(' && ');
+  const moved = `Error: Muster is no longer at ${installRoot}. Start it once from where it is now.`;
   const script = `#!/bin/sh
+${there} || { printf '%s\\n' ${quote([moved])} >&2; exit 1; }
 [ -n "$MUSTER_HOME" ] || MUSTER_HOME=${quote([paths.root])}
 export MUSTER_HOME ELECTRON_RUN_AS_NODE=1
-exec ${quote([process.execPath, '--', join(installRoot, 'bin', 'muster')])} "$@"
+exec ${quote([process.execPath, '--', command])} "$@"
 `;
   return installFile(join(paths.runtime, 'bin', 'muster'), script, 0o700);
 }

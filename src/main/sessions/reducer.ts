@@ -150,6 +150,7 @@ function apply(status: Status, { fact, source, at }: Observation, supervision?: 
       return ended(status, at, fact.exit && exitFailure(fact.exit, fact.lastLine), fact.exit?.code);
     case 'conversation':
     case 'compacted':
+    case 'sub-agent':
     case 'grace-over':
       return status;
     case 'typed':

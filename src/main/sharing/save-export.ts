@@ -34,7 +34,7 @@ async function save({ output, overwrite }: ExportJob, name: string, text: string
     }
   }
   if (existing && !existing.isFile()) throw new Error(`${target} is not a file`);
-  if (overwrite && existing) await writeFileAtomic(target, text);
+  if (overwrite && existing) await writeFileAtomic(target, text, { mode: 0o600 });
   else if (!(await create(target, text)))
     throw new MusterError(
       'ALREADY_EXISTS',

@@ -15,6 +15,7 @@ export const codex: Profile = {
   compacted: /Context compacted/,
   exitCommand: '/quit',
   lacks: {
-    'Background work': 'Its turn ends while a sub-agent runs, and the sub-agent’s end begins no other.',
+    'Background work':
+      'A sub-agent’s end begins no turn. That it shows as working until then has a test of its own.',
   },
 };

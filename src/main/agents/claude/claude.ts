@@ -6,6 +6,7 @@ import { readHook } from './hooks.ts';
 import { launch } from './launch.ts';
 import { mcp } from './mcp.ts';
 import { outputRows, readScreen } from './screen.ts';
+import { outranksSignIn } from './sign-in.ts';
 import { textOnly } from './text-only.ts';
 import { phaseOf, watchStatus } from './status-file.ts';
 import { readGauges } from './status-line.ts';
@@ -26,6 +27,7 @@ export const claude: Adapter = {
   newlineKey: '\x1b[13;2u',
   childVariables:
     /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|EFFORT)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|.*SESSION.*|MESSAGING_.*))$/,
+  outranksSignIn,
   conversations,
   sharing: async () => (await import('./sharing.ts')).sharing,
   agentDeck,

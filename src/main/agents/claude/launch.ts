@@ -4,13 +4,16 @@ import { z } from 'zod';
 import { MusterError } from '../../../shared/errors.ts';
 import { expandHome, parseJson, readTextFile } from '../../system/files.ts';
 import type { LaunchAdditions, LaunchRequest } from '../adapter.ts';
-import { hasFlag, valueOfFlag } from '../flags.ts';
+import { hasFlag, positionsOfFlags, valueOfFlag } from '../flags.ts';
 import { installByContent } from '../mcp.ts';
 import { installSkill } from '../skill.ts';
 import { ASK_FIRST_ARGS, askingPermissions, bypassArgs } from './ask-first.ts';
 import { HOOK_EVENTS } from './hooks.ts';
 import { mcpArgs } from './mcp.ts';
 import { gaugeSettings } from './status-line.ts';
+
+const NAMING_FLAGS = ['--resume', '-r', '--session-id', '--from-pr'];
+const CHOOSING_FLAGS = ['--continue', '-c'];
 
 const settingsSchema = z.looseObject({
   hooks: z.record(z.string(), z.array(z.unknown())).default({}),
@@ -60,18 +63,22 @@ function skillArgs(request: LaunchRequest): string[] {
 }
 
 function conversationArgs({ conversation, userArgs }: LaunchRequest): LaunchAdditions {
-  if (conversation.kind === 'resume') return { args: ['--resume', conversation.id] };
   const conversationId = randomUUID();
   const chosen = ['--session-id', conversationId];
-  if (conversation.kind === 'fork') {
-    return { args: ['--resume', conversation.id, '--fork-session', ...chosen], conversationId };
-  }
-  const userChooses = hasFlag(userArgs, '--resume', '-r', '--continue', '-c', '--session-id');
-  return userChooses ? { args: [] } : { args: chosen, conversationId };
+  if (conversation.kind === 'new')
+    return hasFlag(userArgs, ...NAMING_FLAGS, ...CHOOSING_FLAGS)
+      ? { args: [] }
+      : { args: chosen, conversationId };
+  // The user's flags said how the session began. `--continue` would win over an id, and open the folder's newest.
+  const omittedUserArgs = positionsOfFlags(userArgs, NAMING_FLAGS, [...CHOOSING_FLAGS, '--fork-session']);
+  const resume = ['--resume', conversation.id];
+  return conversation.kind === 'resume'
+    ? { args: resume, omittedUserArgs }
+    : { args: [...resume, '--fork-session', ...chosen], omittedUserArgs, conversationId };
 }
 
 export function launch(request: LaunchRequest): LaunchAdditions {
-  const { args, conversationId } = conversationArgs(request);
+  const { args, conversationId, omittedUserArgs = [] } = conversationArgs(request);
   const model = request.model ? ['--model', request.model] : [];
   // Without `--`, a variadic flag of the user's would swallow the task.
   const task = request.task ? ['--', request.task] : [];
@@ -88,6 +95,6 @@ export function launch(request: LaunchRequest): LaunchAdditions {
     ],
     conversationId,
     passesTask: true,
-    omittedUserArgs: request.askFirst && bypassArgs(request.userArgs),
+    omittedUserArgs: [...omittedUserArgs, ...(request.askFirst ? bypassArgs(request.userArgs) : [])],
   };
 }

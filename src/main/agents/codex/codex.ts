@@ -2,13 +2,14 @@ import type { Adapter } from '../adapter.ts';
 import { runsProgram } from '../flags.ts';
 import { agentDeck } from './agent-deck.ts';
 import { runsConversation } from './arguments.ts';
-import { conversations } from './conversations.ts';
+import { conversationOfTitle, conversations } from './conversations.ts';
 import { dialogs } from './dialogs.ts';
 import { readHook } from './hooks.ts';
 import { launch } from './launch.ts';
 import { mcp } from './mcp-config.ts';
 import { readProgramStatus } from './program-status.ts';
 import { outputRows, readScreen } from './screen.ts';
+import { isSubAgentAtWork } from './sub-agents.ts';
 import { textOnly } from './text-only.ts';
 
 export const codex: Adapter = {
@@ -40,6 +41,8 @@ export const codex: Adapter = {
   queueArgs: (id, text) => ['queue', `--thread=${id}`, `--message=${text}`],
   readHook,
   readProgramStatus,
+  conversationOfTitle,
+  isSubAgentAtWork,
   readScreen,
   outputRows,
 };

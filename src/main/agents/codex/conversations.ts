@@ -43,10 +43,13 @@ function likelyDay(id: string): string {
     .join('/');
 }
 
-async function findRollout(folder: string, id: string): Promise<string | undefined> {
+const ID_LENGTH = 36;
+
+/** With `isPrefix`, `id` is only its start. */
+async function findRollout(folder: string, id: string, isPrefix = false): Promise<string | undefined> {
   if (!/^[\w-]+$/.test(id)) return undefined;
   for (const place of [`sessions/${likelyDay(id)}`, 'sessions/*/*/*', 'archived_sessions']) {
-    const pattern = `${place}/rollout-????-??-??T??-??-??-${id}.jsonl`;
+    const pattern = `${place}/rollout-????-??-??T??-??-??-${isPrefix ? id.padEnd(ID_LENGTH, '?') : id}.jsonl`;
     for await (const name of glob(pattern, { cwd: folder })) return join(folder, name);
   }
   return undefined;
@@ -121,6 +124,23 @@ async function openConversation(pid: number): Promise<string | undefined> {
     if (meta && !isSubAgent(meta)) open.push({ id: meta.id, at: (await stat(path)).mtimeMs });
   }
   return open.sort((a, b) => b.at - a.at)[0]?.id;
+}
+
+/**
+ * The title holds the start of the id that is on screen, which may be a sub-agent's. One without a file is a new
+ * conversation or a side one, and only the command that was typed tells which.
+ */
+export async function conversationOfTitle(
+  title: string,
+  typed: string,
+  folder: string,
+): Promise<{ id: string | undefined } | undefined> {
+  const start = /^[\da-f-]{24,36}/.exec(title)?.[0];
+  if (!start || !typed.startsWith('/')) return undefined;
+  const path = await findRollout(folder, start, true);
+  if (!path) return /^\/(cl|new)/.test(typed) ? { id: undefined } : undefined;
+  const meta = await readMeta(path);
+  return meta && !isSubAgent(meta) ? { id: meta.id } : undefined;
 }
 
 /** The user's conversation that a sub-agent worked for. */

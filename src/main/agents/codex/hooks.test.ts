@@ -14,6 +14,8 @@ test('an edit is asked for by its files, with the whole patch', () => {
 
 test('neither a sub-agent nor an unsaved side conversation becomes the session’s', () => {
   const hook = { hook_event_name: 'UserPromptSubmit', session_id: 'a', prompt: 'hi' };
-  expect(readHook({ ...hook, agent_id: 'b', transcript_path: '/b.jsonl' })).toEqual([]);
+  expect(readHook({ ...hook, agent_id: 'b', transcript_path: '/b.jsonl' })).toEqual([
+    { kind: 'sub-agent', transcriptPath: '/b.jsonl' },
+  ]);
   expect(readHook({ ...hook, transcript_path: null })).toEqual([{ kind: 'prompted', text: 'hi' }]);
 });

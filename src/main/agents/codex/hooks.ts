@@ -54,7 +54,10 @@ export function readHook(payload: unknown): Signal[] {
       : permissionQuestion(tool, input);
     return [{ kind: 'asked', question }];
   }
-  if (hook.agent_id) return [];
+  if (hook.agent_id) {
+    const { transcript_path: transcriptPath } = hook;
+    return event === 'UserPromptSubmit' && transcriptPath ? [{ kind: 'sub-agent', transcriptPath }] : [];
+  }
 
   switch (event) {
     case 'UserPromptSubmit': {

@@ -18,6 +18,8 @@ function settingArgs(request: LaunchRequest, users: Argument[]): string[] {
     ...(has('no-daemon', 'remote', 'cloud') ? [] : ['--no-daemon']),
     ...(model ? [`--model=${model}`] : []),
     ...(hookCommand ? ['-c', hooksOverride(hookCommand, overrides)] : []),
+    // Nothing else tells of /clear, /new or /resume before the next prompt.
+    ...(hookCommand ? ['-c', 'tui.terminal_title=["thread-id"]'] : []),
     ...(teamwork && !has('remote', 'cloud')
       ? ['-c', mcpOverride(teamwork, !!request.askFirst?.conductor)]
       : []),

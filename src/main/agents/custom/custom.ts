@@ -108,7 +108,8 @@ function replyInText(tool: CustomTool, text: string, typed: string, isAllNew: bo
   // A tool may print the message once more, as it moves it from its input line to its history.
   const first = reply.findIndex((line) => line.trim() !== '');
   if (isEcho(reply[first] ?? '')) reply = withoutEcho(reply.slice(first + 1), typed);
-  return reply.join('\n').trim() || undefined;
+  const hasPromptedAgain = isAllNew && start >= 0 && lastPrompt > start;
+  return reply.join('\n').trim() || (hasPromptedAgain ? '' : undefined);
 }
 
 /** Whether a line is a prompt followed by the message. A pattern that is meant for an empty prompt matches only its start. */

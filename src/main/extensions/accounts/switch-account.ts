@@ -49,7 +49,7 @@ export async function switchAccount(
   if (!adapter.conversations?.files)
     throw new MusterError('INVALID_OPERATION', `${adapter.label} has no accounts to switch between.`);
   requireAccount(config.current, adapter, account);
-  if (session.conversation) refuseIfOpen(parts, session, session.conversation.id);
+  if (session.conversation) await refuseIfOpen(parts, session, session.conversation.id);
   const folder = await dataFolderOf(parts, { ...session, account });
   const restarts = restart && isLive(session);
   // What could not be started again is not stopped.
