@@ -7,9 +7,12 @@ import type { HomePaths } from './home.ts';
 import { installRoot } from './install.ts';
 import { assertOwnFolder, unusableHome } from './reach.ts';
 import { findRuntime } from './runtime.ts';
+import { storageFault } from './storage-fault.ts';
 
 /** The engine's exit code when a restart would not help. The reason is on its stderr. */
 export const CANNOT_START = 78;
+/** Given to an engine that no command waits for. */
+export const AFTER_CRASH = '--after-crash';
 const MAX_LOG_BYTES = 1024 * 1024;
 /** How long other commands leave the start to the one that claimed it. */
 const CLAIM_MS = 5000;
@@ -20,10 +23,12 @@ const CLAIM_MS = 5000;
  */
 const SUPERVISOR = `
 crashes=0
+flag=
 while :; do
   began=$(command -p date +%s)
-  "$@"
+  "$@" $flag
   code=$?
+  flag=${AFTER_CRASH}
   case $code in 0 | ${CANNOT_START} | 126 | 127) exit $code ;; esac
   [ $(($(command -p date +%s) - began)) -lt 10 ] || crashes=0
   crashes=$((crashes + 1))
@@ -97,6 +102,18 @@ function releaseStart(paths: HomePaths): void {
 
 /** For `ReachOptions.startEngine`. */
 export async function attemptStart(paths: HomePaths, waitEnded: Promise<void>): Promise<void> {
+  try {
+    await start(paths, waitEnded);
+  } catch (error) {
+    // A full disk also keeps the engine's own words from the file that they are read from.
+    const fault = storageFault(paths.root, error);
+    throw fault
+      ? new MusterError('ENGINE_UNAVAILABLE', `The engine cannot start. ${fault}`, { cause: error })
+      : error;
+  }
+}
+
+async function start(paths: HomePaths, waitEnded: Promise<void>): Promise<void> {
   makeFolders(paths);
   if (!claimStart(paths)) return;
   try {

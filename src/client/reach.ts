@@ -74,7 +74,7 @@ export async function reachEngine(
   options: ReachOptions & { afterLoss: boolean; isCancelled(): boolean },
 ): Promise<Socket> {
   const { startEngine, deadlineMs = DEFAULT_DEADLINE_MS } = options;
-  let nextStart = options.afterLoss ? Date.now() + SUCCESSOR_GRACE_MS : 0;
+  let nextStart = options.afterLoss ? performance.now() + SUCCESSOR_GRACE_MS : 0;
   let failure: unknown;
   let endWait = (): void => {};
   const waitEnded = new Promise<void>((resolve) => (endWait = resolve));
@@ -86,10 +86,10 @@ export async function reachEngine(
       if (failure) throw failure;
       if (!startEngine) throw new MusterError('ENGINE_UNAVAILABLE', 'No engine is running.');
       if (waitedMs >= deadlineMs) break;
-      if (Date.now() >= nextStart) {
+      if (performance.now() >= nextStart) {
         nextStart = Infinity;
         startEngine(waitEnded).then(
-          () => (nextStart = Date.now() + RESTART_PAUSE_MS),
+          () => (nextStart = performance.now() + RESTART_PAUSE_MS),
           (error: unknown) => (failure = error),
         );
       }

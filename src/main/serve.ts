@@ -1,16 +1,31 @@
-import { existsSync } from 'node:fs';
-import { CANNOT_START } from '../client/headless.ts';
-import { homePaths } from '../client/home.ts';
-import { messageOf } from '../shared/errors.ts';
+import { existsSync, statSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { AFTER_CRASH, CANNOT_START } from '../client/headless.ts';
+import { type HomePaths, homePaths } from '../client/home.ts';
+import { storageFault, withStorageFault } from '../client/storage-fault.ts';
 import { startEngine } from './engine/start.ts';
 import { takeHome } from './engine/take-home.ts';
 import { outliveLogin } from './system/logout.ts';
 
 const IDLE_EXIT_MS = 10 * 60_000;
 const IDLE_CHECK_MS = 30_000;
+const STORAGE_CHECK_MS = 500;
+
+/** No command may come to start another engine, so this one outwaits a bad disk. False if another has listened meanwhile. */
+async function outwaitStorage(paths: HomePaths): Promise<boolean> {
+  const listenedAt = (): number | undefined =>
+    statSync(paths.engineSocket, { throwIfNoEntry: false })?.mtimeMs;
+  const before = listenedAt();
+  while (storageFault(paths.root)) {
+    await delay(STORAGE_CHECK_MS);
+    if (listenedAt() !== before || !existsSync(paths.root)) return false;
+  }
+  return true;
+}
 
 async function serve(): Promise<void> {
   const paths = homePaths();
+  if (process.argv.includes(AFTER_CRASH) && !(await outwaitStorage(paths))) process.exit(0);
   const stays = process.argv.includes('--stay');
   // The parent is the supervisor. An engine in the foreground belongs to its terminal or its service.
   if (!stays) await outliveLogin('engine', [process.ppid, process.pid]);
@@ -37,6 +52,6 @@ async function serve(): Promise<void> {
 }
 
 serve().catch((error: unknown) => {
-  console.error(messageOf(error));
+  console.error(withStorageFault(homePaths().root, error));
   process.exit(CANNOT_START);
 });

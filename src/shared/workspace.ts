@@ -24,7 +24,8 @@ export interface Settings {
 
 /** Something wrong that Muster works around, such as a broken config.toml. */
 export interface Problem {
-  source: 'config' | 'registry' | 'database' | 'environment' | 'terminals' | 'messaging' | 'restart';
+  source:
+    'config' | 'registry' | 'database' | 'environment' | 'terminals' | 'messaging' | 'restart' | 'storage';
   /** The cause and the next step. */
   message: string;
   file?: string;

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { describe, expect, test } from 'vitest';
 import { MUSTER } from '../rig/sandbox.ts';
 import { standInConfig } from '../rig/stand-in.ts';
@@ -209,6 +210,19 @@ describe('an awkward agent', () => {
     await expect
       .poll(async () => (await sandbox.call('session.paneText', { session: agent.id })).text)
       .not.toContain('unsendable');
+  });
+
+  test('that ends after Enter with no receipt may have the message, which is not called a failure', async () => {
+    const agent = await member(sandbox, 'gone', { tool: 'stuck' });
+    const { id } = await sandbox.call('message.send', { session: agent.id, text: 'maybe' });
+    const database = new DatabaseSync(sandbox.paths.database, { readOnly: true });
+    const stored = database.prepare('SELECT message FROM messages WHERE id = ?');
+    await expect.poll(() => stored.get(id).message).toContain('hasEnter');
+    database.close();
+    await sandbox.call('session.stop', { session: agent.id });
+    expect(await sandbox.call('message.list', { session: agent.id, all: true })).toMatchObject([
+      { state: 'unconfirmed' },
+    ]);
   });
 
   test('that shows the old answer and an empty prompt for a while still gives the new reply', async () => {

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import type { HomePaths } from '../../client/home.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { parseJson, readTextFile } from '../system/files.ts';
+import { replaceFile } from '../system/replace-file.ts';
 
 const ledgerSchema = z.array(z.array(z.string()));
 
@@ -44,6 +44,6 @@ export class Ledger {
 
   async save(): Promise<void> {
     const items = [...new Set([...this.#earlier, ...this.#claimed])];
-    await writeFileAtomic(this.#path, `[\n${items.join(',\n')}\n]\n`, { mode: 0o600 });
+    replaceFile(this.#path, `[\n${items.join(',\n')}\n]\n`, { mode: 0o600 });
   }
 }

@@ -4,7 +4,8 @@ import { enableCompileCache, flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { app, dialog, Menu, nativeTheme, protocol } from 'electron';
-import type { HomePaths } from '../../client/home.ts';
+import { type HomePaths, homePaths } from '../../client/home.ts';
+import { withStorageFault } from '../../client/storage-fault.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Engine } from '../engine/engine-api.ts';
 import { type HomeLock, takeHome } from '../engine/take-home.ts';
@@ -106,8 +107,9 @@ export async function failToStart(error: unknown): Promise<void> {
   // Quit takes the window from under a start that is still going on, and a message box would then hold Quit up.
   if (isQuitting) return;
   const title = 'Muster cannot start';
-  console.error(`${title}: ${messageOf(error)}`);
+  const message = withStorageFault(homePaths().root, error);
+  console.error(`${title}: ${message}`);
   await app.whenReady();
-  dialog.showErrorBox(title, messageOf(error));
+  dialog.showErrorBox(title, message);
   app.exit(1);
 }

@@ -1,3 +1,4 @@
+import { storageFault, withStorageFault } from '../../client/storage-fault.ts';
 import { contract, type OperationName } from '../../shared/contract.ts';
 import { AdvisedError, messageOf, MusterError } from '../../shared/errors.ts';
 import { guardRequest, isGuardNeeded } from '../automation/conductors/guard.ts';
@@ -11,6 +12,12 @@ const MAX_RECEIPTS = 50;
 export type Dispatch = (name: string, input: unknown, request?: RequestContext) => Promise<unknown>;
 
 const isOperation = (name: string): name is OperationName => Object.hasOwn(contract, name);
+
+/** Not a refusal by Muster's own rules, but a failure of something that it ran or wrote. */
+const mayBeOfStorage = (error: unknown): boolean =>
+  !(error instanceof MusterError) ||
+  /^(STORAGE|GIT)_FAILED$/.test(error.code) ||
+  (!!error.cause && mayBeOfStorage(error.cause));
 
 export function parseInput(name: string, input: unknown): object {
   if (!isOperation(name)) throw new MusterError('INVALID_INPUT', `There is no operation "${name}".`);
@@ -35,7 +42,7 @@ export function createDispatcher(
   parts: EngineParts,
   handlers: Handlers,
 ): { dispatch: Dispatch; drained(): Promise<unknown> } {
-  const { registry, config, log } = parts;
+  const { registry, config, log, paths } = parts;
   const running = new Map<unknown, Promise<unknown>>();
 
   async function run(name: string, input: unknown, request: RequestContext): Promise<unknown> {
@@ -52,20 +59,22 @@ export function createDispatcher(
     if (receipt) return receipt.result;
 
     config.refresh();
-    const before = registry.data;
     try {
       const parsed = parseInput(name, input);
       const allowed = isGuardNeeded(parts, request.caller)
         ? await guardRequest(parts, request.caller, name, parsed)
         : parsed;
-      const result = await handlers[name](allowed as never, request);
-      if (needsReceipt)
-        registry.change({
-          receipts: [...registry.data.receipts.slice(1 - MAX_RECEIPTS), { requestId, result }],
-        });
-      if (registry.data !== before) await registry.saved();
-      return result;
+      return await registry.durably(async () => {
+        const result = await handlers[name](allowed as never, request);
+        if (needsReceipt)
+          registry.change({
+            receipts: [...registry.data.receipts.slice(1 - MAX_RECEIPTS), { requestId, result }],
+          });
+        return result;
+      });
     } catch (error) {
+      if (mayBeOfStorage(error) && storageFault(paths.root, error))
+        throw new MusterError('STORAGE_FAILED', withStorageFault(paths.root, error), { cause: error });
       if (error instanceof MusterError) throw error;
       log.error({ err: error, operation: name }, 'an operation failed');
       throw new AdvisedError('INTERNAL', `${messageOf(error)}.`, {

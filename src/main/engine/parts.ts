@@ -12,7 +12,8 @@ import { Quiet } from '../inbox/quiet.ts';
 import { Mailbox } from '../messaging/mailbox.ts';
 import { MessageStore } from '../messaging/message-store.ts';
 import { loadRegistry } from '../registry/load-registry.ts';
-import { type OpenStore, Registry } from '../registry/registry.ts';
+import { Registry } from '../registry/registry.ts';
+import { type OpenStore, RegistryFile } from '../registry/registry-file.ts';
 import { Hosts } from '../sessions/hosts.ts';
 import { accountOf } from '../sessions/launch-options.ts';
 import { Lifecycle } from '../sessions/lifecycle.ts';
@@ -29,6 +30,7 @@ import { ReviewStore } from '../worktrees/changes/review-store.ts';
 import { SessionMarks } from '../sessions/session-marks.ts';
 import { currentView } from '../worktrees/records.ts';
 import type { EngineParts } from './handlers/handler.ts';
+import { showStorageProblem } from './storage-problem.ts';
 
 interface Inputs {
   paths: HomePaths;
@@ -68,12 +70,13 @@ export function openParts(
   const problems = new Problems(shared.problems);
   const loaded = loadRegistry(paths.registry);
   if (loaded.problem) problems.report(loaded.problem);
-  const registry = new Registry(paths.registry, loaded.data, openStore);
+  const registry = new Registry(new RegistryFile(paths.registry, openStore), loaded.data);
   const database = openDatabase(paths.database, (keptAs) => {
     const message = `${paths.database} was damaged and is kept as ${keptAs}. Sessions are whole; past events are gone.`;
     problems.report({ source: 'database', file: keptAs, message });
   });
   const statuses = new Statuses(database, registry, log);
+  showStorageProblem(paths.root, problems, [statuses.backlog.changed, registry.stuck]);
   const messages = new MessageStore(database);
   const services = {
     paths,

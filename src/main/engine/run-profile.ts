@@ -184,6 +184,9 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     closer.abort();
     halter.abort();
     await withinDeadline(finishWork()).catch((err) => log.error({ err }, 'could not close cleanly'));
+    registry.close();
+    parts.statuses.backlog.flush();
+    parts.statuses.backlog.close();
     parts.database.close();
   }
 

@@ -1,6 +1,6 @@
 import { type HomePaths, profileOf } from '../../client/home.ts';
 import { DEFAULT_PROFILE } from '../../shared/profile.ts';
-import type { OpenStore } from '../registry/registry.ts';
+import type { OpenStore } from '../registry/registry-file.ts';
 import { installLauncher } from '../sessions/own-command.ts';
 import { loginPartOf } from '../system/environment.ts';
 import { openLog } from '../system/log.ts';

@@ -1,6 +1,7 @@
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readTextFile } from '../system/files.ts';
+import { replaceFile } from '../system/replace-file.ts';
 
 // A repository's own ignore list, which keeps a path out of `git status` without touching a tracked file.
 
@@ -29,5 +30,5 @@ export function removeExcludes(commonDir: string, patterns: string[]): void {
         .toString()
         .replace(/\r?\n$/, ''),
     );
-  writeFileSync(file, lines.filter(isKept).join(''), 'latin1');
+  replaceFile(file, Buffer.from(lines.filter(isKept).join(''), 'latin1'));
 }

@@ -3,6 +3,7 @@ import type { Lifecycle } from '../sessions/lifecycle.ts';
 import type { Monitor } from '../sessions/monitor.ts';
 import type { Services } from '../sessions/services.ts';
 import type { Status } from '../sessions/status.ts';
+import { ageOf } from '../system/clock.ts';
 import { mergeNotices } from './child-notices.ts';
 import type { StoredMessage } from './message-store.ts';
 import { viewPrompt } from './prompt-view.ts';
@@ -29,6 +30,7 @@ export class Courier {
   /** The sessions being served, and whether something changed meanwhile. */
   readonly #rounds = new Map<string, { isStale: boolean; done: Promise<void> }>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
+  readonly #silences = new Map<string, { of: string; since: number }>();
   readonly #reasonsOnScreen = new Map<string, string>();
 
   constructor(services: Services, lifecycle: Lifecycle) {
@@ -70,7 +72,10 @@ export class Courier {
     if (running) return void (running.isStale = true);
     clearTimeout(this.#timers.get(sessionId));
     this.#timers.delete(sessionId);
-    if (closing.aborted || messages.openFor(sessionId).length === 0) return;
+    if (closing.aborted || messages.openFor(sessionId).length === 0) {
+      for (const known of [this.#silences, this.#reasonsOnScreen]) known.delete(sessionId);
+      return;
+    }
 
     const done = this.#serve(sessionId)
       .catch((err) => {
@@ -97,6 +102,8 @@ export class Courier {
     const monitor = await this.#lifecycle
       .exclusively(sessionId, () => this.#lifecycle.monitor(sessionId))
       .catch(() => undefined);
+    // A receipt or a reply may be among what waits to be stored.
+    if (!statuses.backlog.flush()) return RETRY_MS;
     const session = registry.session(sessionId);
     if (!monitor) {
       const isComing = session?.queued ?? session?.cutOff?.lost ?? session?.launch;
@@ -135,12 +142,12 @@ export class Courier {
     if (status.phase !== 'idle') return undefined;
 
     // It is idle, and owes a receipt or a reply. Without hooks it may only be slow, so a sender that waits is left to.
+    const silentMs = this.#silentFor(message, status);
     const isSure = status.hasHooks && message.state === 'delivered';
     if (!isSure) monitor.expectTurn(messages.text(message.id));
     if (!isSure && message.awaited === 'reply' && (message.deadline ?? 0) > Date.now() && !next)
       return SILENCE_MS.without;
-    const silentSince = Math.max(status.idleSince ?? 0, message.submission?.at ?? 0);
-    const left = silentSince + (isSure ? SILENCE_MS.withHooks : SILENCE_MS.without) - Date.now();
+    const left = (isSure ? SILENCE_MS.withHooks : SILENCE_MS.without) - silentMs;
     if (left > 0) return left;
     // On a busy machine the turn's end may still be on its way, or the agent only between two steps of it.
     const { reading } = await viewPrompt(monitor);
@@ -162,6 +169,14 @@ export class Courier {
       );
     }
     return undefined;
+  }
+
+  /** Not by the wall clock, whose every jump would end a message as unanswered. */
+  #silentFor({ id, sessionId }: StoredMessage, { idleSince }: Status): number {
+    const [of, known] = [`${id} ${idleSince}`, this.#silences.get(sessionId)];
+    if (known?.of === of) return performance.now() - known.since;
+    this.#silences.set(sessionId, { of, since: performance.now() });
+    return 0;
   }
 
   async #offer(monitor: Monitor, message: StoredMessage): Promise<number | undefined> {
@@ -187,7 +202,7 @@ export class Courier {
         isTyping || hasDraft ? 'the user has a draft at its prompt' : 'its screen does not show its prompt';
       this.#reasonsOnScreen.set(sessionId, question ? `it shows a dialog: ${question}` : reason);
       // Just after a turn, the screen is only a frame behind.
-      return Date.now() - (statuses.get(sessionId)?.idleSince ?? 0) < LOOK_AGAIN_MS ? 15 : LOOK_AGAIN_MS;
+      return ageOf(statuses.get(sessionId)?.idleSince ?? 0) < LOOK_AGAIN_MS ? 15 : LOOK_AGAIN_MS;
     }
     this.#reasonsOnScreen.delete(sessionId);
     if (message.kind !== 'notice' || mergeNotices(this.#services, message)) {

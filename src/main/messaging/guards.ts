@@ -2,6 +2,7 @@ import { MusterError } from '../../shared/errors.ts';
 import type { Message } from '../../shared/message.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import type { Services } from '../sessions/services.ts';
+import { ageOf } from '../system/clock.ts';
 import type { NewMessage, StoredMessage } from './message-store.ts';
 
 export const LIMITS = { hops: 12, perMinute: 60, queued: 1000 };
@@ -50,7 +51,7 @@ export class Guards {
     }
 
     const pair = `${sender.id} ${target.id}`;
-    while ((this.#recent[0]?.at ?? Infinity) < Date.now() - MINUTE_MS) this.#recent.shift();
+    while (this.#recent[0] && ageOf(this.#recent[0].at) > MINUTE_MS) this.#recent.shift();
     if (this.#recent.filter((sent) => sent.pair === pair).length >= LIMITS.perMinute) {
       this.#stopLoop(
         `A message from "${sender.title}" to "${target.title}" was refused: it has sent ${LIMITS.perMinute} within a minute.`,

@@ -39,7 +39,7 @@ export function withOrigin({ kind, sender, text }: Letter): string {
 
 /** The one way in which an automatic message reaches an agent. */
 export class Mailbox {
-  /** Fires in an event's transaction, with the message that began its turn and the parent that is told of it. */
+  /** Fires once an event is stored, with the message that began its turn and the parent that is told of it. */
   readonly told = new Listeners<[SessionEvent, { prompt?: StoredMessage; toldParent?: string }]>();
   readonly courier: Courier;
   readonly #services: Services;
@@ -49,12 +49,14 @@ export class Mailbox {
     this.#services = services;
     this.guards = new Guards(services);
     this.courier = new Courier(services, lifecycle);
+    const tellings = new WeakMap<SessionEvent, { prompt?: StoredMessage; toldParent?: string }>();
+    services.statuses.announced.add((event) => this.told.emit(event, tellings.get(event) ?? {}));
     services.statuses.recording.add((sessionId, observations, status, events) => {
       const [first] = services.messages.openFor(sessionId);
       recordProgress(services.messages, sessionId, observations, status);
       const prompt = first?.submission && first;
       for (const event of events)
-        this.told.emit(event, { prompt, toldParent: notifyParent(services, event, prompt) });
+        tellings.set(event, { prompt, toldParent: notifyParent(services, event, prompt) });
     });
   }
 

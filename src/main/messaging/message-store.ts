@@ -4,7 +4,7 @@ import { messageOf, MusterError } from '../../shared/errors.ts';
 import { isOpen, type Message } from '../../shared/message.ts';
 import { oneLine } from '../agents/text.ts';
 import { Listeners } from '../system/listeners.ts';
-import { transaction } from '../system/sqlite.ts';
+import { onRollback, transaction } from '../system/sqlite.ts';
 
 /** Ended messages stay for a while, for a sender that reconnects and for the list. */
 const KEPT_ENDED = 2000;
@@ -155,10 +155,9 @@ export class MessageStore {
     try {
       transaction(this.#database, work);
     } catch (error) {
-      throw new MusterError(
-        'STORAGE_FAILED',
-        `Could not store the message (${messageOf(error)}). Check the disk's space.`,
-      );
+      throw new MusterError('STORAGE_FAILED', `Could not store the message (${messageOf(error)}).`, {
+        cause: error,
+      });
     }
   }
 
@@ -170,10 +169,19 @@ export class MessageStore {
       1,
       ...(isOpen(message) ? [message] : []),
     );
-    if (open.length > 0) this.#open.set(message.sessionId, open);
-    else this.#open.delete(message.sessionId);
+    this.#setOpen(message.sessionId, open);
+    let isUndone = false;
+    onRollback(this.#database, () => {
+      isUndone = true;
+      this.#setOpen(message.sessionId, before);
+    });
     // Listeners run once the transaction that this may be part of is over.
-    queueMicrotask(() => this.changed.emit(message));
+    queueMicrotask(() => isUndone || this.changed.emit(message));
     return message;
+  }
+
+  #setOpen(sessionId: string, open: StoredMessage[]): void {
+    if (open.length > 0) this.#open.set(sessionId, open);
+    else this.#open.delete(sessionId);
   }
 }

@@ -33,19 +33,26 @@ const hasText = (outcome: { kind: string; text?: string } | undefined): boolean 
   outcome?.kind !== 'reply' || !!outcome.text;
 
 function whenEnded(messages: MessageStore, message: StoredMessage, status: Status): void {
-  const cause = status.failure ? `The session failed: ${status.failure.message}` : 'The session stopped';
+  const ended = (when: string): string =>
+    status.failure ? `The session failed ${when}: ${status.failure.message}` : `The session stopped ${when}.`;
   if (message.state === 'delivered') {
     messages.update(message.id, {
       state: 'unanswered',
-      ...failure('NO_REPLY', `${cause}, before it replied.`),
+      ...failure('NO_REPLY', ended('before it replied')),
     });
   } else if (message.submission?.isArgument && !message.awaited) {
     // A first task that never got past start-up, as when trust was refused, goes with the next start.
     messages.update(message.id, { state: 'queued', submission: undefined });
+  } else if (message.submission?.hasEnter) {
+    // Told that it failed, its sender would send it a second time.
+    messages.update(message.id, {
+      state: 'unconfirmed',
+      ...failure('UNCONFIRMED', ended('as the message was submitted, so the agent may have taken it')),
+    });
   } else {
     messages.update(message.id, {
       state: 'failed',
-      ...failure('DELIVERY_FAILED', `${cause}, before it took the message.`),
+      ...failure('DELIVERY_FAILED', ended('before it took the message')),
     });
   }
 }

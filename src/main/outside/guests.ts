@@ -50,7 +50,7 @@ export function recogniseGuests({ lifecycle, registry, statuses, log }: Workshop
       if (isClosed || !session.launch || lifecycle.monitor(sessionId) !== monitor) return;
       await lifecycle.detach(sessionId);
       const changes = { launch: { ...session.launch, ...visit }, conversation: undefined };
-      registry.changeSession(sessionId, changes);
+      registry.noteSession(sessionId, changes);
       statuses.apply(sessionId, now('process', { kind: visit.guest ? 'agent-began' : 'agent-left' }));
       await lifecycle.attach({ ...session, ...changes }, changes.launch);
       lifecycle.follow({ ...session, ...changes }, pid);

@@ -1,8 +1,9 @@
-import { copyFileSync, renameSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { z } from 'zod';
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import type { Problem } from '../../shared/workspace.ts';
 import { newerFormat, readTextFile } from '../system/files.ts';
+import { replaceFile } from '../system/replace-file.ts';
 import { withGroup } from './groups.ts';
 import { emptyRegistry, FORMAT_VERSION, type RegistryData, registrySchema } from './records.ts';
 
@@ -49,7 +50,7 @@ export function loadRegistry(path: string): { data: RegistryData; problem?: Prob
     message: `The session registry ${path} ${cause}. ${outcome}`,
   });
   if (backup && 'data' in backup) {
-    copyFileSync(lastGoodPath(path), path);
+    replaceFile(path, readFileSync(lastGoodPath(path), 'utf8'), { mode: 0o600 });
     return {
       data: backup.data,
       problem: problem('Muster restored its last good copy: check that your sessions are there.'),

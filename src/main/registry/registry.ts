@@ -1,11 +1,31 @@
-import { basename, dirname } from 'node:path';
-import type Conf from 'conf';
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { dirname } from 'node:path';
+import { storageFault } from '../../client/storage-fault.ts';
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import { Listeners } from '../system/listeners.ts';
-import { lastGoodPath } from './load-registry.ts';
 import type { RegistryData, SessionRecord } from './records.ts';
+import type { RegistryFile } from './registry-file.ts';
 
-export type OpenStore = (location: { cwd: string; name: string }) => Conf | Promise<Conf>;
+const RETRY_MS = 1000;
+
+/** The registry could not be written. */
+export class UnsavedError extends MusterError {
+  /** The same failure, for a change that stands all the same. */
+  readonly notUndone: MusterError;
+
+  constructor(path: string, cause: unknown) {
+    const advice = storageFault(dirname(path), cause) ?? 'Check its disk space and permissions.';
+    const words = (outcome: string): string =>
+      `Could not save ${path} (${messageOf(cause)}), so ${outcome}. ${advice}`;
+    super('STORAGE_FAILED', words('nothing changed'), { cause });
+    this.notUndone = new MusterError('STORAGE_FAILED', words('it is done but not yet stored'), { cause });
+  }
+}
+
+/** The writes that hold a piece of work's changes, and whether a failure undoes those. Absent once it is over. */
+type Work = { writes?: Map<Promise<void>, boolean> };
+
+const currentWork = new AsyncLocalStorage<Work>();
 
 function withChanges(session: SessionRecord, changes: Partial<SessionRecord>): SessionRecord {
   const changed = { ...session, ...changes };
@@ -20,17 +40,19 @@ function withChanges(session: SessionRecord, changes: Partial<SessionRecord>): S
  */
 export class Registry {
   readonly changed = new Listeners();
-  readonly #path: string;
-  readonly #openStore: OpenStore;
+  /** Fires with the error when what was noted has to wait to be written, and without one when it is. */
+  readonly stuck = new Listeners<[error?: unknown]>();
+  readonly #file: RegistryFile;
   #data: RegistryData;
   #onDisk: RegistryData;
   #byId: Map<string, SessionRecord> | undefined;
-  #stores: Conf[] | undefined;
   #write: Promise<void> | undefined;
+  /** What was noted of each session since the last write. */
+  readonly #noted = new Map<string, Partial<SessionRecord>>();
+  #retry: NodeJS.Timeout | undefined;
 
-  constructor(path: string, data: RegistryData, openStore: OpenStore) {
-    this.#path = path;
-    this.#openStore = openStore;
+  constructor(file: RegistryFile, data: RegistryData) {
+    this.#file = file;
     this.#data = this.#onDisk = data;
   }
 
@@ -45,23 +67,91 @@ export class Registry {
 
   /** Changes memory at once. Await `saved` before telling anyone that it is done. */
   change(changes: Partial<RegistryData>): void {
-    this.#replace({ ...this.#data, ...changes });
-    if (this.#write) return;
-    this.#write = this.#save();
-    this.#write.catch(() => {});
+    this.#change(changes, true);
   }
 
   changeSession(id: string, changes: Partial<SessionRecord>): void {
-    this.change({
-      sessions: this.#data.sessions.map((session) =>
-        session.id === id ? withChanges(session, changes) : session,
-      ),
-    });
+    this.change({ sessions: this.#sessionsWith(id, changes) });
+  }
+
+  /** For what has happened anyway, such as an exit. A failed write does not undo it, and is tried again. */
+  noteSession(id: string, changes: Partial<SessionRecord>): void {
+    this.#noted.set(id, { ...this.#noted.get(id), ...changes });
+    this.#change({ sessions: this.#sessionsWith(id, changes) }, false);
+  }
+
+  /** Resolves once all that the work changed is on disk. It rejects if any write of that failed, however early. */
+  async durably<Result>(job: () => Result | Promise<Result>): Promise<Result> {
+    const writes = new Map<Promise<void>, boolean>();
+    const work: Work = { writes };
+    try {
+      const result = await currentWork.run(work, job);
+      for (const [write, isUndone] of writes) {
+        await write.catch((error: UnsavedError) => {
+          throw isUndone ? error : error.notUndone;
+        });
+      }
+      return result;
+    } finally {
+      // Timers that the work has set keep its context.
+      work.writes = undefined;
+    }
+  }
+
+  /** Rejects if a change could not be saved now. Call it ahead of a step that cannot be taken back. */
+  async proveWritable(): Promise<void> {
+    this.change({});
+    await this.saved();
+  }
+
+  close(): void {
+    clearInterval(this.#retry);
   }
 
   /** Resolves when the changes so far are on disk. If they cannot be written, it rejects and they are undone. */
   async saved(): Promise<void> {
     await this.#write;
+  }
+
+  #sessionsWith(id: string, changes: Partial<SessionRecord>): SessionRecord[] {
+    return this.#data.sessions.map((session) =>
+      session.id === id ? withChanges(session, changes) : session,
+    );
+  }
+
+  #change(changes: Partial<RegistryData>, isUndoable: boolean): void {
+    this.#replace({ ...this.#data, ...changes });
+    const write = this.#saveSoon();
+    const writes = currentWork.getStore()?.writes;
+    writes?.set(write, isUndoable || !!writes.get(write));
+  }
+
+  #saveSoon(): Promise<void> {
+    if (this.#write) return this.#write;
+    this.#write = this.#save();
+    this.#write.catch(() => {});
+    return this.#write;
+  }
+
+  /** Goes back to what is on disk, with what was noted since. */
+  #undo(error: unknown): void {
+    const sessions = this.#onDisk.sessions.map((session) => {
+      const noted = this.#noted.get(session.id);
+      return noted ? withChanges(session, noted) : session;
+    });
+    this.#replace({ ...this.#onDisk, sessions });
+    if (this.#noted.size === 0 || this.#retry) return;
+    this.#retry = setInterval(() => this.#saveSoon(), RETRY_MS).unref();
+    this.stuck.emit(error);
+  }
+
+  #markSaved(): void {
+    this.#onDisk = this.#data;
+    this.#noted.clear();
+    if (!this.#retry) return;
+    clearInterval(this.#retry);
+    this.#retry = undefined;
+    this.stuck.emit();
   }
 
   #replace(data: RegistryData): void {
@@ -73,26 +163,15 @@ export class Registry {
   async #save(): Promise<void> {
     try {
       await new Promise(setImmediate);
-      this.#stores ??= await Promise.all(
-        [this.#path, lastGoodPath(this.#path)].map((path) =>
-          this.#openStore({ cwd: dirname(path), name: basename(path, '.json') }),
-        ),
-      );
-      for (const store of this.#stores) {
-        store.store = this.#data;
-        this.#onDisk = this.#data;
-      }
-    } catch (error) {
-      // With the main file written, a stale copy is no reason to report the change as failed.
-      if (this.#onDisk === this.#data) return;
-      this.#replace(this.#onDisk);
-      const cause = `Could not save ${this.#path} (${messageOf(error)})`;
-      throw new MusterError(
-        'STORAGE_FAILED',
-        `${cause}, so nothing changed. Check its disk space and permissions.`,
-      );
-    } finally {
+      await this.#file.open();
+      // From here on, what a listener changes in turn needs a write of its own.
       this.#write = undefined;
+      this.#file.write(this.#data);
+    } catch (error) {
+      this.#write = undefined;
+      this.#undo(error);
+      throw new UnsavedError(this.#file.path, error);
     }
+    this.#markSaved();
   }
 }

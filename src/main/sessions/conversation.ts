@@ -16,7 +16,7 @@ export function noteConversation(registry: Registry, sessionId: string, signal: 
     // After /clear, a restart must not bring the parent's history back.
     const forkedFrom =
       conversation && session.forkedFrom ? { sessionId: session.forkedFrom.sessionId } : session.forkedFrom;
-    registry.changeSession(sessionId, {
+    registry.noteSession(sessionId, {
       conversation: signal.id === undefined ? undefined : { id: signal.id, folder, hasHistory: false },
       forkedFrom,
     });
@@ -28,6 +28,6 @@ export function noteConversation(registry: Registry, sessionId: string, signal: 
     conversation &&
     !conversation.hasHistory
   ) {
-    registry.changeSession(sessionId, { conversation: { ...conversation, hasHistory: true } });
+    registry.noteSession(sessionId, { conversation: { ...conversation, hasHistory: true } });
   }
 }

@@ -3,8 +3,8 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text as streamText } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
 import { readTextFile } from '../system/files.ts';
+import { replaceFile } from '../system/replace-file.ts';
 import type { Services } from './services.ts';
 
 /** A screenful, with its colours. */
@@ -32,7 +32,7 @@ export function tail(text: string, maxLines: number, maxBytes: number): string {
 export async function keepOutput(services: Services, sessionId: string, text: string): Promise<string> {
   const { max_lines, max_size_mb } = services.config.current.logs;
   const kept = tail(text, max_lines, Math.floor(max_size_mb * 1024 * 1024));
-  await writeFileAtomic(pathOf(services, sessionId), kept, { mode: 0o600, fsync: false });
+  replaceFile(pathOf(services, sessionId), kept, { mode: 0o600, fsync: false });
   return stripVTControlCharacters(kept.slice(kept.lastIndexOf('\n') + 1)).trim();
 }
 

@@ -1,8 +1,10 @@
+import { storageFault } from '../../client/storage-fault.ts';
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import { shell } from '../agents/shell/shell.ts';
 import { findTool } from '../agents/tools.ts';
 import type { NewMessage } from '../messaging/message-store.ts';
 import type { Launch, SessionRecord } from '../registry/records.ts';
+import { UnsavedError } from '../registry/registry.ts';
 import type { Environment } from '../system/environment.ts';
 import { Listeners } from '../system/listeners.ts';
 import { Serial } from '../system/serial.ts';
@@ -125,13 +127,24 @@ export class Lifecycle {
     }
   }
 
+  /** For a start that nobody waits for, whose failure shows on the session. False if it is to be tried again once Muster can save. */
+  async startUnattended(session: SessionRecord, options: StartOptions): Promise<boolean> {
+    try {
+      await this.start(session, options);
+    } catch (error) {
+      if (error instanceof UnsavedError || storageFault(this.#services.paths.root, error)) return false;
+      await this.failStart(session.id, error);
+    }
+    return true;
+  }
+
   async failStart(sessionId: string, error: unknown): Promise<void> {
     await this.detach(sessionId);
     this.#services.statuses.apply(
       sessionId,
       now('engine', { kind: 'start-failed', message: messageOf(error) }),
     );
-    this.#services.registry.changeSession(sessionId, {
+    this.#services.registry.noteSession(sessionId, {
       launch: undefined,
       cutOff: undefined,
       queued: undefined,
@@ -164,7 +177,7 @@ export class Lifecycle {
       return this.#finish(session, undefined);
     }
     const terminal = (await (await hosts.get(launch.host)).list()).find(({ id }) => id === launch.terminalId);
-    registry.changeSession(session.id, { launch: { ...launch, isStopping: true } });
+    registry.noteSession(session.id, { launch: { ...launch, isStopping: true } });
     // Kept before the program ends, as a full-screen one takes its screen with it.
     if (terminal) await this.#keepOutput(session.id, launch);
     await this.detach(session.id);
@@ -183,7 +196,7 @@ export class Lifecycle {
     const { registry } = this.#services;
     setTimeout(() => {
       if (this.#isClosed || registry.session(session.id)?.cutOff !== cutOff) return;
-      registry.changeSession(session.id, { cutOff: undefined });
+      registry.noteSession(session.id, { cutOff: undefined });
     }, CUT_OFF_MS).unref();
   }
 
@@ -213,7 +226,7 @@ export class Lifecycle {
       }),
     );
     if (launch || cutOff || queued)
-      registry.changeSession(id, { launch: undefined, queued: undefined, cutOff: end?.cutOff });
+      registry.noteSession(id, { launch: undefined, queued: undefined, cutOff: end?.cutOff });
     if (!launch) return;
     log.info({ session: id, exit: end?.exit }, 'ended');
     // A terminal that is left over is swept up by the next engine.

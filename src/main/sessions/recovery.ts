@@ -130,7 +130,7 @@ export class Recovery {
     if (terminal.exit) return (await hosts.get(host)).dispose(terminal.id).catch(() => {});
     const launch = { terminalId: terminal.id, host };
     if (known?.launch) return;
-    if (known) return registry.changeSession(id, { launch, hasStarted: true });
+    if (known) return registry.noteSession(id, { launch, hasStarted: true });
     const recovered = {
       id,
       title: `recovered ${id.slice(0, 8)}`,
@@ -155,7 +155,7 @@ export class Recovery {
       return this.#lifecycle.recordExit(session, terminal?.exit ?? { lost: true }, false);
     }
     await this.#lifecycle.detach(session.id);
-    this.#services.registry.changeSession(session.id, {
+    this.#services.registry.noteSession(session.id, {
       launch: undefined,
       cutOff: { at: Date.now(), lost: true },
     });
@@ -169,21 +169,24 @@ export class Recovery {
       const { id, tool, cutOff } = session;
       if (!cutOff) continue;
       if (!(cutOff.lost || cutOff.at < bootedAt) || !isRestorable(session)) {
-        registry.changeSession(id, { cutOff: undefined });
+        registry.noteSession(id, { cutOff: undefined });
         continue;
       }
       statuses.apply(id, now('engine', { kind: 'launched' }));
-      const restore = (): Promise<void> =>
-        this.#lifecycle
-          .exclusively(id, async (current) => {
-            // The user may have started or stopped it meanwhile.
-            if (!current.cutOff || current.launch || this.#closed.signal.aborted) return;
-            await this.#lifecycle.start(current, {}).catch((error) => this.#lifecycle.failStart(id, error));
-          })
-          .catch(() => {});
+      const restore = (): Promise<void> => this.#restore(id).catch(() => {});
       if (tool === shell.name) void restore();
       else this.#restores = this.#restores.then(restore).then(() => this.#wait(RESTORE_GAP_MS));
     }
+  }
+
+  async #restore(sessionId: string): Promise<void> {
+    const isSettled = (session: SessionRecord): boolean | Promise<boolean> =>
+      // The user may have started or stopped it meanwhile.
+      !session.cutOff ||
+      !!session.launch ||
+      this.#closed.signal.aborted ||
+      this.#lifecycle.startUnattended(session, {});
+    while (!(await this.#lifecycle.exclusively(sessionId, isSettled))) await this.#wait(RETRY_MS);
   }
 
   /** Resolves to false if the engine closed meanwhile. */

@@ -20,6 +20,7 @@ export async function restartNow(
   options: StartOptions,
 ): Promise<void> {
   await lifecycle.plan(session, options);
+  await registry.proveWritable();
   await lifecycle.stop(session);
   const stopped = registry.session(session.id) ?? session;
   await startQueue.request(stopped, options, await lifecycle.plan(stopped, options), false);
@@ -58,7 +59,7 @@ function advance(parts: Parts, sessionId: string): Promise<boolean> {
       await restartNow(parts, session, {});
       return true;
     } finally {
-      registry.changeSession(sessionId, { restartDue: undefined });
+      registry.noteSession(sessionId, { restartDue: undefined });
     }
   });
 }

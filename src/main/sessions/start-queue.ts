@@ -4,6 +4,7 @@ import { groupLabel, isWithinGroup } from '../../shared/group.ts';
 import { shell } from '../agents/shell/shell.ts';
 import { ancestorsOf } from '../registry/family.ts';
 import type { SessionRecord } from '../registry/records.ts';
+import { ageOf } from '../system/clock.ts';
 import { Listeners } from '../system/listeners.ts';
 import type { LaunchPlan } from './launch-plan.ts';
 import type { Lifecycle, StartOptions } from './lifecycle.ts';
@@ -13,6 +14,7 @@ import type { Services } from './services.ts';
 const MAX_BOOTING = Math.max(4, availableParallelism());
 /** One that takes longer than this is stuck, or was not recognised, and holds up nobody. */
 const BOOT_MS = 10_000;
+const RETRY_MS = 2000;
 
 /** Holds starts back while a group is at its cap, or while many agents are booting. */
 export class StartQueue {
@@ -91,16 +93,15 @@ export class StartQueue {
         if (reason !== before.get(id)) this.changed.emit(id);
         continue;
       }
+      let isPutOff = false;
       const start = async (session: SessionRecord): Promise<void> => {
         if (!session.queued || session.launch) return;
-        await lifecycle
-          .start(session, { requestId: session.queued.requestId })
-          .catch((error) => lifecycle.failStart(id, error));
+        // With a full disk it is still queued, and is not tried again at once.
+        isPutOff = !(await lifecycle.startUnattended(session, { requestId: session.queued.requestId }));
       };
       this.#admit(id, async () => {
         await lifecycle.exclusively(id, start);
-        // With a full disk it is still queued, and is not tried again at once.
-        await this.#services.registry.saved().catch(() => delay(BOOT_MS, undefined, { ref: false }));
+        if (isPutOff) await delay(RETRY_MS, undefined, { ref: false });
       }).catch(() => {});
     }
     if (waiting.length > 0) this.#lookSoon(BOOT_MS / 4);
@@ -116,7 +117,7 @@ export class StartQueue {
     );
     const isBooting = ({ id }: SessionRecord): boolean => {
       const status = statuses.get(id);
-      return this.#admitted.has(id) || (status?.phase === 'starting' && Date.now() - status.since < BOOT_MS);
+      return this.#admitted.has(id) || (status?.phase === 'starting' && ageOf(status.since) < BOOT_MS);
     };
     if (others.filter(isBooting).length >= MAX_BOOTING) return 'Waits for other agents to boot';
     if (!session.queued?.isCapped) return undefined;

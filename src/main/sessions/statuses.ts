@@ -1,6 +1,7 @@
 import type { DatabaseSync, StatementSync } from 'node:sqlite';
 import type { LoggedEvent, SessionEvent, SignalSource } from '../../shared/session.ts';
 import type { Registry } from '../registry/registry.ts';
+import { Backlog } from '../system/backlog.ts';
 import { Listeners } from '../system/listeners.ts';
 import type { Log } from '../system/log.ts';
 import { transaction } from '../system/sqlite.ts';
@@ -39,10 +40,13 @@ export class Statuses {
   /** A turn has ended or paused for the user, also where a goal keeps that from being announced. */
   readonly rested = new Listeners<[sessionId: string]>();
   readonly events: EventLog;
+  /** With a full disk the state on screen is still right, and what follows from it is stored later. */
+  readonly backlog: Backlog;
   supervisionOf: (sessionId: string) => Supervision | undefined = () => undefined;
   readonly #database: DatabaseSync;
   readonly #registry: Registry;
-  readonly #log: Log;
+  /** Stored, and still to be announced. */
+  readonly #news: SessionEvent[] = [];
   readonly #sql: Record<'save' | 'saveReply' | 'reply' | 'forget', StatementSync>;
   readonly #stored = new Map<string, Stored>();
   /** Those that the user has attached to, in terminals of their own. */
@@ -52,7 +56,10 @@ export class Statuses {
   constructor(database: DatabaseSync, registry: Registry, log: Log) {
     this.#database = database;
     this.#registry = registry;
-    this.#log = log;
+    this.backlog = new Backlog((err) => log.error({ err }, 'could not store a status'));
+    this.backlog.changed.add((err) =>
+      err ? log.error({ err }, 'statuses wait to be stored') : queueMicrotask(() => this.#announce()),
+    );
     this.events = new EventLog(database);
     database.exec(`
       CREATE TABLE IF NOT EXISTS statuses (session_id TEXT PRIMARY KEY, stored TEXT NOT NULL);
@@ -106,11 +113,12 @@ export class Statuses {
       status = reduce(status, { fact: { kind: 'seen' }, source: 'user', at: Date.now() }).status;
     this.#stored.set(sessionId, { status, spoolFile });
 
-    const events = this.#store(() => {
+    const conversationId = this.#conversationId(sessionId);
+    this.#store(() => {
       this.#sql.save.run(sessionId, JSON.stringify({ status, spoolFile }));
       for (const { fact, at } of observations) {
         if (fact.kind !== 'ended' || fact.outcome?.kind !== 'reply') continue;
-        this.#sql.saveReply.run(sessionId, this.#conversationId(sessionId), at, fact.outcome.text);
+        this.#sql.saveReply.run(sessionId, conversationId, at, fact.outcome.text);
       }
       const added = told.map((event) =>
         this.events.add({ ...event, sessionId, title: session.title }, isWatched),
@@ -119,7 +127,7 @@ export class Statuses {
       return added;
     });
     this.changed.emit(sessionId, observations);
-    for (const event of events ?? []) this.announced.emit(event);
+    this.#announce();
     if (told.length > 0 || status.settledAt !== settledAt) this.rested.emit(sessionId);
   }
 
@@ -148,7 +156,7 @@ export class Statuses {
 
   /** The user has taken note of what the session said. */
   see(sessionId: string): void {
-    this.#store(() => this.events.dismiss(sessionId));
+    this.#store(() => void this.events.dismiss(sessionId));
     if (isUnread(this.get(sessionId))) this.apply(sessionId, now('user', { kind: 'seen' }));
   }
 
@@ -171,20 +179,18 @@ export class Statuses {
 
   forget(sessionId: string): void {
     this.#stored.delete(sessionId);
-    this.#store(() => this.#sql.forget.run(sessionId));
+    this.#store(() => void this.#sql.forget.run(sessionId));
   }
 
   #conversationId(sessionId: string): string | null {
     return this.#registry.session(sessionId)?.conversation?.id ?? null;
   }
 
-  /** With a full disk, the state on screen must still be right. */
-  #store<Result>(work: () => Result): Result | undefined {
-    try {
-      return transaction(this.#database, work);
-    } catch (error) {
-      this.#log.error({ err: error }, 'could not store a status');
-      return undefined;
-    }
+  #store(work: () => SessionEvent[] | undefined): void {
+    this.backlog.add(() => this.#news.push(...(transaction(this.#database, work) ?? [])));
+  }
+
+  #announce(): void {
+    for (const event of this.#news.splice(0)) this.announced.emit(event);
   }
 }

@@ -1,11 +1,11 @@
 import { mkdir, stat, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import { EXTENSIONS, type ExportResult } from '../../shared/sharing.ts';
 import { slugOf } from '../../shared/worktree.ts';
 import { errorCode, expandHome } from '../system/files.ts';
+import { replaceFile } from '../system/replace-file.ts';
 import { compose, type ComposeRequest } from './compose.ts';
 import { MAX_SHARE_BYTES } from './share-file.ts';
 
@@ -34,7 +34,7 @@ async function save({ output, overwrite }: ExportJob, name: string, text: string
     }
   }
   if (existing && !existing.isFile()) throw new Error(`${target} is not a file`);
-  if (overwrite && existing) await writeFileAtomic(target, text, { mode: 0o600 });
+  if (overwrite && existing) replaceFile(target, text, { mode: 0o600 });
   else if (!(await create(target, text)))
     throw new MusterError(
       'ALREADY_EXISTS',

@@ -1,8 +1,8 @@
 import { chmodSync, lstatSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { MusterError } from '../../shared/errors.ts';
+import { replaceFile } from './replace-file.ts';
 
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
@@ -22,7 +22,7 @@ export function readTextFile(path: string): string | undefined {
 export function installFile(path: string, content: string, mode = 0o600): string {
   if (readTextFile(path) === content) return path;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(path, content, { mode, fsync: false });
+  replaceFile(path, content, { mode, fsync: false });
   return path;
 }
 

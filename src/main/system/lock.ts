@@ -1,4 +1,6 @@
+import { dirname } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
+import { storageFault } from '../../client/storage-fault.ts';
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import { SQLITE_BUSY, sqliteCode } from './sqlite.ts';
 
@@ -12,9 +14,9 @@ export function tryLock(path: string): { release(): void } | undefined {
   } catch (error) {
     database?.close();
     if (sqliteCode(error) === SQLITE_BUSY) return undefined;
-    throw new MusterError(
-      'STORAGE_FAILED',
-      `Could not lock ${path} (${messageOf(error)}). It holds no data: delete it, and check its folder's permissions.`,
-    );
+    const advice =
+      storageFault(dirname(path), error) ??
+      "It holds no data: delete it, and check its folder's permissions.";
+    throw new MusterError('STORAGE_FAILED', `Could not lock ${path} (${messageOf(error)}). ${advice}`);
   }
 }

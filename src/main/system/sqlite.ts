@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from 'node:fs';
+import { accessSync, constants, existsSync, renameSync, rmSync } from 'node:fs';
 import { DatabaseSync, type StatementSync } from 'node:sqlite';
 import { newerFormat } from './files.ts';
 
@@ -7,12 +7,24 @@ const DATABASE_FORMAT = 1;
 export const SQLITE_BUSY = 5;
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
+/** READONLY, IOERR, FULL and CANTOPEN. */
+const WRITE_FAILURES = new Set([8, 10, 13, 14]);
 
 export function sqliteCode(error: unknown): number | undefined {
   return (error as { errcode?: number } | undefined)?.errcode;
 }
 
+/** Whether SQLite could not write, as on a disk that is full or read-only. */
+export function isWriteFailure(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  // The low byte is the primary code.
+  return WRITE_FAILURES.has((sqliteCode(error) ?? 0) & 0xff) || isWriteFailure(error.cause);
+}
+
 function open(path: string): DatabaseSync {
+  // SQLite would open it for reading without a word, and keep to that after it is writable again.
+  for (const file of [path, `${path}-wal`, `${path}-shm`])
+    if (existsSync(file)) accessSync(file, constants.W_OK);
   const database = new DatabaseSync(path);
   try {
     // In WAL mode, NORMAL loses nothing when a process dies, and spares each commit an fsync.

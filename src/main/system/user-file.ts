@@ -1,8 +1,8 @@
 import { accessSync, constants, lstatSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, MusterError } from '../../shared/errors.ts';
 import { errorCode } from './files.ts';
+import { replaceFile } from './replace-file.ts';
 
 const BOM = '\uFEFF';
 const MAX_ATTEMPTS = 3;
@@ -73,7 +73,7 @@ export function editUserFile(
       // The rename would replace even a read-only file.
       if (saved !== undefined) accessSync(path, constants.W_OK);
       else mkdirSync(dirname(path), { recursive: true });
-      writeFileAtomic.sync(path, content, saved === undefined ? { mode } : {});
+      replaceFile(path, content, saved === undefined ? { mode } : {});
       return true;
     }
     throw new Error('another program keeps writing it');

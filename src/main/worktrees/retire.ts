@@ -21,7 +21,8 @@ function holding<Outcome>(
   job: (target: Target) => Promise<Outcome>,
 ): Promise<Outcome> {
   const { lifecycle } = parts;
-  return inTurn(findTarget(parts, name).worktree?.repo ?? '', () => {
+  return inTurn(findTarget(parts, name).worktree?.repo ?? '', async () => {
+    await parts.registry.proveWritable();
     const { session, worktree } = findTarget(parts, name);
     return session
       ? lifecycle.exclusively(session.id, (current) => job({ session: current, worktree }))

@@ -1,8 +1,8 @@
-import writeFileAtomic from 'write-file-atomic';
 import { AGENTS } from '../../agents/tools.ts';
 import type { ConversationSummary, Conversations } from '../../agents/transcript/transcript.ts';
 import { Masker, type Private } from '../../sharing/masker.ts';
 import { readTextFile } from '../../system/files.ts';
+import { replaceFile } from '../../system/replace-file.ts';
 import { realFolder } from '../../worktrees/records.ts';
 import { knownPath, type Manifest, type Part, partPath } from './manifest.ts';
 import { formatLine, type Step, stepsOf, wordingOf } from './steps.ts';
@@ -32,7 +32,7 @@ interface Found extends ConversationSummary {
 }
 
 const keyOf = ({ tool, id }: Found): string => `${tool}/${id}`;
-const save = (path: string, text: string): void => writeFileAtomic.sync(path, text, { mode: 0o600 });
+const save = (path: string, text: string): void => replaceFile(path, text, { mode: 0o600 });
 
 /** Oldest first. Of the copies that a change of account leaves, only the latest. */
 async function findConversations({ cwd, current, past, dataFolders }: DistilRequest): Promise<Found[]> {

@@ -1,10 +1,10 @@
 import { hash, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { MusterError } from '../../../shared/errors.ts';
 import { FINDING_KINDS } from '../../../shared/improve.ts';
 import { ensurePrivateFolder, parseJson, readTextFile } from '../../system/files.ts';
+import { replaceFile } from '../../system/replace-file.ts';
 
 /** A piece of work that goes step by step, each with at most one session. */
 const jobSchema = z.object({
@@ -97,7 +97,7 @@ export function readManifest(folder: string): Manifest | undefined {
 
 export function writeManifest(folder: string, manifest: Manifest): void {
   ensurePrivateFolder(folder);
-  writeFileAtomic.sync(join(folder, FILE), `${JSON.stringify(manifest, null, 2)}\n`, { mode: 0o600 });
+  replaceFile(join(folder, FILE), `${JSON.stringify(manifest, null, 2)}\n`, { mode: 0o600 });
 }
 
 /** A masked copy of CAPABILITIES.md, for the analysts. */

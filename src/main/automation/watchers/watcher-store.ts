@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
-import writeFileAtomic from 'write-file-atomic';
 import type { HomePaths } from '../../../client/home.ts';
 import type { WatcherSource } from '../../../shared/contract/watchers.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import { readTextFile } from '../../system/files.ts';
+import { replaceFile } from '../../system/replace-file.ts';
 import { RecordTable } from '../record-table.ts';
 
 export interface WatcherRecord {
@@ -51,7 +51,7 @@ export class WatcherStore {
   put(record: WatcherRecord, secret: string | undefined): void {
     const path = this.secretFile(record.name);
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    if (secret) writeFileAtomic.sync(path, `${secret}\n`, { mode: 0o600 });
+    if (secret) replaceFile(path, `${secret}\n`, { mode: 0o600 });
     else rmSync(path, { force: true });
     this.#byName.save(record.name, record);
   }

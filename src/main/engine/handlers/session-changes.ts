@@ -38,6 +38,12 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
       return view(session.id);
     });
 
+  /** A change that would be refused does not cost the user a running agent. */
+  async function stopToChange(session: SessionRecord): Promise<void> {
+    if (session.launch) await registry.proveWritable();
+    await lifecycle.stop(session);
+  }
+
   const isRetry = (session: SessionRecord, requestId: string | undefined): boolean =>
     requestId !== undefined && (session.launch ?? session.queued)?.requestId === requestId;
 
@@ -159,6 +165,8 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
           changes: freshStart(session, input.fresh),
         };
         const plan = await lifecycle.plan(session, options);
+        // The task of a start that is refused must not go with the next one.
+        if (task) await registry.proveWritable();
         taskId = task && messages.add(task).id;
         await startQueue.request(session, options, plan, true);
       });
@@ -182,7 +190,7 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
 
     'session.archive': (input) =>
       change(input.session, async (session) => {
-        if (input.archived) await lifecycle.stop(session);
+        if (input.archived) await stopToChange(session);
         registry.changeSession(session.id, {
           archivedAt: input.archived ? (session.archivedAt ?? Date.now()) : undefined,
         });
@@ -196,7 +204,7 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
             window: 'Stop it first.',
           });
         }
-        if (session.launch) await lifecycle.stop(session);
+        if (session.launch) await stopToChange(session);
         const removed = view(session.id);
         dropSession(parts, session.id);
         return removed;

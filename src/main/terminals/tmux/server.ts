@@ -4,11 +4,11 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import writeFileAtomic from 'write-file-atomic';
 import config from '../../../../resources/tmux.conf?raw';
 import paneScript from '../../../../resources/tmux-pane.sh?raw';
 import { DEFAULT_COLOURS } from '../../../shared/terminal-port.ts';
 import { connectIfListening } from '../../../client/connect.ts';
+import { replaceFile } from '../../system/replace-file.ts';
 import { commandLine, setColours } from './commands.ts';
 import { type ClientEvents, ControlClient, type TmuxAddress } from './control-client.ts';
 import { signalProcess } from './signal.ts';
@@ -45,7 +45,7 @@ async function install(folder: string, name: string, content: string): Promise<s
   const file = join(folder, name);
   if ((await readFile(file, 'utf8').catch(() => '')) === content) return file;
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  await writeFileAtomic(file, content);
+  replaceFile(file, content);
   return file;
 }
 

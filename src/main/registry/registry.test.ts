@@ -1,0 +1,41 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { emptyRegistry } from './records.ts';
+import { Registry } from './registry.ts';
+
+function onBadDisk() {
+  const disk = { isFull: true };
+  const file = {
+    path: '/home/registry.json',
+    async open() {},
+    write(data) {
+      if (disk.isFull) throw new Error('ENOSPC');
+      disk.data = data;
+    },
+  };
+  const data = { ...emptyRegistry(), sessions: [{ id: 'a', title: 'old', launch: {} }] };
+  return { disk, registry: new Registry(file, data) };
+}
+
+test('work fails if a change of its own was undone before it ended, and other work does not', async () => {
+  const { disk, registry } = onBadDisk();
+  const other = registry.durably(() => nextTurn('read'));
+  const slow = registry.durably(async () => {
+    registry.changeSession('a', { title: 'new' });
+    await expect.poll(() => registry.session('a').title).toBe('old');
+    disk.isFull = false;
+  });
+  await expect(slow).rejects.toThrow('so nothing changed');
+  expect(await other).toBe('read');
+});
+
+test('what was noted outlasts a failed write and is written later, without the change that was refused', async () => {
+  const { disk, registry } = onBadDisk();
+  registry.changeSession('a', { title: 'new' });
+  await expect(registry.durably(() => registry.noteSession('a', { launch: undefined }))).rejects.toThrow(
+    'done but not yet stored',
+  );
+  expect(registry.session('a')).toEqual({ id: 'a', title: 'old' });
+  disk.isFull = false;
+  await expect.poll(() => disk.data?.sessions).toEqual([{ id: 'a', title: 'old' }]);
+});
