@@ -29,6 +29,8 @@ export interface SandboxOptions {
   env?: Record<string, string>;
   /** The name of the HOME folder. */
   homeName?: string;
+  /** The folder to make it in. */
+  within?: string;
 }
 
 export interface RunOptions {
@@ -96,7 +98,7 @@ function prepare(root: string, home: string, bin: string): Record<string, string
 
 /** A scratch home for one Muster, with no engine running yet. */
 export function createSandbox(options: SandboxOptions = {}): Sandbox {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'muster-')));
+  const root = realpathSync(mkdtempSync(join(options.within ?? tmpdir(), 'muster-')));
   const home = join(root, options.homeName ?? 'home');
   const bin = join(root, 'bin');
   const env = { ...prepare(root, home, bin), ...options.env };
