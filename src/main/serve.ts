@@ -5,6 +5,7 @@ import { type HomePaths, homePaths } from '../client/home.ts';
 import { storageFault, withStorageFault } from '../client/storage-fault.ts';
 import { startEngine } from './engine/start.ts';
 import { takeHome } from './engine/take-home.ts';
+import { STORE_OPTIONS } from './registry/store-options.ts';
 import { outliveLogin } from './system/logout.ts';
 
 const IDLE_EXIT_MS = 10 * 60_000;
@@ -35,7 +36,7 @@ async function serve(): Promise<void> {
     paths,
     lock,
     openStore: async ({ cwd, name }) =>
-      new (await import('conf')).default({ cwd, configName: name, configFileMode: 0o600 }),
+      new (await import('conf')).default({ cwd, configName: name, ...STORE_OPTIONS }),
     onClosed: () => process.exit(0),
   });
 

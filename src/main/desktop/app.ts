@@ -9,6 +9,7 @@ import { withStorageFault } from '../../client/storage-fault.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Engine } from '../engine/engine-api.ts';
 import { type HomeLock, takeHome } from '../engine/take-home.ts';
+import { STORE_OPTIONS } from '../registry/store-options.ts';
 import { leaveAppImage } from './app-image.ts';
 import { HIDDEN_FLAG } from './autostart-entry.ts';
 import { serveBridge } from './bridge.ts';
@@ -55,7 +56,7 @@ async function openEngine(
     paths,
     lock,
     openStore: async (location) =>
-      new (await import('electron-store')).default({ ...location, configFileMode: 0o600 }),
+      new (await import('electron-store')).default({ ...location, ...STORE_OPTIONS }),
     desktop: window,
     onClosed: () => app.exit(),
   });
