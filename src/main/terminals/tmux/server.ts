@@ -30,9 +30,6 @@ const ATTEMPTS = 3;
 const RETRY_MS = 100;
 const DISCONNECT_MS = 1000;
 
-/** Changes when any pane's pty closes. tmux checks it once a second. */
-const CLOSED_PANES = 'closed::#{S:#{W:#{P:#{?pane_dead,#{pane_id},}}}}';
-
 /** A server whose socket was deleted runs on, and makes a new one when asked. */
 export async function restoreSocket({ socket }: TmuxAddress, serverPid: number): Promise<void> {
   if (existsSync(socket) || !existsSync(dirname(socket))) return;
@@ -72,13 +69,11 @@ async function attach(address: TmuxAddress, flags: string[], events: ClientEvent
   );
   try {
     await endStrayClients(address, client);
-    return await client.run(
-      [
-        ['display-message', '-p', '#{pid}'],
-        ['refresh-client', '-B', CLOSED_PANES],
-      ],
-      ([pid]) => ({ client, session: `=${name}:`, serverPid: Number(pid?.[0]) }),
-    );
+    return await client.run([['display-message', '-p', '#{pid}']], ([pid]) => ({
+      client,
+      session: `=${name}:`,
+      serverPid: Number(pid?.[0]),
+    }));
   } catch (error) {
     void client.close();
     throw error;

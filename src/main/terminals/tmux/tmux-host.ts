@@ -40,7 +40,12 @@ export interface TmuxHostOptions extends ServerAddress {
 }
 
 /** Notices after which a program may have started or ended, or a pane gone. */
-const PANE_NOTICES = /^%((unlinked-)?window-(renamed|close)|subscription-changed)$/;
+const PANE_NOTICES = /^%(unlinked-)?window-(renamed|close)$/;
+/**
+ * A tmux built with utempter can miss the signal that a child has ended, and a pane's script that was killed cannot
+ * report its own end. So the signal is repeated, which unlike a look at each pane costs the same with any number of them.
+ */
+const REAP_EVERY_MS = 3000;
 /** tmux 3.2 cannot be kept from printing this. */
 const DEAD_PANE_LINE = /^Pane is dead \(.*\)\s*$/;
 
@@ -55,6 +60,7 @@ class TmuxHost implements TerminalHost {
   #connection?: Connection;
   #connecting?: Promise<void>;
   #lastServerPid?: number;
+  #reaper?: NodeJS.Timeout;
   #closed = false;
 
   constructor(options: TmuxHostOptions) {
@@ -206,6 +212,9 @@ class TmuxHost implements TerminalHost {
   #use(connection: Connection | undefined): void {
     this.#connection = connection;
     this.#watcher.use(connection);
+    clearInterval(this.#reaper);
+    if (connection)
+      this.#reaper = setInterval(() => signalProcess(connection.serverPid, 'SIGCHLD'), REAP_EVERY_MS).unref();
   }
 
   #connect(start: boolean): Promise<void> {
@@ -243,7 +252,6 @@ class TmuxHost implements TerminalHost {
   #refresh({ client, serverPid }: Connection): Promise<void> {
     return client.run([LIST_PANES], ([lines = []]) => {
       const panes = lines.map(parsePane);
-      // A tmux built with utempter can miss the signal that a child has ended.
       if (panes.some(({ unreaped }) => unreaped)) signalProcess(serverPid, 'SIGCHLD');
       this.#roster.reconcile(panes.flatMap((pane) => this.#admit(pane)));
     });
