@@ -23,12 +23,15 @@ export interface Surroundings {
   folder: string;
 }
 
+export const agentOf = (argv: string[]): Adapter | undefined =>
+  AGENTS.find((agent) => agent.isProcess?.(argv));
+
 /** Groups processes into agents. One that another agent runs, such as a headless helper, is not counted. */
 export function groupAgents(table: Member[]): AgentTree[] {
   const byPid = new Map(table.map((member) => [member.pid, member]));
   const found = new Map<number, AgentTree>();
   for (const root of table) {
-    const adapter = AGENTS.find((agent) => agent.isProcess?.(root.argv));
+    const adapter = agentOf(root.argv);
     if (adapter) found.set(root.pid, { adapter, root, members: [root] });
   }
   const outermostAbove = ({ parentPid }: Member): AgentTree | undefined => {

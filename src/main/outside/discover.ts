@@ -3,15 +3,23 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Adapter } from '../agents/adapter.ts';
 import { SPOOL_VARIABLE, TERMINAL_VARIABLE } from '../agents/hook-script.ts';
-import { shell } from '../agents/shell/shell.ts';
 import type { SessionRecord } from '../registry/records.ts';
 import type { Lifecycle } from '../sessions/lifecycle.ts';
+import type { Monitor } from '../sessions/monitor.ts';
 import type { Services } from '../sessions/services.ts';
 import type { Environment } from '../system/environment.ts';
 import type { ProcessInfo } from '../system/process-info.ts';
-import { processes, withDescendants } from '../system/processes.ts';
-import { askMembers, groupAgents, type Member, surroundingsOf, withCommandLines } from './agent-processes.ts';
+import { processes, withAncestors, withDescendants } from '../system/processes.ts';
+import {
+  agentOf,
+  askMembers,
+  groupAgents,
+  type Member,
+  surroundingsOf,
+  withCommandLines,
+} from './agent-processes.ts';
 import { type Claimant, type Match, matchConversations } from './match-conversations.ts';
+import { isManagedAgent, pidsOf, unknownPids } from './known-processes.ts';
 
 const ID_LENGTH = 8;
 
@@ -38,12 +46,13 @@ function idOf({ pid, startedAt }: ProcessInfo): string {
   return createHash('sha256').update(`${pid} ${startedAt}`).digest('hex').slice(0, ID_LENGTH);
 }
 
-async function managedAgents({ lifecycle, registry }: Workshop, table: ProcessInfo[]): Promise<FoundAgent[]> {
+async function managedAgents({ registry }: Workshop, monitors: Monitor[]): Promise<FoundAgent[]> {
+  const roots = new Map((await processes.list(pidsOf(monitors))).map((info) => [info.pid, info]));
   const found = [];
-  for (const { sessionId, adapter, launch, pid } of lifecycle.monitors()) {
+  for (const { sessionId, adapter, launch, pid = 0 } of monitors) {
     const session = registry.session(sessionId);
-    const root = table.find((info) => info.pid === pid);
-    if (!session || !root || adapter === shell || launch.guest) continue;
+    const root = roots.get(pid);
+    if (!session || !root) continue;
     found.push({
       id: sessionId.slice(0, ID_LENGTH),
       adapter,
@@ -109,19 +118,27 @@ async function settleConversations({ registry }: Services, peers: FoundAgent[]):
   }
 }
 
-/** Every running agent, oldest first. Nothing is kept between two calls, and nothing runs between them. */
-export async function discoverAgents(workshop: Workshop): Promise<FoundAgent[]> {
-  const table = await processes.list();
-  const managed = await managedAgents(workshop, table);
-  const inside = withDescendants(
-    table,
-    managed.map(({ pid }) => pid),
-  );
+/** The processes that look like an agent and are no session's own program, with those above them. */
+async function suspects(monitors: Monitor[]): Promise<ProcessInfo[]> {
+  const lines = await processes.commandLines(await unknownPids(monitors));
+  return withAncestors([...lines].flatMap(([pid, argv]) => (agentOf(argv) ? pid : [])));
+}
+
+/** Every running agent, oldest first, or with `outside` those that no session holds. Nothing runs between two calls. */
+export async function discoverAgents(workshop: Workshop, { outside = false } = {}): Promise<FoundAgent[]> {
+  const table = await suspects(workshop.lifecycle.monitors());
+  const monitors = workshop.lifecycle.monitors().filter(isManagedAgent);
+  const inside = withDescendants(table, pidsOf(monitors));
   // An agent may have opened the app, and still is not the owner of the app's sessions.
   const others = table.filter(({ pid }) => !inside.has(pid) && pid !== process.pid);
-  const agents = [...managed, ...(await handStartedAgents(workshop, others))];
+  const byHand = await handStartedAgents(workshop, others);
+  // A session's agent may hold a conversation that would else be taken for another's.
+  const needed = outside
+    ? monitors.filter((one) => byHand.some(({ adapter }) => adapter === one.adapter))
+    : monitors;
+  const agents = [...(await managedAgents(workshop, needed)), ...byHand];
   for (const peers of Map.groupBy(agents, ({ adapter, folder }) => `${adapter.name} ${folder}`).values()) {
     await settleConversations(workshop, peers);
   }
-  return agents.sort((a, b) => a.startedAt - b.startedAt);
+  return agents.filter(({ session }) => !(outside && session)).sort((a, b) => a.startedAt - b.startedAt);
 }

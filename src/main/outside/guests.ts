@@ -8,6 +8,7 @@ import { processes } from '../system/processes.ts';
 import { groupAgents, surroundingsOf, withCommandLines } from './agent-processes.ts';
 import type { Workshop } from './discover.ts';
 import { watchForeground } from './foreground-watch.ts';
+import { unknownPids } from './known-processes.ts';
 
 type Visit = Pick<Launch, 'guest' | 'folder'>;
 
@@ -23,10 +24,12 @@ function isInteractive(command: string | undefined): boolean {
 }
 
 /** The agent in the foreground of the terminal whose first process is `pid`. */
-async function visitAt(pid: number): Promise<Visit> {
+async function visitAt(pid: number, monitors: Monitor[]): Promise<Visit> {
   const [first] = await processes.list([pid]);
   if (!first) return NOBODY;
-  const group = (await processes.list()).filter(({ groupId }) => groupId === first.foregroundGroupId);
+  const group = (await processes.list(await unknownPids(monitors))).filter(
+    ({ groupId }) => groupId === first.foregroundGroupId,
+  );
   const [tree] = groupAgents(await withCommandLines(group));
   const surroundings = tree && (await surroundingsOf(tree));
   if (!surroundings) return NOBODY;
@@ -44,7 +47,7 @@ export function recogniseGuests({ lifecycle, registry, statuses, log }: Workshop
   async function look(monitor: Monitor): Promise<void> {
     const { sessionId, launch: before, pid } = monitor;
     if (!pid || (before.guest && (await isGuestInForeground(before.guest)))) return;
-    const visit = await visitAt(pid);
+    const visit = await visitAt(pid, lifecycle.monitors());
     if (!visit.guest && !before.guest) return;
     await lifecycle.exclusively(sessionId, async (session) => {
       if (isClosed || !session.launch || lifecycle.monitor(sessionId) !== monitor) return;

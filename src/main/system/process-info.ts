@@ -12,6 +12,8 @@ export interface ProcessInfo {
 export interface ProcessReader {
   /** The user's live processes, or those of the given pids. */
   list(pids?: number[]): Promise<ProcessInfo[]>;
+  /** The user's pids other than these, which cost nothing. */
+  pidsBut(known: Set<number>): Promise<number[]>;
   /** The value of an environment variable in each process that was started with it. */
   variable(pids: number[], name: string): Promise<Map<number, string>>;
   /** The variables that a process was started with. */

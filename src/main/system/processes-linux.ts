@@ -1,15 +1,24 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
 import { readdir, readlink } from 'node:fs/promises';
 import type { ProcessInfo, ProcessReader } from './process-info.ts';
 
 const MS_PER_CLOCK_TICK = 10;
 
+const scratch = Buffer.allocUnsafe(4096);
+
 // /proc is memory, so synchronous reads are many times faster here than a trip through the thread pool.
-function read(pid: number | '.', file: string): string {
+function read(pid: number | '.', name: string): string {
+  let file: number | undefined;
   try {
-    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+    file = openSync(`/proc/${pid}/${name}`, 'r');
+    // Most fit, and then need no further read to find their end.
+    const size = readSync(file, scratch);
+    if (size < scratch.length) return scratch.toString('utf8', 0, size);
+    return Buffer.concat([scratch, readFileSync(file)]).toString();
   } catch {
     return '';
+  } finally {
+    if (file !== undefined) closeSync(file);
   }
 }
 
@@ -32,15 +41,18 @@ function info(pid: number): ProcessInfo[] {
   ];
 }
 
-function ownPids(): number[] {
+function ownPids(known?: Set<number>): number[] {
   const uid = process.getuid?.();
   return readdirSync('/proc')
-    .filter((name) => /^\d+$/.test(name) && statSync(`/proc/${name}`, { throwIfNoEntry: false })?.uid === uid)
-    .map(Number);
+    .map(Number)
+    .filter(
+      (pid) => pid && !known?.has(pid) && statSync(`/proc/${pid}`, { throwIfNoEntry: false })?.uid === uid,
+    );
 }
 
 export const linuxProcesses: ProcessReader = {
   list: async (pids = ownPids()) => pids.flatMap(info),
+  pidsBut: async (known) => ownPids(known),
   async variable(pids, name) {
     const pattern = new RegExp(`(?:^|\0)${name}=([^\0]*)`);
     return new Map(

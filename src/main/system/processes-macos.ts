@@ -37,6 +37,8 @@ export const macosProcesses: ProcessReader = {
       };
     });
   },
+  pidsBut: async (known) =>
+    (await ps(undefined, 'stat=')).map(([pid]) => pid).filter((pid) => !known.has(pid)),
   async variable(pids, name) {
     const pattern = new RegExp(` ${name}=(\\S*)`);
     const rows = await ps(pids, 'command=', '-E');

@@ -15,10 +15,23 @@ export function withDescendants(table: ProcessInfo[], roots: Iterable<number>): 
   return found;
 }
 
+/** The given processes and all above them. */
+export async function withAncestors(pids: number[]): Promise<ProcessInfo[]> {
+  const asked = new Set(pids);
+  const table: ProcessInfo[] = [];
+  for (let next = pids; next.length > 0;) {
+    const level = await processes.list(next);
+    table.push(...level);
+    next = level
+      .map(({ parentPid }) => parentPid)
+      .filter((pid) => pid > 1 && !asked.has(pid) && asked.add(pid));
+  }
+  return table;
+}
+
 /** A process's pid, its parent's, and so on up. */
 export async function lineage(pid: number): Promise<number[]> {
-  const [info] = pid > 1 ? await processes.list([pid]) : [];
-  return info ? [pid, ...(await lineage(info.parentPid))] : [];
+  return (await withAncestors(pid > 1 ? [pid] : [])).map((info) => info.pid);
 }
 
 async function stillRunning(targets: ProcessInfo[]): Promise<ProcessInfo[]> {

@@ -54,11 +54,8 @@ export function agentHandlers(parts: EngineParts): Handlers<Named<'agent'>> {
     'agent.list': async ({ tool, path, outside }, request) => {
       if (tool !== undefined) requireRuntime(tool);
       const folder = path && (await realpath(requireFolder(path))).replace(/\/?$/, '/');
-      const agents = (await discoverAgents(parts)).filter(
-        ({ adapter, cwd, session }) =>
-          adapter.name === (tool ?? adapter.name) &&
-          `${cwd}/`.startsWith(folder ?? '') &&
-          !(outside && session),
+      const agents = (await discoverAgents(parts, { outside })).filter(
+        ({ adapter, cwd }) => adapter.name === (tool ?? adapter.name) && `${cwd}/`.startsWith(folder ?? ''),
       );
       return views(agents, request);
     },
