@@ -14,6 +14,7 @@ const QUERIES = {
   'two common words': 'error config',
   'part of an identifier': 'UserTo',
   'two CJK characters': '连接',
+  'a phrase of two common words': '"error config"',
   'an absent phrase of common words': '"update list session token request"',
 };
 

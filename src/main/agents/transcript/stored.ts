@@ -49,8 +49,9 @@ function unlessGone<Value>(look: () => Value): Value | undefined {
 /** Unlike `glob`, this reports a folder that it may not read, and is quick enough to run before each search. */
 function filesAt(path: string, [pattern, ...rest]: RegExp[]): string[] {
   if (!pattern) return [path];
-  const names = unlessGone(() => readdirSync(path)) ?? [];
-  return names.flatMap((name) => (pattern.test(name) ? filesAt(`${path}/${name}`, rest) : []));
+  return (unlessGone(() => readdirSync(path, { withFileTypes: true })) ?? [])
+    .filter((entry) => pattern.test(entry.name) && !(rest.length > 0 && entry.isFile()))
+    .flatMap(({ name }) => filesAt(`${path}/${name}`, rest));
 }
 
 /** Its first and last bytes up to `size`. A rewrite that changes the length of anything moves the last. */
