@@ -1,12 +1,14 @@
 // Usage: package.mjs [ELECTRON-BUILDER ARGUMENT...]
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ensureBuilt } from './lib/build.mjs';
+import { ensureBuilt, writeCodeCaches } from './lib/build.mjs';
 import { ensureElectron } from './lib/electron.mjs';
 import { root, run, say } from './lib/shell.mjs';
 
 await ensureBuilt();
 const folder = dirname(ensureElectron());
+// Electron may have come only after the build.
+writeCodeCaches();
 const options = [];
 if (!folder.startsWith(join(root, 'node_modules'))) {
   const version = readFileSync(join(folder, 'version'), 'utf8').trim();

@@ -19,14 +19,18 @@ async function run(sandbox: Sandbox, ...args: string[]): Promise<void> {
   if (code !== 0) throw new Error(`muster ${args.join(' ')} failed: ${stderr}`);
 }
 
+const execute = ({ env }: Sandbox, program: string, ...args: string[]): Promise<unknown> =>
+  promisify(execFile)(program, args, { env: { ...env, ELECTRON_RUN_AS_NODE: '1' } });
+
 /** Its runs alternate with those of an empty Node process. */
 async function againstNode(
   sandbox: Sandbox,
   name: string,
   times: number,
   measure: () => Promise<number>,
+  node = join(sandbox.bin, 'node'),
 ): Promise<Row> {
-  const empty = () => promisify(execFile)(join(sandbox.bin, 'node'), ['/dev/null'], { env: sandbox.env });
+  const empty = () => execute(sandbox, node, '/dev/null');
   const runs = await repeat(RUNS, async () => ({ floor: await timed(empty), figure: await measure() }));
   const [figure, floor] = [median(runs.map((run) => run.figure)), median(runs.map((run) => run.floor))];
   return { name, unit: 'ms', figure, floor, target: { times } };
@@ -37,11 +41,23 @@ export async function cli({ muster, scale }: Subjects): Promise<Row[]> {
   const { live } = crowdOf(scale);
   await addCrowd(muster, { live, registered: live });
   const commands = [['status'], ['list'], ['session', 'show', 'live25']];
-  return repeat(commands.length, (index) => {
+  const rows = await repeat(commands.length, (index) => {
     const args = commands[index]!;
     const name = `${args.slice(0, 2).join(' ')}, ${live} sessions`;
     return againstNode(sandbox, name, 1.5, () => timed(() => run(sandbox, ...args)));
   });
+  const inSession = () =>
+    timed(() => execute(sandbox, join(sandbox.paths.runtime, 'bin', 'muster'), 'status'));
+  return [
+    ...rows,
+    await againstNode(
+      sandbox,
+      "status in a session, against Electron's Node",
+      1.5,
+      inSession,
+      process.execPath,
+    ),
+  ];
 }
 
 /** From Claude Code's hook that it took a prompt to its report that it is idle again. */

@@ -1,8 +1,9 @@
+import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeCliCodeCache } from './code-cache.mjs';
+import { installedElectron } from './electron.mjs';
 import { ensurePackages } from './packages.mjs';
-import { root, say } from './shell.mjs';
+import { root, run, say } from './shell.mjs';
 
 const INPUTS = ['src', 'resources', 'package-lock.json', 'electron.vite.config.ts', 'scripts/lib'];
 const stamp = join(root, 'out', 'built');
@@ -10,6 +11,7 @@ const stamp = join(root, 'out', 'built');
 /** Programs built as one file each: the CLI and the MCP server so that they start fast, the hosts so that they can be copied. */
 const STANDALONE = {
   cli: 'src/cli/index.ts',
+  'cli-frequent': 'src/cli/frequent.ts',
   mcp: 'src/mcp/index.ts',
   'mcp-pool': 'src/main/extensions/mcp/pool/main.ts',
   'pty-host': 'src/main/terminals/pty/host-main.ts',
@@ -19,6 +21,14 @@ function lastChange(path) {
   const stats = statSync(path);
   const children = stats.isDirectory() ? readdirSync(path) : [];
   return Math.max(stats.mtimeMs, ...children.map((name) => lastChange(join(path, name))));
+}
+
+/** An Electron that is not there yet, or cannot run yet, is no reason to fail: the command only starts more slowly on it. */
+export function writeCodeCaches() {
+  const script = join(root, 'scripts', 'lib', 'code-cache.mjs');
+  run(process.execPath, [script]);
+  const electron = installedElectron();
+  if (electron) spawnSync(electron, [script], { env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } });
 }
 
 export async function build() {
@@ -37,7 +47,7 @@ export async function build() {
         ssr: entry,
         outDir: join('out', name),
         target: 'node20',
-        minify: name === 'cli',
+        minify: name.startsWith('cli'),
         rolldownOptions: {
           output: { format: 'cjs', entryFileNames: 'index.cjs', codeSplitting: false },
         },
@@ -49,7 +59,7 @@ export async function build() {
     recursive: true,
     filter: (path) => !path.includes('win32'),
   });
-  writeCliCodeCache();
+  writeCodeCaches();
   writeFileSync(stamp, startedAt.toISOString());
   utimesSync(stamp, startedAt, startedAt);
 }

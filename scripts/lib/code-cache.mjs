@@ -1,13 +1,13 @@
+// Compiles the command ahead of time for the runtime that runs this, since compiling would be most of its start-up.
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 
-/** Compiles the command ahead of time, since compiling would be the largest part of its start-up. */
-export function writeCliCodeCache() {
-  const { compile, codeCache } = createRequire(import.meta.url)('../../bin/muster');
+const { bundles, compile, cacheOf } = createRequire(import.meta.url)('../../bin/muster');
+for (const bundle of Object.values(bundles)) {
   // V8 would otherwise leave out each function until its first call.
   setFlagsFromString('--no-lazy');
-  const script = compile();
+  const script = compile(bundle);
   setFlagsFromString('--lazy');
-  writeFileSync(codeCache, script.createCachedData());
+  writeFileSync(cacheOf(bundle), script.createCachedData());
 }

@@ -13,7 +13,7 @@ const [officialFolder, fallbackFolder] = [VERSION, FALLBACK.version].map((versio
   join(cache, `electron-${version}`),
 );
 
-function installed() {
+export function installedElectron() {
   const program = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron';
   return [join(packageFolder, 'dist'), officialFolder, fallbackFolder]
     .map((folder) => join(folder, program))
@@ -80,8 +80,8 @@ function download() {
 
 /** The path of an Electron that runs on this machine, fetched on first use. */
 export function ensureElectron() {
-  if (!installed()) download();
-  const electron = installed();
+  if (!installedElectron()) download();
+  const electron = installedElectron();
   ensureElectronLibraries(electron);
   return electron;
 }

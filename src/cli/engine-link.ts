@@ -6,7 +6,7 @@ import type { Problem } from '../shared/workspace.ts';
 import { warn } from './output/print.ts';
 
 /** Reads that every version answers alike, so they need not wait for the version check. */
-const PLAIN_READS = new Set(['session.list', 'session.get']);
+const PLAIN_READS = new Set(['session.list', 'session.states', 'session.get']);
 
 export interface EngineLink {
   call: Call;

@@ -48,7 +48,7 @@ import { worktreeOperations, worktreeRequest } from './contract/worktrees.ts';
 import type { Group } from './group.ts';
 import { layoutSchema } from './layout.ts';
 import type { Message } from './message.ts';
-import type { LoggedEvent, PendingQuestion, Session, SignalStep } from './session.ts';
+import type { LoggedEvent, PendingQuestion, Session, SessionState, SignalStep } from './session.ts';
 import type { Problem, Tool, Workspace } from './workspace.ts';
 
 // Clients import only types from this file, which keeps zod out of the CLI's start-up.
@@ -134,6 +134,8 @@ export const contract = {
   'problem.list': returns<Problem[]>()(nothing),
 
   'session.list': returns<Session[]>()(z.object({ archived: z.boolean().default(false) })),
+  /** The state of each session that is not archived, for a count that needs no more of them. */
+  'session.states': returns<SessionState[]>()(z.object({})),
   'session.get': returns<Session>()(z.object({ session })),
   'session.add': returns<SessionWithTask>()(
     z.object({

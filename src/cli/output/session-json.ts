@@ -67,7 +67,7 @@ export function sessionJson(session: Session): Record<string, unknown> {
 }
 
 /** A session that is still starting counts only toward the total. */
-export function statusCounts(sessions: Session[]): StatusCounts {
+export function statusCounts(sessions: Pick<Session, 'state'>[]): StatusCounts {
   const counts = { waiting: 0, running: 0, idle: 0, error: 0, stopped: 0, total: sessions.length };
   for (const { state } of sessions) {
     const status = STATUS_OF_STATE[state];

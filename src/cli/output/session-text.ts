@@ -56,7 +56,7 @@ export function outcomeTable(sessions: Session[]): string {
   );
 }
 
-export function countsLine(sessions: Session[]): string {
+export function countsLine(sessions: Pick<Session, 'state'>[]): string {
   const { waiting, running, idle, error, stopped } = statusCounts(sessions);
   const starting = sessions.filter(({ state }) => state === 'starting').length;
   const rarer = Object.entries({ starting, error, stopped }).filter(([, amount]) => amount > 0);

@@ -38,6 +38,10 @@ function canMarkUnread(status: Status | undefined): boolean {
   return status.state === 'failed' || (hasReply && (status.state === 'idle' || status.state === 'stopped'));
 }
 
+export function stateOf({ queued, hasStarted }: SessionRecord, status: Status | undefined): Session['state'] {
+  return queued ? 'queued' : hasStarted ? (status?.state ?? 'stopped') : 'idle';
+}
+
 /** A session as clients see it. Its variables stay out: they may be secrets. */
 export function sessionView(
   record: SessionRecord,
@@ -81,7 +85,7 @@ export function sessionView(
     pin: record.pin,
     color: record.color,
     queuedMessages,
-    state: record.queued ? 'queued' : hasStarted ? (status?.state ?? 'stopped') : 'idle',
+    state: stateOf(record, status),
     since: record.queued?.at ?? status?.since ?? createdAt,
     terminalId: status?.phase === 'ended' ? undefined : status?.terminalId,
     tmuxSession: record.launch?.host === 'tmux' ? record.launch.terminalId : undefined,

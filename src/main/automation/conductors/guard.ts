@@ -29,7 +29,7 @@ const OPEN = new RegExp(
     'engine.(info|doctor)',
     '(tool|problem|event|profile|account|hooks|mcp|conflict).list',
     'config.get',
-    'session.(list|get|current|paneText|lastReply|explain|answer|rename|move)',
+    'session.(list|states|get|current|paneText|lastReply|explain|answer|rename|move)',
     'group.(list|get)',
     '(message|peer|wait|usage).\\w+',
     'inbox.(list|get)',

@@ -4,10 +4,11 @@ import { lastReply } from '../../agents/transcript/last-turn.ts';
 import { findSession } from '../../registry/find-session.ts';
 import { runningTool } from '../../sessions/guest.ts';
 import { readKeptOutput } from '../../sessions/kept-output.ts';
+import { stateOf } from '../../sessions/session-view.ts';
 import type { Status } from '../../sessions/status.ts';
 import type { EngineParts, Handlers } from './handler.ts';
 
-type Query = 'list' | 'get' | 'paneText' | 'lastReply' | 'explain' | 'watch';
+type Query = 'list' | 'states' | 'get' | 'paneText' | 'lastReply' | 'explain' | 'watch';
 
 function decidedBy(status: Status | undefined): string {
   if (!status) return 'It was never started.';
@@ -25,6 +26,11 @@ export function sessionQueries(parts: EngineParts): Handlers<`session.${Query}`>
   return {
     'session.list': ({ archived }) =>
       registry.data.sessions.filter(({ archivedAt }) => archived || !archivedAt).map(({ id }) => view(id)),
+
+    'session.states': () =>
+      registry.data.sessions
+        .filter(({ archivedAt }) => !archivedAt)
+        .map((one) => stateOf(one, statuses.get(one.id))),
 
     'session.get': ({ session }) => view(findSession(registry, session).id),
 
