@@ -59,6 +59,8 @@ class TmuxHost implements TerminalHost {
   readonly #starting = new Map<string, (info: TerminalInfo) => void>();
   #connection?: Connection;
   #connecting?: Promise<void>;
+  #lastList: Promise<unknown> = Promise.resolve();
+  #nextList?: Promise<TerminalInfo[]>;
   #lastServerPid?: number;
   #reaper?: NodeJS.Timeout;
   #closed = false;
@@ -82,7 +84,17 @@ class TmuxHost implements TerminalHost {
     });
   }
 
-  async list(): Promise<TerminalInfo[]> {
+  /** Callers that come while tmux is answering share its next answer, or stopping all sessions would list each for each. */
+  list(): Promise<TerminalInfo[]> {
+    return (this.#nextList ??= this.#lastList.then(() => {
+      this.#nextList = undefined;
+      const listing = this.#listNow();
+      this.#lastList = listing.catch(() => {});
+      return listing;
+    }));
+  }
+
+  async #listNow(): Promise<TerminalInfo[]> {
     const connection = this.#connection;
     await (connection ? this.#refresh(connection) : this.#connect(false));
     return this.#roster.infos();
