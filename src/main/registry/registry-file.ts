@@ -33,15 +33,15 @@ export class RegistryFile {
     // The store would try again for a second, with the engine standing still.
     accessSync(dirname(store.path), constants.W_OK);
     store.store = data;
-    const text = readFileSync(store.path, 'utf8');
+    const bytes = readFileSync(store.path);
     // Every other closing brace is indented.
-    if (!text.trimEnd().endsWith('\n}')) {
+    if (bytes.subarray(-2).toString() !== '\n}') {
       rmSync(store.path);
       throw new Error('ENOSPC: the disk took only a part of it');
     }
     renameSync(store.path, targetOf(this.path));
     try {
-      replaceFile(lastGoodPath(this.path), text, { mode: 0o600 });
+      replaceFile(lastGoodPath(this.path), bytes, { mode: 0o600 });
     } catch {
       // With the registry written, a stale copy is no reason to report the change as failed.
     }

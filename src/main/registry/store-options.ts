@@ -2,8 +2,6 @@ import type { RegistryData } from './records.ts';
 
 /** Records are immutable, so one that has been written before need not be turned into text again. */
 const encoded = new WeakMap<object, Buffer>();
-/** The last good copy is written next, from the same data. */
-let latest: { data: RegistryData; bytes: Uint8Array } | undefined;
 
 const indented = (value: unknown, tabs: string): string =>
   JSON.stringify(value, undefined, '\t').replaceAll('\n', `\n${tabs}`);
@@ -21,19 +19,16 @@ function valueBytes(value: unknown): Buffer[] {
 }
 
 function serialize(data: RegistryData): Uint8Array {
-  if (latest?.data !== data) {
-    const fields = Object.entries(data)
-      .filter(([, value]) => value !== undefined)
-      .flatMap(([name, value], index) => [
-        Buffer.from(`${index ? ',' : '{'}\n\t"${name}": `),
-        ...valueBytes(value),
-      ]);
-    latest = { data, bytes: Buffer.concat([...fields, Buffer.from('\n}')]) };
-  }
-  return latest.bytes;
+  const fields = Object.entries(data)
+    .filter(([, value]) => value !== undefined)
+    .flatMap(([name, value], index) => [
+      Buffer.from(`${index ? ',' : '{'}\n\t"${name}": `),
+      ...valueBytes(value),
+    ]);
+  return Buffer.concat([...fields, Buffer.from('\n}')]);
 }
 
-/** For the stores that write the registry. The text is what they would write by themselves. */
+/** For the store that writes the registry. The text is what it would write by itself. */
 export const STORE_OPTIONS = {
   configFileMode: 0o600,
   serialize: serialize as (data: object) => Uint8Array,
