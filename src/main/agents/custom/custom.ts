@@ -191,7 +191,7 @@ export function customAdapter(name: string, tool: CustomTool): Adapter {
     pauseBeforeEnterMs: PAUSE_BEFORE_ENTER_MS,
     dialogs,
     readsUnwrapped: true,
-    instructionsFile: tool.ask_first_args && 'AGENTS.md',
+    canAskFirst: !!tool.ask_first_args,
     launch: ({ askFirst }) => ({ args: (askFirst && tool.ask_first_args) ?? [] }),
     readScreen: hasPatterns ? (screen, draft) => readScreen(tool, screen, draft) : undefined,
     readProgramStatus: tool.program_status ? readProgramStatus : undefined,
