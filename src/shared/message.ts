@@ -43,9 +43,17 @@ export function withoutControls(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
-/** Agents attach the file that an `@path` names, without asking. */
+/** A path that may lead out of the agent's folder or to a hidden or env file, a quoted one, or an MCP resource. */
+const REACHES_FAR = /^[/~."']|\/\.|\.env\b|:.|\\/;
+
+/**
+ * Agents attach the file that an `@path` names, without asking. What they would read unasked anyway is left alone, and
+ * with it code such as `@Override`, `@types/node` and `@@`.
+ */
 export function withoutMentions(text: string): string {
-  return text.replace(/(?<=^|[\s。、？！])@(?=\S)/g, '\\@');
+  return text.replace(/(?<=^|[\s。、？！])@[^\s。、？！]+/g, (word) =>
+    REACHES_FAR.test(word.slice(1)) ? `\\${word}` : word,
+  );
 }
 
 export function isOpen({ state }: Pick<Message, 'state'>): boolean {
