@@ -123,6 +123,16 @@ export function chatSuite(bot: ChatServer) {
     expect(bot.postsWith(secret.slice(0, 12))).toEqual([]);
   });
 
+  test('a secret that only the launching shell had is masked after its session has died', async () => {
+    const command = sandbox.script('leaky', 'echo "Bad key $DEPLOY_TOKEN"; exit 3');
+    await sandbox.muster(['launch', sandbox.home, '-t', 'leaky', '-c', command], {
+      env: { DEPLOY_TOKEN: 'plain-swordfish' },
+    });
+    expect((await bot.untilPost('leaky failed')).text).toContain('Bad key [REDACTED]');
+    expect(bot.postsWith('swordfish')).toEqual([]);
+    await sandbox.json('remove', 'leaky', '--force');
+  });
+
   test('through an outage and a kill, what is said and what is escalated each arrive once', async () => {
     const reply = await bot.untilPost('● Noted');
     await bot.stop();

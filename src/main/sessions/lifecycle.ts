@@ -85,6 +85,10 @@ export class Lifecycle {
     return planLaunch(this.#services, { ...session, ...changes }, env, first ? waiting : task?.text);
   }
 
+  callerEnvOf(sessionId: string): Environment | undefined {
+    return this.#callerEnvs.get(sessionId);
+  }
+
   remember(sessionId: string, callerEnv: Environment | undefined): void {
     if (callerEnv) this.#callerEnvs.set(sessionId, callerEnv);
   }

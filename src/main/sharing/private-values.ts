@@ -36,7 +36,11 @@ async function environmentsOf(
     }
   });
   const pid = session.launch?.guest?.pid ?? lifecycle.monitor(session.id)?.pid;
-  return [...configured, pid ? await processes.environment(pid) : undefined];
+  return [
+    ...configured,
+    lifecycle.callerEnvOf(session.id),
+    pid ? await processes.environment(pid) : undefined,
+  ];
 }
 
 /** What is to be kept out of text about these sessions. The masker tells which variables are secret. */

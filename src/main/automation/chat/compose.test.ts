@@ -32,3 +32,14 @@ test("an option's whole text is shown, and the one for the user's own words is n
   expect(text).toContain(`1. ${options[0]}\n3. Blue: Calm`);
   expect(buttons?.map(({ action }) => action)).toEqual([1, 3].map((number) => ({ kind: 'option', number })));
 });
+
+test('a word that a summary has cut short is left out, as it may be the start of a secret', () => {
+  const summary = 'Fetch the page with TOKEN=swordf…';
+  const posts = [
+    asking({ summary, detail: 'the page' }),
+    asking({ summary, kind: 'question', options: ['Yes'] }),
+    compose({ item: { ...item, summary }, draft: '' }),
+    compose({ item: { ...item, kind: 'failure', summary }, draft: '' }),
+  ];
+  for (const { text } of posts) expect(text).toContain('Fetch the page with …');
+});

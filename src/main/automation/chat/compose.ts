@@ -30,6 +30,9 @@ export interface Draft {
   subject?: Subject;
 }
 
+/** The start of a secret that a summary has cut short would pass the masker. */
+export const withoutCutWord = (summary: string): string => summary.replace(/(?<![!-~])[!-~]+…$/, '…');
+
 /** A button has room for little, so the text has each choice in full. */
 function numbered(
   choices: { number: number; label: string; note?: string; action: Action }[],
@@ -56,7 +59,7 @@ function permission(title: string, question: PendingQuestion, diffs: FileDiff[] 
   const body = diffs?.map(diffText).join('\n\n') ?? (detail === summary ? undefined : detail);
   return {
     text: paragraphs(
-      isCommand ? `${title} wants to run:` : `${title} asks for permission: ${summary}`,
+      isCommand ? `${title} wants to run:` : `${title} asks for permission: ${withoutCutWord(summary)}`,
       isCommand && detail === summary ? summary.slice('Run '.length) : body,
       otherInput && `With these arguments to ${tool}:\n${otherInput}`,
     ),
@@ -83,7 +86,13 @@ function choice(title: string, question: PendingQuestion): Draft {
     : !text && 'Answer it in its terminal.';
   const isOwnHeading = kind === 'question' || detail === summary;
   return {
-    text: paragraphs(`${title} asks:`, detail && !isOwnHeading && summary, detail || summary, text, hint),
+    text: paragraphs(
+      `${title} asks:`,
+      detail && !isOwnHeading && withoutCutWord(summary),
+      detail || withoutCutWord(summary),
+      text,
+      hint,
+    ),
     buttons,
     subject: { takesWords },
   };
@@ -100,7 +109,10 @@ function request({ item: { title, summary }, question, diffs }: ItemDetail): Dra
     return { ...whole, text, subject: { ...whole.subject, questionId: question.id } };
   const cause = whole ? 'It is too long to show here' : 'Only its terminal shows all of it';
   return {
-    text: paragraphs(`${title} needs you: ${withHiddenShown(summary)}`, `${cause}, so answer it in Muster.`),
+    text: paragraphs(
+      `${title} needs you: ${withHiddenShown(withoutCutWord(summary))}`,
+      `${cause}, so answer it in Muster.`,
+    ),
   };
 }
 
@@ -135,7 +147,7 @@ export function compose(detail: ItemDetail): Draft {
   if (item.kind === 'escalation') return escalated(detail);
   if (item.kind === 'failure') {
     const buttons: Draft['buttons'] = [{ label: 'Retry', action: { kind: 'retry' } }];
-    return { text: paragraphs(`${item.title} failed: ${item.summary}`, output), buttons };
+    return { text: paragraphs(`${item.title} failed: ${withoutCutWord(item.summary)}`, output), buttons };
   }
   if (item.kind !== 'finished') return request(detail);
   const verb = !completion ? 'replied' : completion.status === 'ok' ? 'is done' : 'could not finish';

@@ -3,6 +3,7 @@ import type { InboxItem } from '../../../shared/inbox.ts';
 import { oneLine } from '../../agents/text.ts';
 import type { AutomationParts } from '../automations.ts';
 import { paragraphs } from '../paragraphs.ts';
+import { withoutCutWord } from './compose.ts';
 import { masked } from './masking.ts';
 
 const MAX_LINES = 20;
@@ -23,7 +24,7 @@ export async function statusText(parts: AutomationParts, items: InboxItem[]): Pr
   const working = registry.data.sessions.filter(({ id }) => statuses.get(id)?.state === 'working').length;
   const lines: string[] = [];
   for (const { title, summary, sessionId } of items.slice(0, MAX_LINES)) {
-    const { text } = await masked(parts, { text: `${title}: ${summary}` }, sessionId);
+    const { text } = await masked(parts, { text: `${title}: ${withoutCutWord(summary)}` }, sessionId);
     lines.push(`• ${oneLine(text, 120)}`);
   }
   if (items.length > MAX_LINES) lines.push(`and ${items.length - MAX_LINES} more`);
