@@ -134,7 +134,7 @@ export interface Adapter {
   skillFolder?: string;
   /** The file in its folder that it keeps in mind, also after compaction. */
   instructionsFile?: string;
-  /** Whether `launch` honours `askFirst`. Without it, a conductor's user is warned. */
+  /** Whether `launch` honours `askFirst`. Without it, it can be no conductor and no conductor's worker. */
   canAskFirst?: boolean;
   /** It cannot be allowed to write single files, so as a conductor it keeps its notes through a verb. */
   allowsOnlyFolders?: boolean;

@@ -1,4 +1,4 @@
-import { DatabaseSync, type StatementSync } from 'node:sqlite';
+import { DatabaseSync } from 'node:sqlite';
 
 /** Raise it when the tables or the reading of transcripts change. An index of another version is built anew. */
 const VERSION = 2;
@@ -77,16 +77,6 @@ export function writing<Result>(database: DatabaseSync, work: () => Result): Res
   } finally {
     if (database.isTransaction) database.exec('ROLLBACK');
   }
-}
-
-/** Prepares each statement once. */
-export function preparing(database: DatabaseSync): (sql: string) => StatementSync {
-  const statements = new Map<string, StatementSync>();
-  return (sql) => {
-    const statement = statements.get(sql) ?? database.prepare(sql);
-    statements.set(sql, statement);
-    return statement;
-  };
 }
 
 export function openIndex(path: string): DatabaseSync {

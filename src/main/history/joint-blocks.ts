@@ -1,7 +1,7 @@
 import type { DatabaseSync, StatementSync } from 'node:sqlite';
 import type { PastMessage } from '../../shared/history.ts';
-import { transaction } from '../system/sqlite.ts';
-import { DamagedIndex, preparing, writing } from './database.ts';
+import { statementsOf, transaction } from '../system/sqlite.ts';
+import { DamagedIndex, writing } from './database.ts';
 import { FILTER_BYTES, jointFilter } from './joints.ts';
 import { type PageRow, unpack } from './pages.ts';
 
@@ -26,7 +26,7 @@ export class JointBlocks {
 
   constructor(database: DatabaseSync) {
     this.#database = database;
-    this.#prepare = preparing(database);
+    this.#prepare = statementsOf(database);
   }
 
   add(key: number, messages: PastMessage[]): void {

@@ -3,7 +3,8 @@ import type { PastMessage } from '../../../shared/history.ts';
 import type { Entry } from '../../../shared/transcript.ts';
 import { oneLine } from '../../agents/text.ts';
 import type { Opened, Stored } from '../../agents/transcript/stored.ts';
-import { preparing, writing } from '../database.ts';
+import { statementsOf } from '../../system/sqlite.ts';
+import { writing } from '../database.ts';
 import { JointBlocks } from '../joint-blocks.ts';
 import {
   isSaid,
@@ -48,7 +49,7 @@ export class Store {
 
   constructor(database: DatabaseSync) {
     this.#database = database;
-    this.#prepare = preparing(database);
+    this.#prepare = statementsOf(database);
     this.#joints = new JointBlocks(database);
   }
 

@@ -1,14 +1,14 @@
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import config from '../../../../resources/tmux.conf?raw';
 import paneScript from '../../../../resources/tmux-pane.sh?raw';
 import { DEFAULT_COLOURS } from '../../../shared/terminal-port.ts';
 import { connectIfListening } from '../../../client/connect.ts';
-import { replaceFile } from '../../system/replace-file.ts';
+import { installFile } from '../../system/files.ts';
 import { commandLine, setColours } from './commands.ts';
 import { type ClientEvents, ControlClient, type TmuxAddress } from './control-client.ts';
 import { signalProcess } from './signal.ts';
@@ -37,25 +37,16 @@ export async function restoreSocket({ socket }: TmuxAddress, serverPid: number):
   for (let waits = 0; waits < 20 && !existsSync(socket); waits++) await sleep(RETRY_MS);
 }
 
-/** A file is replaced and never rewritten, as the shells of running panes are still reading the old one. */
-async function install(folder: string, name: string, content: string): Promise<string> {
-  const file = join(folder, name);
-  if ((await readFile(file, 'utf8').catch(() => '')) === content) return file;
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  replaceFile(file, content);
-  return file;
-}
-
 /** What a pane runs, before the program and its arguments. */
-export async function paneCommand({ executable, socket, runtimeFolder }: ServerAddress): Promise<string[]> {
-  return ['/bin/sh', await install(runtimeFolder, 'tmux-pane.sh', paneScript), executable, socket];
+export function paneCommand({ executable, socket, runtimeFolder }: ServerAddress): string[] {
+  return ['/bin/sh', installFile(join(runtimeFolder, 'tmux-pane.sh'), paneScript), executable, socket];
 }
 
 async function startFlags({ socket, runtimeFolder }: ServerAddress): Promise<string[]> {
   await mkdir(dirname(socket), { recursive: true, mode: 0o700 });
   return [
     '-f',
-    await install(runtimeFolder, 'tmux.conf', `${config}${commandLine([setColours(DEFAULT_COLOURS)])}\n`),
+    installFile(join(runtimeFolder, 'tmux.conf'), `${config}${commandLine([setColours(DEFAULT_COLOURS)])}\n`),
   ];
 }
 

@@ -102,7 +102,7 @@ class TmuxHost implements TerminalHost {
 
   async spawn(spec: TerminalSpec): Promise<TerminalInfo> {
     const { argv, env } = await prepareLaunch(spec);
-    const launch = { argv: [...(await paneCommand(this.#options)), ...argv], env };
+    const launch = { argv: [...paneCommand(this.#options), ...argv], env };
     while (!this.#connection) await this.#connect(true);
     const { client } = this.#connection;
     const commands = [
