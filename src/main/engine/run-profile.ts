@@ -184,7 +184,7 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     closer.abort();
     halter.abort();
     await withinDeadline(finishWork()).catch((err) => log.error({ err }, 'could not close cleanly'));
-    registry.close();
+    await registry.close();
     parts.statuses.backlog.flush();
     parts.statuses.backlog.close();
     parts.database.close();
@@ -201,7 +201,11 @@ export function runProfile(name: string, shared: SharedParts, controls: EngineCo
     viewTerminal: (terminalId, size, sink) =>
       recovered.then(() => viewTerminal(lifecycle, terminalId, size, sink)),
     workspace: () => publisher.workspace(),
-    hasWork: () => registry.data.sessions.some(isLive) || automations.hasWork(),
+    hasWork: () =>
+      registry.data.sessions.some(isLive) ||
+      automations.hasWork() ||
+      registry.isStuck ||
+      parts.statuses.backlog.isStuck,
     haltAutomations: () => withinDeadline(haltAutomations()),
     close: () => (closing ??= close()),
   };

@@ -39,3 +39,13 @@ test('what was noted outlasts a failed write and is written later, without the c
   disk.isFull = false;
   await expect.poll(() => disk.data?.sessions).toEqual([{ id: 'a', title: 'old' }]);
 });
+
+test('what still waits is written at the close, if the disk takes it', async () => {
+  const { disk, registry } = onBadDisk();
+  registry.noteSession('a', { launch: undefined });
+  await expect(registry.saved()).rejects.toThrow('ENOSPC');
+  expect(registry.isStuck).toBe(true);
+  disk.isFull = false;
+  await registry.close();
+  expect(disk.data.sessions).toEqual([{ id: 'a', title: 'old' }]);
+});

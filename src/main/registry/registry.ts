@@ -60,6 +60,10 @@ export class Registry {
     return this.#data;
   }
 
+  get isStuck(): boolean {
+    return !!this.#retry;
+  }
+
   session(id: string): SessionRecord | undefined {
     this.#byId ??= new Map(this.#data.sessions.map((session) => [session.id, session]));
     return this.#byId.get(id);
@@ -104,7 +108,8 @@ export class Registry {
     await this.saved();
   }
 
-  close(): void {
+  async close(): Promise<void> {
+    if (this.isStuck) await this.#saveSoon().catch(() => {});
     clearInterval(this.#retry);
   }
 

@@ -56,7 +56,7 @@ export class Statuses {
   constructor(database: DatabaseSync, registry: Registry, log: Log) {
     this.#database = database;
     this.#registry = registry;
-    this.backlog = new Backlog((err) => log.error({ err }, 'could not store a status'));
+    this.backlog = new Backlog(database, (err) => log.error({ err }, 'could not store a status'));
     this.backlog.changed.add((err) =>
       err ? log.error({ err }, 'statuses wait to be stored') : queueMicrotask(() => this.#announce()),
     );

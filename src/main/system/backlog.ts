@@ -1,3 +1,4 @@
+import type { DatabaseSync } from 'node:sqlite';
 import { Listeners } from './listeners.ts';
 import { isWriteFailure } from './sqlite.ts';
 
@@ -10,13 +11,19 @@ export class Backlog {
   /** Fires with the error when writes begin to wait, and without one when none does any more. */
   readonly changed = new Listeners<[error?: unknown]>();
   readonly #waiting: (() => void)[] = [];
+  readonly #database: DatabaseSync;
   readonly #onDropped: (error: unknown) => void;
   #retry: NodeJS.Timeout | undefined;
   #isFlushing = false;
 
   /** `onDropped` gets the errors that waiting would not mend. */
-  constructor(onDropped: (error: unknown) => void) {
+  constructor(database: DatabaseSync, onDropped: (error: unknown) => void) {
+    this.#database = database;
     this.#onDropped = onDropped;
+  }
+
+  get isStuck(): boolean {
+    return !!this.#retry;
   }
 
   /** `write` must do all or nothing, as it may be run again. */
@@ -27,9 +34,10 @@ export class Backlog {
 
   /** Returns whether all is written. */
   flush(): boolean {
-    if (this.#isFlushing) return false;
+    // Inside another's transaction a write seems to be taken, and is then rolled back with it.
+    if (this.#isFlushing || (this.isStuck && this.#database.isTransaction)) return false;
     this.#isFlushing = true;
-    const wasStuck = !!this.#retry;
+    const wasStuck = this.isStuck;
     const failure = this.#writeAll();
     this.#isFlushing = false;
     if (!failure) this.close();
