@@ -15,7 +15,7 @@ export function Button({ variant = 'secondary', className, ...props }: ButtonPro
     <button
       type="button"
       className={clsx(
-        'inline-flex h-7 shrink-0 items-center justify-center gap-1.5 rounded-md px-3 text-sm font-medium disabled:opacity-50',
+        'inline-flex h-7 shrink-0 items-center justify-center gap-1.5 rounded-md px-3 text-sm font-medium disabled:opacity-50 aria-busy:opacity-60',
         VARIANTS[variant],
         className,
       )}

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Field, Select } from '../../ui/form.tsx';
+import { optionsOf, SelectField } from '../../ui/form.tsx';
 import { useAccounts } from './use-accounts.ts';
 
 interface AccountFieldProps {
@@ -13,12 +13,12 @@ interface AccountFieldProps {
 export function AccountField({ tool, value, onChange }: AccountFieldProps): ReactNode {
   const names = useAccounts().accounts.flatMap((account) => (account.tool === tool ? account.name : []));
   if (names.length < 2) return null;
-  const options = names.map((name): [string, string] => [name, name]);
   return (
-    <Field label="Account">
-      {(id) => (
-        <Select id={id} value={value} options={[['', 'The group’s'], ...options]} onChange={onChange} />
-      )}
-    </Field>
+    <SelectField
+      label="Account"
+      value={value}
+      options={[['', 'The group’s'], ...optionsOf(names)]}
+      onChange={onChange}
+    />
   );
 }

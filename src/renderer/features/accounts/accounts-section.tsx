@@ -1,17 +1,19 @@
 import { Trash2 } from 'lucide-react';
-import { type FormEvent, type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { type Account, DEFAULT_ACCOUNT } from '../../../shared/account.ts';
 import { call } from '../../bridge.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
+import { optionsOf } from '../../ui/form.tsx';
+import { useFields } from '../../ui/use-fields.ts';
 import { machineOf } from '../hosts/store.ts';
 import { showSession } from '../layout/store.ts';
-import { useTools } from '../new-session/use-tools.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { SelectSetting, SwitchSetting } from '../settings/controls.tsx';
-import { SettingGroup, SettingRow } from '../settings/layout.tsx';
+import { AddInput, AddRow, SettingGroup, SettingRow } from '../settings/layout.tsx';
+import { useToolList } from '../settings/use-tool-list.ts';
 import { groupTrail } from '../sidebar/rows.ts';
 import { shortPath, useWorkspace } from '../workspace/store.ts';
-import { useRequest } from '../worktrees/use-request.tsx';
+import { useRequest } from '../forms/use-request.tsx';
 import { useAccounts } from './use-accounts.ts';
 
 /** The agent asks for the sign-in itself. */
@@ -23,43 +25,25 @@ async function signIn({ name, tool }: Account): Promise<void> {
 }
 
 function NewAccount({ tool }: { tool: string }): ReactNode {
-  const [{ name, folder }, setFields] = useState({ name: '', folder: '' });
+  const { draft, bind, change } = useFields({ name: '', folder: '' });
   const { error, run } = useRequest();
-  function submit(event: FormEvent): void {
-    event.preventDefault();
-    void run(async () => {
-      await call('account.add', { name: name.trim(), tool, folder: folder.trim() || undefined });
-      setFields({ name: '', folder: '' });
-    });
+
+  async function add(): Promise<void> {
+    await call('account.add', { name: draft.name.trim(), tool, folder: draft.folder.trim() || undefined });
+    change({ name: '', folder: '' });
   }
+
   return (
-    <form onSubmit={submit}>
-      <SettingRow label="New account" error={error} stacked>
-        {(id) => (
-          <>
-            <input
-              id={id}
-              value={name}
-              placeholder="work"
-              spellCheck={false}
-              className="field w-36! shrink-0"
-              onChange={(event) => setFields({ name: event.target.value, folder })}
-            />
-            <input
-              aria-label="Its folder"
-              value={folder}
-              placeholder="Folder (optional)"
-              spellCheck={false}
-              className="field"
-              onChange={(event) => setFields({ name, folder: event.target.value })}
-            />
-            <Button type="submit" disabled={!name.trim()}>
-              Add
-            </Button>
-          </>
-        )}
-      </SettingRow>
-    </form>
+    <AddRow action="Add account" error={error} onAdd={() => void run(add)}>
+      <AddInput
+        required
+        label="New account"
+        placeholder="Name, such as “work”"
+        className="flex-2"
+        {...bind('name')}
+      />
+      <AddInput label="Its folder" placeholder="Folder (optional)" className="flex-3" {...bind('folder')} />
+    </AddRow>
   );
 }
 
@@ -74,7 +58,7 @@ function AgentAccounts({
 }): ReactNode {
   const profile = useWorkspace((state) => state.profile);
   const groups = useWorkspace((state) => state.groups).filter(({ path }) => !machineOf(path));
-  const names = accounts.map(({ name }): [string, string] => [name, name]);
+  const names = optionsOf(accounts.map(({ name }) => name));
   return (
     <SettingGroup title={label}>
       {accounts.map((account) => (
@@ -124,7 +108,7 @@ function AgentAccounts({
 
 export function AccountsSection(): ReactNode {
   const { accounts, error } = useAccounts();
-  const tools = useTools(() => {});
+  const tools = useToolList();
   return (
     <>
       <SettingGroup
@@ -143,7 +127,7 @@ export function AccountsSection(): ReactNode {
         <AgentAccounts
           key={tool}
           tool={tool}
-          label={tools?.find(({ name }) => name === tool)?.label ?? tool}
+          label={tools.find(({ name }) => name === tool)?.label ?? tool}
           accounts={own}
         />
       ))}

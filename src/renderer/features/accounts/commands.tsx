@@ -1,6 +1,7 @@
 import { AlarmClock, AlarmClockOff, Plus, UserRound } from 'lucide-react';
 import { type Account, DEFAULT_ACCOUNT } from '../../../shared/account.ts';
 import type { Session } from '../../../shared/session.ts';
+import { isMidTurn } from '../../../shared/worktree.ts';
 import { call } from '../../bridge.ts';
 import type { Choice } from '../../ui/pick-list.tsx';
 import { Tick } from '../../ui/tick.tsx';
@@ -18,7 +19,7 @@ function switchTo({ id, title }: Session, account: string): void {
         announce(`“${title}” is now under the account ${account}.`),
       ),
     );
-  if (!['working', 'blocked'].includes(getSession(id)?.state ?? '')) return onConfirm();
+  if (!isMidTurn(getSession(id))) return onConfirm();
   openOverlay({
     kind: 'confirm',
     title: 'End this turn and switch?',

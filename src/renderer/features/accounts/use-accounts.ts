@@ -1,17 +1,11 @@
-import { useEffect } from 'react';
 import type { Account } from '../../../shared/account.ts';
 import { call } from '../../bridge.ts';
-import { useLoaded } from '../../ui/use-loaded.ts';
-import { useWorkspace } from '../workspace/store.ts';
+import { useConfigured } from '../workspace/use-configured.ts';
 
 const load = (): Promise<Account[]> => call('account.list', {});
 
 /** Every agent's accounts, read again whenever config.toml changes. */
 export function useAccounts(): { accounts: Account[]; error?: string } {
-  const { value: accounts = [], error, reload } = useLoaded(load);
-  useEffect(
-    () => useWorkspace.subscribe((now, before) => now.settings === before.settings || reload()),
-    [reload],
-  );
+  const { value: accounts = [], error } = useConfigured(load);
   return { accounts, error };
 }

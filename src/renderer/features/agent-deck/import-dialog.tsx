@@ -2,13 +2,13 @@ import type { ReactNode } from 'react';
 import { addsAnything, type DeckImport, describeAdditions } from '../../../shared/agent-deck.ts';
 import { call } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
-import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
+import { Dialog, DialogBody, DialogFooter } from '../../ui/dialog.tsx';
 import { FormError } from '../../ui/form.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { closeOverlay } from '../overlays/store.ts';
 import { announce, attempt } from '../overlays/toast-store.ts';
 import { shortPath, useWorkspace } from '../workspace/store.ts';
-import { useRequest } from '../worktrees/use-request.tsx';
+import { useRequest } from '../forms/use-request.tsx';
 import { ImportReport } from './import-report.tsx';
 import { useDeckOffer } from './store.ts';
 
@@ -41,12 +41,12 @@ export function AgentDeckDialog(): ReactNode {
   return (
     <Dialog title="Import from agent-deck" className="w-160" onClose={closeOverlay}>
       {!previewError && (
-        <div tabIndex={0} className="flex flex-col gap-4 overflow-y-auto px-5 pb-5 outline-none">
+        <DialogBody takesFocus>
           <p role="status" className="wrap-anywhere text-muted">
             {preview ? summaryOf(preview) : 'Reading agent-deck’s data…'}
           </p>
           {preview && <ImportReport {...preview} />}
-        </div>
+        </DialogBody>
       )}
       <FormError message={error ?? previewError} />
       <DialogFooter>
@@ -56,7 +56,7 @@ export function AgentDeckDialog(): ReactNode {
             variant="primary"
             disabled={!preview}
             aria-busy={busy}
-            className="w-24 aria-busy:opacity-60"
+            className="w-24"
             onClick={() => void run(runImport)}
           >
             {busy ? 'Importing…' : 'Import'}

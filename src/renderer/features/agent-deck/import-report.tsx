@@ -2,6 +2,7 @@ import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { DeckImport, ImportedProfile, Remark } from '../../../shared/agent-deck.ts';
 import { groupLabel } from '../../../shared/group.ts';
+import { count } from '../../../shared/numbers.ts';
 
 /** The command's report has them all. */
 const MAX_ROWS = 200;
@@ -32,8 +33,6 @@ function Fold({ title, detail, isOpenAtFirst = false, children }: FoldProps): Re
     </details>
   );
 }
-
-const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 
 function ProfileFold({ name, isNew, groups, sessions }: ImportedProfile): ReactNode {
   const detail = [

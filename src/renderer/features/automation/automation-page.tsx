@@ -3,15 +3,16 @@ import type { Automation } from '../../../shared/automation.ts';
 import { call } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { KeyCap } from '../inbox/key-cap.tsx';
+import { KeyCap } from '../commands/key-cap.tsx';
 import { useOverlay } from '../overlays/store.ts';
 import { PageFrame } from '../pages/page-frame.tsx';
 import { pageKeyOf } from '../pages/page-key.ts';
-import { openPage, type PageProps } from '../pages/store.ts';
+import type { PageProps } from '../pages/store.ts';
 import { actionsFor, perform } from './actions.ts';
 import { AutomationList, keyOf } from './automation-list.tsx';
 import { AutomationView } from './automation-view.tsx';
 import { EmptyState, pickKind } from './new-automation.tsx';
+import { showAutomation } from './show.ts';
 import { useLive } from './use-live.ts';
 
 const MOVES: Record<string, number> = {
@@ -24,8 +25,6 @@ const MOVES: Record<string, number> = {
 };
 
 const load = (): Promise<Automation[]> => call('automation.list', {});
-
-const select = ({ kind, id }: Automation): void => openPage({ name: 'automation', automation: { kind, id } });
 
 export function AutomationPage({ automation: wanted }: PageProps<'automation'>): ReactNode {
   const { value: all, error, reload } = useLive(load);
@@ -50,7 +49,7 @@ export function AutomationPage({ automation: wanted }: PageProps<'automation'>):
     if (isInText && key.length > 1) return undefined;
     return () => {
       focusList();
-      select(all[Math.min(Math.max(all.indexOf(selected) + by, 0), all.length - 1)] ?? selected);
+      showAutomation(all[Math.min(Math.max(all.indexOf(selected) + by, 0), all.length - 1)] ?? selected);
     };
   }
 
@@ -78,7 +77,7 @@ export function AutomationPage({ automation: wanted }: PageProps<'automation'>):
       <div ref={body} className="flex min-h-0 flex-1 overflow-y-auto empty:hidden">
         {all && selected && (
           <>
-            <AutomationList automations={all} selected={selected} onSelect={select} />
+            <AutomationList automations={all} selected={selected} onSelect={showAutomation} />
             <AutomationView key={keyOf(selected)} automation={selected} />
           </>
         )}

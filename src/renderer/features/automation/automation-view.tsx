@@ -4,7 +4,7 @@ import { Fragment, type ReactNode } from 'react';
 import type { Automation } from '../../../shared/automation.ts';
 import { withHiddenShown } from '../../../shared/inbox.ts';
 import { Button } from '../../ui/button.tsx';
-import { KeyCap } from '../inbox/key-cap.tsx';
+import { KeyCap } from '../commands/key-cap.tsx';
 import { openInbox } from '../inbox/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { actionsFor, perform } from './actions.ts';

@@ -1,9 +1,10 @@
 import { type ReactNode, useEffect } from 'react';
-import { type Chat, PAIRING_MINUTES, type Pairing } from '../../../shared/chat.ts';
-import { call, desktop } from '../../bridge.ts';
+import { type Chat, type Pairing, PAIRING_MINUTES } from '../../../shared/chat.ts';
+import { call } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
+import { clockTime } from '../../ui/clock-time.ts';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
-import { clockTime } from '../inbox/set-aside.ts';
+import { copyText } from '../overlays/copy.ts';
 import { closeOverlay } from '../overlays/store.ts';
 import { announce, attempt } from '../overlays/toast-store.ts';
 import { useLive } from './use-live.ts';
@@ -25,8 +26,7 @@ export function PairingDialog({ chat, code, link }: Pairing): ReactNode {
     announce(`${paired} is paired.`);
   }, [paired]);
 
-  const copy = (text: string, what: string) => () =>
-    attempt(desktop('writeClipboard', { text }).then(() => announce(`The ${what} is copied.`)));
+  const copy = (text: string, what: string) => () => attempt(copyText(text, `The ${what} is copied.`));
   return (
     <Dialog title={`Pair with ${chat.bot}`} className="w-115" onClose={closeOverlay}>
       <div className="flex flex-col gap-3 px-5 pb-5">

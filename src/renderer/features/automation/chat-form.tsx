@@ -7,12 +7,13 @@ import {
   TOKEN_NAMES,
 } from '../../../shared/chat.ts';
 import { call } from '../../bridge.ts';
-import { Field, Select } from '../../ui/form.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
+import { type Option, SelectField, TextField } from '../../ui/form.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
+import { openDialog } from '../overlays/store.ts';
 import { PairingDialog, PeopleDialog } from './chat-dialogs.tsx';
-import { FormDialog, openDialog } from './form-dialog.tsx';
+import { useConductorNames } from './form-choices.ts';
 import type { AutomationAction } from './kind.ts';
-import { TextField } from './text-field.tsx';
+import { showAutomation } from './show.ts';
 
 const INBOX = '';
 
@@ -24,19 +25,17 @@ const WHERE_FROM: Record<ChatServiceName, string[]> = {
   ],
 };
 
-const loadConductors = () => call('conductor.list', {});
-
 /** With a `chat`, it replaces that one's tokens. */
 export function ChatForm({ chat }: { chat?: Chat }): ReactNode {
-  const conductors = useLoaded(loadConductors).value ?? [];
-  const [service, setService] = useState(chat?.service ?? CHAT_SERVICES[0]);
+  const conductors = useConductorNames();
+  const [service, setService] = useState<ChatServiceName>(chat?.service ?? CHAT_SERVICES[0]);
   const [conductor, setConductor] = useState(INBOX);
   const [name, setName] = useState(chat?.name ?? '');
   const [api, setApi] = useState('');
   const [tokens, setTokens] = useState<Record<string, string>>({});
   const given = TOKEN_NAMES[service].map((label) => tokens[label]?.trim());
 
-  async function save(): Promise<{ kind: 'chat'; id: string }> {
+  async function save(): Promise<void> {
     const pairing = await call('chat.add', {
       service,
       name: name.trim() || undefined,
@@ -45,7 +44,7 @@ export function ChatForm({ chat }: { chat?: Chat }): ReactNode {
       tokens: given.join('\n'),
     });
     if (pairing.chat.users.length === 0) openDialog(<PairingDialog {...pairing} />);
-    return { kind: 'chat', id: pairing.chat.name };
+    showAutomation({ kind: 'chat', id: pairing.chat.name });
   }
 
   return (
@@ -57,29 +56,21 @@ export function ChatForm({ chat }: { chat?: Chat }): ReactNode {
     >
       {!chat && (
         <div className="grid grid-cols-2 gap-3">
-          <Field label="Service">
-            {(id) => (
-              <Select
-                id={id}
-                value={service}
-                options={CHAT_SERVICES.map((one) => [one, SERVICE_LABELS[one]])}
-                onChange={(chosen) => setService(chosen as ChatServiceName)}
-              />
-            )}
-          </Field>
-          <Field label="Connect it with">
-            {(id) => (
-              <Select
-                id={id}
-                value={conductor}
-                options={[
-                  [INBOX, 'The inbox'],
-                  ...conductors.map((one): [string, string] => [one.name, `The conductor ${one.name}`]),
-                ]}
-                onChange={setConductor}
-              />
-            )}
-          </Field>
+          <SelectField
+            label="Service"
+            value={service}
+            options={CHAT_SERVICES.map((one) => [one, SERVICE_LABELS[one]])}
+            onChange={setService}
+          />
+          <SelectField
+            label="Connect it with"
+            value={conductor}
+            options={[
+              [INBOX, 'The inbox'],
+              ...conductors.map((one): Option => [one, `The conductor ${one}`]),
+            ]}
+            onChange={setConductor}
+          />
         </div>
       )}
       {TOKEN_NAMES[service].map((label, index) => (

@@ -1,48 +1,41 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { AutomationRef } from '../../../shared/automation.ts';
 import type { Conductor } from '../../../shared/conductor.ts';
 import { call } from '../../bridge.ts';
-import { Checkbox, Field, Select } from '../../ui/form.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
-import { installedAgent } from '../new-session/use-tools.ts';
-import { useWorkspace } from '../workspace/store.ts';
-import { FormDialog, openDialog } from './form-dialog.tsx';
+import { Checkbox, optionsOf, SelectField, TextField } from '../../ui/form.tsx';
+import { useFields } from '../../ui/use-fields.ts';
+import { useAccounts } from '../accounts/use-accounts.ts';
+import { FormDialog } from '../forms/form-dialog.tsx';
+import { openDialog } from '../overlays/store.ts';
+import { announce, explain } from '../overlays/toast-store.ts';
+import { useAgents, useConductorNames } from './form-choices.ts';
 import type { AutomationAction } from './kind.ts';
-import { TextField } from './text-field.tsx';
+import { showAutomation } from './show.ts';
 
-const loadChoices = () =>
-  Promise.all([call('tool.list', {}), call('account.list', {}), call('conductor.list', {})]);
+type Texts = Record<'instructions' | 'policy', string>;
 
 export function ConductorForm({ conductor }: { conductor?: Conductor & { texts: Texts } }): ReactNode {
-  const [tools = [], accounts = [], others = []] = useLoaded(loadChoices).value ?? [];
-  const defaultTool = useWorkspace(({ settings }) => settings.defaultTool);
-  const [draft, setDraft] = useState({
+  const { agents, options, usual } = useAgents();
+  const { accounts } = useAccounts();
+  const taken = useConductorNames();
+  const { draft, bind, tick, change } = useFields({
     name: conductor?.name ?? '',
     description: conductor?.description ?? '',
     instructions: conductor?.texts.instructions ?? '',
     policy: conductor?.texts.policy ?? '',
     agent: conductor?.session.tool,
     account: '',
+    model: conductor?.session.model ?? '',
     heartbeat: conductor?.hasHeartbeat ?? true,
     mayApprove: conductor?.mayApprove ?? false,
   });
-  const bind = (key: 'name' | 'description' | 'instructions' | 'policy' | 'account') => ({
-    value: draft[key],
-    onChange: (value: string) => setDraft({ ...draft, [key]: value }),
-  });
-  const tick = (key: 'heartbeat' | 'mayApprove') => ({
-    checked: draft[key],
-    onChange: (checked: boolean) => setDraft({ ...draft, [key]: checked }),
-  });
-
-  const agents = tools.filter(({ takesTask, executable }) => takesTask && executable);
-  const preferred = agents.find((tool) => tool.name === defaultTool)?.name;
-  const agent = draft.agent ?? preferred ?? installedAgent(tools, defaultTool) ?? defaultTool;
+  const agent = draft.agent ?? usual;
+  const takesModel = agents.find((tool) => tool.name === agent)?.takesModel;
   const ownAccounts = accounts.filter(({ tool }) => tool === agent);
   const name = draft.name.trim();
-  const isTaken = !conductor && others.some((other) => other.name === name);
+  const isTaken = !conductor && taken.includes(name);
 
-  async function save(): Promise<AutomationRef> {
+  async function save(): Promise<void> {
     const edited = (key: keyof Texts): string | undefined =>
       draft[key] === (conductor?.texts[key] ?? '') ? undefined : draft[key];
     const { description, heartbeat, mayApprove } = draft;
@@ -53,11 +46,12 @@ export function ConductorForm({ conductor }: { conductor?: Conductor & { texts: 
       heartbeat,
       mayApprove,
       account: draft.account || undefined,
+      model: takesModel && draft.model !== (conductor?.session.model ?? '') ? draft.model.trim() : undefined,
       instructions: edited('instructions'),
       policy: edited('policy'),
       start: !conductor,
     });
-    return { kind: 'conductor', id: name };
+    showAutomation({ kind: 'conductor', id: name });
   }
 
   return (
@@ -75,33 +69,25 @@ export function ConductorForm({ conductor }: { conductor?: Conductor & { texts: 
             hint={isTaken && 'That name is taken.'}
             {...bind('name')}
           />
-          <Field label="Agent">
-            {(id) => (
-              <Select
-                id={id}
-                value={agent}
-                options={agents.length > 0 ? agents.map((tool) => [tool.name, tool.label]) : [[agent, agent]]}
-                onChange={(chosen) => setDraft({ ...draft, agent: chosen, account: '' })}
-              />
-            )}
-          </Field>
+          <SelectField
+            label="Agent"
+            value={agent}
+            options={options}
+            onChange={(chosen) => change({ agent: chosen, account: '', model: '' })}
+          />
           {ownAccounts.length > 1 && (
-            <Field label="Account">
-              {(id) => (
-                <Select
-                  id={id}
-                  options={[
-                    ['', 'As configured'],
-                    ...ownAccounts.map((one): [string, string] => [one.name, one.name]),
-                  ]}
-                  {...bind('account')}
-                />
-              )}
-            </Field>
+            <SelectField
+              label="Account"
+              options={[['', 'As configured'], ...optionsOf(ownAccounts.map((one) => one.name))]}
+              {...bind('account')}
+            />
           )}
         </div>
       )}
-      <TextField label="Description" placeholder="Looks after the API" {...bind('description')} />
+      <div className="grid auto-cols-fr grid-flow-col gap-3">
+        <TextField label="Description" placeholder="Looks after the API" {...bind('description')} />
+        {takesModel && <TextField label="Model" placeholder="The agent’s default" {...bind('model')} />}
+      </div>
       <TextField
         label="Instructions"
         kind="lines"
@@ -119,8 +105,6 @@ export function ConductorForm({ conductor }: { conductor?: Conductor & { texts: 
   );
 }
 
-type Texts = Record<'instructions' | 'policy', string>;
-
 export function conductorActions({ id: name }: AutomationRef): AutomationAction[] {
   async function edit(): Promise<void> {
     const [[conductor], texts] = await Promise.all([
@@ -129,7 +113,14 @@ export function conductorActions({ id: name }: AutomationRef): AutomationAction[
     ]);
     if (conductor) openDialog(<ConductorForm conductor={{ ...conductor, texts }} />);
   }
+  async function beat(): Promise<void> {
+    const { skipped } = await call('conductor.heartbeat', { name });
+    if (skipped) explain(`Nothing was sent, as ${skipped}.`);
+    else announce(`Told ${name} what has changed.`);
+  }
+
   return [
+    { label: 'Heartbeat now', run: beat },
     { label: 'Edit…', run: edit },
     {
       label: 'Remove…',

@@ -1,37 +1,32 @@
 import { type ReactNode, useState } from 'react';
-import type { Automation, AutomationRef } from '../../../shared/automation.ts';
+import type { Automation } from '../../../shared/automation.ts';
 import { durationMs } from '../../../shared/duration.ts';
 import { DEFAULT_LIMITS, type RecipeName, RECIPES } from '../../../shared/goal.ts';
+import { wholeNumber } from '../../../shared/numbers.ts';
 import { call } from '../../bridge.ts';
-import { Checkbox, Field, LABEL, Select } from '../../ui/form.tsx';
+import { Checkbox, LABEL, type Option, SelectField, TextField } from '../../ui/form.tsx';
 import { Segmented } from '../../ui/segmented.tsx';
-import { useLoaded } from '../../ui/use-loaded.ts';
+import { useFields } from '../../ui/use-fields.ts';
+import { FormDialog } from '../forms/form-dialog.tsx';
 import { recentFolders } from '../new-session/folder-field.tsx';
-import { installedAgent } from '../new-session/use-tools.ts';
-import { useWorkspace } from '../workspace/store.ts';
-import { FormDialog, openDialog } from './form-dialog.tsx';
+import { openDialog } from '../overlays/store.ts';
+import { useAgents, usePeerOptions } from './form-choices.ts';
 import type { AutomationAction } from './kind.ts';
-import { TextField } from './text-field.tsx';
+import { showAutomation } from './show.ts';
 
 type Check = RecipeName | 'command';
 
 const CHECKS = [['command', 'A command'], ...Object.entries(RECIPES)] as [Check, string][];
 const NEW_SESSION = '';
 
-const loadChoices = () => Promise.all([call('tool.list', {}), call('peer.list', { all: true })]);
 const given = (text: string): string | undefined => text.trim() || undefined;
 
-function countOf(label: string, text: string): number {
-  if (/^\d+$/.test(text.trim())) return Number(text);
-  throw new Error(`${label} takes a whole number, not "${text}".`);
-}
-
 export function GoalForm(): ReactNode {
-  const [tools = [], { peers } = { peers: [] }] = useLoaded(loadChoices).value ?? [];
-  const defaultTool = useWorkspace(({ settings }) => settings.defaultTool);
+  const { options, usual } = useAgents();
+  const sessions: Option[] = [[NEW_SESSION, 'A new session'], ...usePeerOptions()];
   const [check, setCheck] = useState<Check>('command');
   const [inWorktree, setInWorktree] = useState(false);
-  const [draft, setDraft] = useState(() => ({
+  const { draft, bind } = useFields(() => ({
     goal: '',
     done: '',
     pr: '',
@@ -46,14 +41,7 @@ export function GoalForm(): ReactNode {
     escalateAfter: String(DEFAULT_LIMITS.escalateAfter),
     maxCycles: String(DEFAULT_LIMITS.maxCycles),
   }));
-  const bind = (key: keyof typeof draft) => ({
-    value: draft[key],
-    onChange: (value: string) => setDraft({ ...draft, [key]: value }),
-  });
-
-  const agents = tools.filter(({ takesTask, executable }) => takesTask && executable);
-  const preferred = agents.find(({ name }) => name === defaultTool)?.name;
-  const tool = draft.tool || preferred || installedAgent(tools, defaultTool) || defaultTool;
+  const tool = draft.tool || usual;
   const launches = draft.session === NEW_SESSION;
   const needed = {
     command: [draft.goal, draft.done],
@@ -62,7 +50,7 @@ export function GoalForm(): ReactNode {
     'release-published': [draft.tag],
   }[check];
 
-  async function start(): Promise<AutomationRef> {
+  async function start(skipScripts: boolean): Promise<void> {
     const repo = given(draft.repo);
     const parameters = {
       'tests-pass': {},
@@ -73,21 +61,17 @@ export function GoalForm(): ReactNode {
       goal: given(draft.goal),
       ...(check === 'command' ? { done: draft.done } : { recipe: { name: check, ...parameters[check] } }),
       worker: launches
-        ? { path: draft.path.trim(), tool, worktree: inWorktree ? {} : undefined }
+        ? { path: draft.path.trim(), tool, worktree: inWorktree ? { skipScripts } : undefined }
         : { session: draft.session },
       checkEvery: durationMs('Check every', draft.checkEvery.trim()),
       checkTimeout: durationMs('Time limit', draft.checkTimeout.trim()),
       maxIdle: durationMs('Nudge after', draft.maxIdle.trim()),
-      escalateAfter: countOf('Nudges', draft.escalateAfter),
-      maxCycles: countOf('Cycles', draft.maxCycles),
+      escalateAfter: wholeNumber('Nudges', draft.escalateAfter),
+      maxCycles: wholeNumber('Cycles', draft.maxCycles),
     });
-    return { kind: 'goal', id };
+    showAutomation({ kind: 'goal', id });
   }
 
-  const sessions: [string, string][] = [
-    [NEW_SESSION, 'A new session'],
-    ...peers.map(({ id, title }): [string, string] => [id, title]),
-  ];
   return (
     <FormDialog
       title="New goal"
@@ -134,19 +118,10 @@ export function GoalForm(): ReactNode {
         )}
       </div>
       <div className="grid grid-cols-2 gap-x-3 gap-y-4">
-        <Field label="Worker">{(id) => <Select id={id} options={sessions} {...bind('session')} />}</Field>
+        <SelectField label="Worker" options={sessions} {...bind('session')} />
         {launches && (
           <>
-            <Field label="Agent">
-              {(id) => (
-                <Select
-                  id={id}
-                  options={agents.map(({ name, label }) => [name, label])}
-                  {...bind('tool')}
-                  value={tool}
-                />
-              )}
-            </Field>
+            <SelectField label="Agent" options={options} {...bind('tool')} value={tool} />
             <div className="col-span-2 flex flex-col gap-2">
               <TextField label="Folder" placeholder="~/projects/my-app" {...bind('path')} />
               <Checkbox checked={inWorktree} onChange={setInWorktree}>

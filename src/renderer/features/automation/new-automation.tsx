@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { openOverlay } from '../overlays/store.ts';
-import { openDialog } from './form-dialog.tsx';
+import { openDialog, openOverlay } from '../overlays/store.ts';
 import { KINDS } from './kinds.ts';
 
 const OFFERS = Object.values(KINDS).flatMap(({ Form, ...kind }) =>

@@ -1,16 +1,19 @@
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useCallback } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
+import { wholeNumber } from '../../../shared/numbers.ts';
 import { DEFAULT_KEEP, localTimeZone, type Schedule, timeIn } from '../../../shared/schedule.ts';
 import { call } from '../../bridge.ts';
-import { Checkbox, Field, Select } from '../../ui/form.tsx';
+import { Checkbox, type Option, optionsOf, SelectField, TextField } from '../../ui/form.tsx';
 import { Segmented } from '../../ui/segmented.tsx';
+import { useFields } from '../../ui/use-fields.ts';
 import { useLoaded } from '../../ui/use-loaded.ts';
+import { FormDialog } from '../forms/form-dialog.tsx';
 import { recentFolders } from '../new-session/folder-field.tsx';
-import { installedAgent } from '../new-session/use-tools.ts';
-import { shortPath, useWorkspace } from '../workspace/store.ts';
-import { FormDialog, openDialog } from './form-dialog.tsx';
+import { openDialog } from '../overlays/store.ts';
+import { shortPath } from '../workspace/store.ts';
+import { useAgents, usePeerOptions } from './form-choices.ts';
 import type { AutomationAction } from './kind.ts';
-import { TextField } from './text-field.tsx';
+import { showAutomation } from './show.ts';
 
 const USUAL_TIMES = [
   ['0 * * * *', 'Every hour'],
@@ -20,11 +23,7 @@ const USUAL_TIMES = [
 ] as const;
 const NEW_SESSION = '';
 
-const loadChoices = () => Promise.all([call('tool.list', {}), call('peer.list', { all: true })]);
-
-/** With the value itself, where the list does not have it. */
-const including = (options: [string, string][], value: string, label = value): [string, string][] =>
-  options.some(([option]) => option === value) ? options : [[value, label], ...options];
+const ZONES = optionsOf(Intl.supportedValuesOf('timeZone'));
 
 function ComingTimes({ cron, timeZone }: Pick<Schedule, 'cron' | 'timeZone'>): ReactNode {
   const describe = useCallback(
@@ -43,12 +42,12 @@ function ComingTimes({ cron, timeZone }: Pick<Schedule, 'cron' | 'timeZone'>): R
 }
 
 export function ScheduleForm({ schedule }: { schedule?: Schedule }): ReactNode {
-  const [tools = [], { peers } = { peers: [] }] = useLoaded(loadChoices).value ?? [];
-  const defaultTool = useWorkspace(({ settings }) => settings.defaultTool);
+  const { agents, options, usual } = useAgents();
+  const peers = usePeerOptions();
   const launch = schedule?.launch;
-  const [draft, setDraft] = useState(() => ({
+  const { draft, bind, tick, change } = useFields(() => ({
     name: schedule?.name ?? '',
-    cron: schedule?.cron ?? USUAL_TIMES[2][0],
+    cron: schedule?.cron ?? (USUAL_TIMES[2][0] as string),
     timeZone: schedule?.timeZone ?? localTimeZone(),
     text: schedule?.text ?? '',
     session: schedule?.sessionId ?? NEW_SESSION,
@@ -58,19 +57,13 @@ export function ScheduleForm({ schedule }: { schedule?: Schedule }): ReactNode {
     keep: String(launch?.keep ?? DEFAULT_KEEP),
     inWorktree: launch?.inWorktree ?? false,
   }));
-  const bind = (key: Exclude<keyof typeof draft, 'command' | 'inWorktree'>) => ({
-    value: draft[key],
-    onChange: (value: string) => setDraft({ ...draft, [key]: value }),
-  });
 
   const { name, cron, timeZone, text, session, path, inWorktree } = draft;
-  const agents = tools.filter(({ takesTask, executable }) => takesTask && executable);
-  const preferred = agents.find((tool) => tool.name === defaultTool)?.name;
-  const command = draft.command ?? preferred ?? installedAgent(tools, defaultTool) ?? defaultTool;
-  const takesModel = tools.find((tool) => tool.name === command)?.takesModel ?? !!launch?.model;
+  const command = draft.command ?? usual;
+  const takesModel = agents.find((tool) => tool.name === command)?.takesModel ?? !!launch?.model;
   const launches = session === NEW_SESSION;
 
-  async function save(): Promise<{ kind: 'schedule'; id: string }> {
+  async function save(): Promise<void> {
     const model = (takesModel && draft.model.trim()) || undefined;
     const account = command === launch?.command ? launch.account : undefined;
     const settings = {
@@ -80,7 +73,7 @@ export function ScheduleForm({ schedule }: { schedule?: Schedule }): ReactNode {
       account,
       group: launch?.group,
       inWorktree,
-      keep: Number(draft.keep),
+      keep: launches ? wholeNumber('Sessions to keep', draft.keep) : undefined,
     };
     const target = launches ? { launch: settings } : { session };
     const { id } = await call('schedule.add', {
@@ -91,21 +84,12 @@ export function ScheduleForm({ schedule }: { schedule?: Schedule }): ReactNode {
       ...target,
       replaces: schedule?.id,
     });
-    return { kind: 'schedule', id };
+    showAutomation({ kind: 'schedule', id });
   }
 
-  const sessions = including(
-    [
-      [NEW_SESSION, 'A new session each time'],
-      ...peers.map(({ id, title }): [string, string] => [id, title]),
-    ],
-    session,
-    'A session that is gone',
-  );
-  const zones = including(
-    Intl.supportedValuesOf('timeZone').map((zone) => [zone, zone]),
-    timeZone,
-  );
+  const sessions: Option[] = [[NEW_SESSION, 'A new session each time'], ...peers];
+  if (!sessions.some(([id]) => id === session)) sessions.push([session, 'A session that is gone']);
+
   return (
     <FormDialog
       title={schedule ? `Edit ${schedule.name}` : 'New schedule'}
@@ -123,38 +107,27 @@ export function ScheduleForm({ schedule }: { schedule?: Schedule }): ReactNode {
       <div>
         <div className="mb-1.5 grid grid-cols-2 gap-3">
           <TextField label="When (cron)" kind="code" {...bind('cron')} />
-          <Field label="Time zone">{(id) => <Select id={id} options={zones} {...bind('timeZone')} />}</Field>
+          <SelectField label="Time zone" options={ZONES} {...bind('timeZone')} />
         </div>
         <Segmented<string> label="Usual times" options={USUAL_TIMES} {...bind('cron')} />
         <ComingTimes cron={cron} timeZone={timeZone} />
       </div>
       <div className="grid grid-cols-2 gap-x-3 gap-y-4">
-        <Field label="Send it to">{(id) => <Select id={id} options={sessions} {...bind('session')} />}</Field>
+        <SelectField label="Send it to" options={sessions} {...bind('session')} />
         {launches && (
           <>
             <TextField label="Folder" placeholder="~/projects/my-app" {...bind('path')} />
-            <Field label="Agent">
-              {(id) => (
-                <Select
-                  id={id}
-                  value={command}
-                  options={including(
-                    agents.map((tool) => [tool.name, tool.label]),
-                    command,
-                  )}
-                  onChange={(chosen) => setDraft({ ...draft, command: chosen })}
-                />
-              )}
-            </Field>
+            <SelectField
+              label="Agent"
+              value={command}
+              options={options}
+              onChange={(chosen) => change({ command: chosen })}
+            />
             <div className="grid auto-cols-fr grid-flow-col gap-3">
               {takesModel && <TextField label="Model" placeholder="Its default" {...bind('model')} />}
               <TextField label="Sessions to keep" {...bind('keep')} />
             </div>
-            <Checkbox
-              checked={inWorktree}
-              className="col-span-2"
-              onChange={(checked) => setDraft({ ...draft, inWorktree: checked })}
-            >
+            <Checkbox className="col-span-2" {...tick('inWorktree')}>
               Give each run a new worktree
             </Checkbox>
           </>

@@ -2,8 +2,8 @@ import { type ReactNode, useCallback, useState } from 'react';
 import type { AutomationRef } from '../../../shared/automation.ts';
 import { call } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
+import { clockTime } from '../../ui/clock-time.ts';
 import { Warning } from '../../ui/form.tsx';
-import { clockTime } from '../inbox/set-aside.ts';
 import { useLive } from './use-live.ts';
 
 const AT_FIRST = 50;

@@ -1,4 +1,5 @@
 import type { ChangedFile, Conflict, PullRequest, ReviewComment } from '../../../shared/changes.ts';
+import { count } from '../../../shared/numbers.ts';
 import { call, desktop } from '../../bridge.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { showEditor } from '../sessions/editor-pane.ts';
@@ -6,9 +7,6 @@ import { isLine } from './diff-rows.ts';
 import { refresh } from './follow-changes.ts';
 import { baseName } from './marks.tsx';
 import { changeReview, type Review, rowsOf, selectedFile, selectionOf, useReview } from './store.ts';
-
-export const count = (amount: number, noun: string): string =>
-  `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
 
 const pathsOf = ({ path, oldPath }: ChangedFile): string[] => (oldPath ? [path, oldPath] : [path]);
 const said = (text: string): Partial<Review> => ({ status: { text } });

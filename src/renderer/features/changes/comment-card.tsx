@@ -41,7 +41,7 @@ export function CommentCard({
           <IconButton
             icon={Check}
             label="Resolve"
-            title="Resolve (R)"
+            title="Resolve (r)"
             tabIndex={-1}
             onClick={() => resolveComment(comment)}
           />

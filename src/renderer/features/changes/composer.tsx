@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import { Button } from '../../ui/button.tsx';
+import { KeyHint } from '../commands/key-cap.tsx';
 import { useKeyboardTurn } from '../overlays/keyboard.ts';
 
 interface ComposerProps {
@@ -54,7 +55,9 @@ export function Composer({
         onKeyDown={onKeyDown}
       />
       <div className="flex items-center gap-2">
-        <span className="flex-1 truncate text-xs text-faint">Shift+Enter for a new line</span>
+        <span className="flex-1 overflow-hidden">
+          <KeyHint keys="Shift+Enter">New line</KeyHint>
+        </span>
         <Button onClick={onCancel}>Cancel</Button>
         <Button variant="primary" disabled={!text.trim()} onClick={onSubmit}>
           {action}

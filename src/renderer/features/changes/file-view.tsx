@@ -1,9 +1,9 @@
 import { Minus, Plus, SquarePen, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { IconButton } from '../../ui/button.tsx';
+import { keyText } from '../commands/key-text.ts';
 import { discard, markViewed, openInEditor, toggleStaged } from './actions.ts';
 import { DiffView } from './diff-view.tsx';
-import { MOD } from './key-help.ts';
 import { selectedFile, useReview } from './store.ts';
 
 /** The selected file: what can be done to it, and its diff. */
@@ -25,13 +25,13 @@ export function FileView(): ReactNode {
             <IconButton
               icon={Undo2}
               label="Discard"
-              title={`Discard uncommitted changes (${MOD}Backspace)`}
+              title={`Discard uncommitted changes (${keyText('Mod+Backspace')})`}
               onClick={() => discard(file)}
             />
             <IconButton
               icon={stage === 'Stage' ? Plus : Minus}
               label={stage}
-              title={`${stage} (S)`}
+              title={`${stage} (s)`}
               onClick={() => toggleStaged(file)}
             />
           </>
@@ -40,12 +40,12 @@ export function FileView(): ReactNode {
           <IconButton
             icon={SquarePen}
             label="Open in editor"
-            title="Open in editor (E)"
+            title="Open in editor (e)"
             onClick={openInEditor}
           />
         )}
         <label
-          title="Mark as viewed (V)"
+          title="Mark as viewed (v)"
           className="flex h-6 items-center gap-1.5 rounded-sm px-1.5 text-muted hover:bg-selected"
         >
           <input

@@ -2,17 +2,17 @@ import { X } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { ChangeSet } from '../../../shared/changes.ts';
+import { count } from '../../../shared/numbers.ts';
 import type { Session } from '../../../shared/session.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
+import { keyText } from '../commands/key-text.ts';
 import { runCommand } from '../commands/run.ts';
-import * as actions from './actions.ts';
 import { linesLabel } from './comment-card.tsx';
 import { Composer } from './composer.tsx';
-import { MOD } from './key-help.ts';
 import { baseName } from './marks.tsx';
 import { useReview } from './store.ts';
+import * as actions from './actions.ts';
 
-const { count } = actions;
 const STATUS_MILLISECONDS = 6000;
 
 function StatusLine(): ReactNode {
@@ -36,7 +36,7 @@ function StatusLine(): ReactNode {
         <>
           <button
             type="button"
-            title={`${MOD}Z`}
+            title={keyText('Mod+Z')}
             className="font-medium text-accent"
             onClick={actions.undoDiscard}
           >
@@ -86,7 +86,7 @@ function Controls({ session, changes }: { session: Session; changes: ChangeSet }
   const unsent = comments.filter(({ isSent }) => !isSent).length;
   return (
     <div className="flex min-h-8 shrink-0 flex-wrap items-center gap-1 border-t px-1.5 py-[3px] *:h-6 *:px-2">
-      <Button title="Shift+C" disabled={uncommitted === 0} onClick={actions.startCommit}>
+      <Button title={keyText('Shift+C')} disabled={uncommitted === 0} onClick={actions.startCommit}>
         Commit…
       </Button>
       <Button disabled={!branch || unpushed === 0} onClick={actions.push}>
@@ -99,7 +99,12 @@ function Controls({ session, changes }: { session: Session; changes: ChangeSet }
         <Button onClick={() => runCommand('worktree.finish', { sessionId: session.id })}>Finish…</Button>
       )}
       {unsent > 0 && (
-        <Button variant="primary" className="ml-auto" title={`${MOD}Enter`} onClick={actions.sendComments}>
+        <Button
+          variant="primary"
+          className="ml-auto"
+          title={keyText('Mod+Enter')}
+          onClick={actions.sendComments}
+        >
           Send {count(unsent, 'comment')}
         </Button>
       )}

@@ -22,7 +22,7 @@ function describe({ file, content }: Shown): string | undefined {
       );
       return content.kind === 'binary'
         ? `A binary file: ${sizes}.`
-        : `Files over ${size(MAX_SHOWN_BYTES)} are not shown (${sizes}). Press E to open it in your editor.`;
+        : `Files over ${size(MAX_SHOWN_BYTES)} are not shown (${sizes}). Press e to open it in your editor.`;
     }
     case 'text':
       if (file.status === 'unchanged') return 'This file has no changes now. It is listed for its comments.';

@@ -1,11 +1,12 @@
 import { clsx } from 'clsx';
 import { Columns2, X } from 'lucide-react';
-import { type ReactNode, useEffect, useRef, useSyncExternalStore } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import type { ChangeScope } from '../../../shared/changes.ts';
 import type { Session } from '../../../shared/session.ts';
 import { isMac } from '../../bridge.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { useHidden } from '../../ui/use-hidden.ts';
 import { changeLayout, useLayout } from '../layout/store.ts';
 import { noteKeyboardIn, useKeyboardTurn } from '../overlays/keyboard.ts';
 import { shortPath, useSession } from '../workspace/store.ts';
@@ -18,11 +19,6 @@ import { closePanel, panelOf, withPanel } from './panel-layout.ts';
 import { useReview } from './store.ts';
 import { Summary } from './summary.tsx';
 
-function onVisibility(listener: () => void): () => void {
-  document.addEventListener('visibilitychange', listener);
-  return () => document.removeEventListener('visibilitychange', listener);
-}
-
 function Header(): ReactNode {
   const { scope, split } = useLayout(panelOf);
   const base = useReview(({ changes }) => changes?.base);
@@ -30,7 +26,7 @@ function Header(): ReactNode {
   const choice = (value: ChangeScope, label: string): ReactNode => (
     <button
       type="button"
-      title="B"
+      title="Base or uncommitted (b)"
       aria-pressed={scope === value}
       className="h-6 truncate rounded-sm px-2 text-sm text-faint last:shrink-0 hover:text-ink aria-pressed:bg-selected aria-pressed:text-ink"
       onClick={() => changeLayout(withPanel({ scope: value }))}
@@ -56,7 +52,7 @@ function Header(): ReactNode {
         <IconButton
           icon={Columns2}
           label="Split diff"
-          title="Split diff (U)"
+          title="Split diff (u)"
           aria-pressed={split}
           className="ml-1 aria-pressed:bg-selected aria-pressed:text-ink"
           onClick={toggleSplit}
@@ -71,7 +67,7 @@ function Body({ session }: { session: Session }): ReactNode {
   const changes = useReview((review) => review.changes);
   const error = useReview((review) => review.error);
   const { scope } = useLayout(panelOf);
-  const isInView = useSyncExternalStore(onVisibility, () => !document.hidden);
+  const isInView = !useHidden();
   const isOutsideGit = changes === null;
   useEffect(
     () => (isInView ? followChanges(session.id, scope) : undefined),

@@ -1,9 +1,10 @@
 import { GitBranch, GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChangeSet, Conflict, PullRequest } from '../../../shared/changes.ts';
+import { count } from '../../../shared/numbers.ts';
 import type { Session } from '../../../shared/session.ts';
 import { Button } from '../../ui/button.tsx';
-import { askToRebase, count, showPullRequest } from './actions.ts';
+import { askToRebase, showPullRequest } from './actions.ts';
 import { Counts } from './file-list.tsx';
 import { CHECK_LOOKS, PullRequestMark } from './marks.tsx';
 

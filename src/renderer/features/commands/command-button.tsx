@@ -52,10 +52,7 @@ export function CommandButton({ id, target, ...props }: CommandButtonProps): Rea
 /** A command's keys, as a hint beside its name. */
 export function Shortcut({ id, scope = 'window' }: { id: CommandId; scope?: KeyScope }): ReactNode {
   useKeymap();
-  return <Keys text={keysFor(id, scope)} />;
-}
-
-export function Keys({ text }: { text: string | undefined }): ReactNode {
+  const text = keysFor(id, scope);
   return (
     text && (
       <kbd aria-hidden className="ml-auto shrink-0 pl-3 font-sans text-xs font-normal text-faint">

@@ -34,8 +34,8 @@ export const FIXED_KEYS: KeyHelp[] = [
     lines: [
       ['Move among the results', '↑ ↓'],
       ['Read one', 'Enter'],
-      ['Resume it', isMac ? '⌘↩' : 'Ctrl+Enter'],
-      ['Fork it', isMac ? '⌥↩' : 'Alt+Enter'],
+      ['Resume it', 'Mod+Enter'],
+      ['Fork it', 'Alt+Enter'],
       ['Resume, fork while reading', 'r f'],
       ['Back to the search', '/ Esc'],
     ],
@@ -55,7 +55,7 @@ export const FIXED_KEYS: KeyHelp[] = [
     lines: [
       ['Copy', `${modifier}C`],
       ['Paste', `${modifier}V`],
-      ['New line in a prompt', isMac ? '⇧↩' : 'Shift+Enter'],
+      ['New line in a prompt', 'Shift+Enter'],
       ['Open a link or file', isMac ? '⌘-click' : 'Ctrl-click'],
     ],
   },

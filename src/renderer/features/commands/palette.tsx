@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { KnownBranch } from '../../../shared/worktree.ts';
-import { call, isMac } from '../../bridge.ts';
+import { call } from '../../bridge.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { type Choice, PickList } from '../../ui/pick-list.tsx';
 import { activeTab, placeSession } from '../layout/operations.ts';
@@ -8,6 +8,7 @@ import { focusedSessionId, navigate, showSession, useLayout } from '../layout/st
 import { closeOverlay, type OverlayProps } from '../overlays/store.ts';
 import { usePage } from '../pages/store.ts';
 import { sessionKey } from '../sidebar/rows.ts';
+import { KeyHint } from './key-cap.tsx';
 import {
   branchChoices,
   commandChoices,
@@ -104,11 +105,13 @@ function Legend(): ReactNode {
   return (
     <p className="flex shrink-0 gap-4 border-t px-4 py-2 text-xs text-faint">
       {Object.entries(PREFIXES).map(([prefix, kind]) => (
-        <span key={prefix}>
-          <kbd className="mr-1 rounded-sm bg-selected px-1 py-px font-mono text-muted">{prefix}</kbd> {kind}
-        </span>
+        <KeyHint key={prefix} keys={prefix}>
+          <span className="capitalize">{kind}</span>
+        </KeyHint>
       ))}
-      <span className="ml-auto truncate">{isMac ? '⇧↩' : 'Shift+Enter'} opens a session beside</span>
+      <span className="ml-auto">
+        <KeyHint keys="Shift+Enter">Open a session beside</KeyHint>
+      </span>
     </p>
   );
 }

@@ -3,19 +3,15 @@ import type { MenuEntry } from '../../../shared/bridge.ts';
 import { activeTab } from '../layout/operations.ts';
 import { focusedSessionId, useLayout } from '../layout/store.ts';
 import { useKeyboard } from '../overlays/keyboard.ts';
-import { closeOverlay, type MenuName, openOverlay, useOverlay } from '../overlays/store.ts';
+import { closeOverlay, type MenuName, openOverlay } from '../overlays/store.ts';
 import { explain } from '../overlays/toast-store.ts';
 import { usePage } from '../pages/store.ts';
 import { withQuestion } from '../questions/commands.ts';
 import { cursorTarget } from '../sidebar/store.ts';
-import { hintOf, keysOf, useKeymap } from './bindings.ts';
+import { keysOf, useKeymap } from './bindings.ts';
 import type { Command, Target } from './command.ts';
 import { acceleratorOf } from './keys.ts';
 import { commandById, type CommandId, COMMANDS } from './table.ts';
-
-export function shortcutLabel(command: Command): string | undefined {
-  return hintOf(command, 'window');
-}
 
 export function currentTarget(): Target {
   const layout = useLayout.getState();
@@ -55,10 +51,7 @@ export function nativeMenu(): MenuEntry[] {
 
 /** While the user fills in a form or a name, keys such as Ctrl+Shift+Left edit text, and no command may discard it. */
 function isWriting(): boolean {
-  return (
-    useKeyboard.getState().edit !== null ||
-    ['new-session', 'message', 'fork-worktree', 'finish-worktree'].includes(useOverlay.getState()?.kind ?? '')
-  );
+  return useKeyboard.getState().edit !== null || document.querySelector('[data-writing=true]') !== null;
 }
 
 /** Runs a command for a key or the native menu. */

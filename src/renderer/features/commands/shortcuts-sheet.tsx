@@ -1,4 +1,3 @@
-import { clsx } from 'clsx';
 import { type ReactNode, useState } from 'react';
 import type { KeyScope } from '../../../shared/keys.ts';
 import { isMac } from '../../bridge.ts';
@@ -11,6 +10,8 @@ import { usePage } from '../pages/store.ts';
 import { keysOf, useKeymap } from './bindings.ts';
 import type { Command } from './command.ts';
 import { FIXED_KEYS, type KeyHelp } from './fixed-keys.ts';
+import { KeyCap } from './key-cap.tsx';
+import { keyText } from './key-text.ts';
 import { formatAccelerator } from './keys.ts';
 import { invoke } from './run.ts';
 import { commandById, COMMANDS } from './table.ts';
@@ -70,17 +71,9 @@ function Section({ heading, lines }: KeyHelp): ReactNode {
         {lines.map(([label, keys]) => (
           <div key={label} className="flex min-h-6.5 items-center justify-between gap-3">
             <dt className="py-0.5 leading-4">{label.replace('…', '')}</dt>
-            <dd className="flex shrink-0 gap-1">
+            <dd className="flex shrink-0 gap-1 text-muted">
               {keys.split(/ +/).map((key, index) => (
-                <kbd
-                  key={index}
-                  className={clsx(
-                    'min-w-5 rounded-sm bg-selected px-1.5 py-0.5 text-center text-xs text-muted',
-                    /^[!-~]$/.test(key) ? 'font-mono' : 'font-sans',
-                  )}
-                >
-                  {key}
-                </kbd>
+                <KeyCap key={index} name={key} isRead />
               ))}
             </dd>
           </div>
@@ -97,7 +90,9 @@ export function ShortcutsSheet(): ReactNode {
   const shown = sections()
     .map(({ heading, lines }) => ({
       heading,
-      lines: lines.filter(([name, keys]) => holdsWords({ name, keywords: `${keys} ${heading}` }, words)),
+      lines: lines.filter(([name, keys]) =>
+        holdsWords({ name, keywords: `${keyText(keys)} ${heading}` }, words),
+      ),
     }))
     .filter(({ lines }) => lines.length > 0);
   return (

@@ -7,7 +7,7 @@ import { Field, FormError } from '../../ui/form.tsx';
 import { closeOverlay } from '../overlays/store.ts';
 import { announce } from '../overlays/toast-store.ts';
 import { MaskedLine } from '../sharing/masked-line.tsx';
-import { useRequest } from '../worktrees/use-request.tsx';
+import { useRequest } from '../forms/use-request.tsx';
 
 export function FeedbackDialog(): ReactNode {
   const { busy, error, run } = useRequest();
@@ -65,12 +65,7 @@ export function FeedbackDialog(): ReactNode {
         <Button onClick={report ? () => setReport(undefined) : closeOverlay}>
           {report ? 'Back' : 'Cancel'}
         </Button>
-        <Button
-          variant="primary"
-          aria-busy={busy}
-          className="aria-busy:opacity-60"
-          onClick={() => void run(next)}
-        >
+        <Button variant="primary" aria-busy={busy} onClick={() => void run(next)}>
           {report ? 'Copy report' : busy ? 'Collecting…' : 'Prepare report'}
         </Button>
       </DialogFooter>

@@ -41,12 +41,12 @@ function Heading({ conversation, onBack }: { conversation: PastConversation; onB
         </h2>
         <Facts conversation={conversation} />
       </div>
-      <Button title="Go on with a copy, in a new session (F)" onClick={() => runCommand('history.fork')}>
+      <Button title="Go on with a copy, in a new session (f)" onClick={() => runCommand('history.fork')}>
         <GitFork /> Fork
       </Button>
       <Button
         variant="primary"
-        title="Go on with this conversation (R)"
+        title="Go on with this conversation (r)"
         onClick={() => runCommand('history.resume')}
       >
         {isRunning ? <SquareTerminal /> : <Play />} {isRunning ? 'Go to session' : 'Resume'}

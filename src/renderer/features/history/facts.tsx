@@ -1,11 +1,8 @@
 import type { ReactNode } from 'react';
 import type { PastConversation } from '../../../shared/history.ts';
-import { isMac } from '../../bridge.ts';
+import { count } from '../../../shared/numbers.ts';
 import { StateIcon } from '../sessions/state-icon.tsx';
 import { shortPath, useSession } from '../workspace/store.ts';
-
-export const RESUME_KEYS = isMac ? '⌘↩' : 'Ctrl+Enter';
-export const FORK_KEYS = isMac ? '⌥↩' : 'Alt+Enter';
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
@@ -47,7 +44,7 @@ export function Facts({ conversation }: { conversation: PastConversation }): Rea
           {shortPath(cwd)}
         </span>
       )}
-      <span>{prompts === 1 ? '1 prompt' : `${prompts} prompts`}</span>
+      <span>{count(prompts, 'prompt')}</span>
       {owner && (
         <span className="flex max-w-2/5 min-w-0 items-center gap-1 text-muted">
           {session && <StateIcon state={session.state} />}

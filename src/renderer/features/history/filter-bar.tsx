@@ -2,14 +2,12 @@ import { clsx } from 'clsx';
 import { ChevronDown } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Project } from '../../../shared/history.ts';
-import type { Tool } from '../../../shared/workspace.ts';
 import { call } from '../../bridge.ts';
-import { attempt } from '../overlays/toast-store.ts';
+import type { Option } from '../../ui/form.tsx';
+import { useToolList } from '../settings/use-tool-list.ts';
 import { shortPath } from '../workspace/store.ts';
 import { setFilters } from './searching.ts';
 import { useHistory } from './store.ts';
-
-type Option = [value: string, label: string];
 
 const PERIODS: Option[] = [
   ['', 'Any time'],
@@ -53,9 +51,9 @@ function Filter({ label, value, options, onChange }: FilterProps): ReactNode {
 export function FilterBar(): ReactNode {
   const { tool, project, days } = useHistory((state) => state.filters);
   const revision = useHistory((state) => state.index?.revision);
-  const [tools, setTools] = useState<Tool[]>([]);
+  const tools = useToolList();
   const [projects, setProjects] = useState<Project[]>([]);
-  useEffect(() => attempt(call('tool.list', {}).then(setTools)), []);
+
   // The search reports an index that cannot be read.
   useEffect(() => void call('history.projects', {}).then(setProjects, () => {}), [revision]);
   const paths = new Set([...projects.map(({ path }) => path), project].filter(Boolean));

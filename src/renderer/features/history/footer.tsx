@@ -1,5 +1,6 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { KeyHint } from '../commands/key-cap.tsx';
 import { useHistory } from './store.ts';
 
 /** Why an answer may not be whole. */
@@ -46,10 +47,10 @@ export function IndexBanner(): ReactNode {
 export function KeyHints({ hints, children }: { hints: string[][]; children?: ReactNode }): ReactNode {
   return (
     <footer className="flex h-8 shrink-0 items-center gap-4 overflow-hidden border-t px-4 text-xs whitespace-nowrap text-faint">
-      {hints.map(([keys, label]) => (
-        <span key={label}>
-          <kbd className="mr-1 font-sans font-medium text-muted">{keys}</kbd> {label}
-        </span>
+      {hints.map(([keys = '', label]) => (
+        <KeyHint key={label} keys={keys}>
+          {label}
+        </KeyHint>
       ))}
       <span role="status" className="ml-auto">
         {children}

@@ -1,4 +1,4 @@
-import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
+import { useVirtualizer } from '@tanstack/react-virtual';
 import { clsx } from 'clsx';
 import {
   type KeyboardEvent,
@@ -12,19 +12,20 @@ import {
 import type { Passage, PastConversation } from '../../../shared/history.ts';
 import { termsOf } from '../../../shared/search-text.ts';
 import { call } from '../../bridge.ts';
+import { useKeptRow } from '../../ui/use-kept-row.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { KeyHints } from './footer.tsx';
 import { highlight, revealCurrent } from './highlights.ts';
 import { isFolded, PassageView } from './passage-view.tsx';
 
 const HINTS = [
-  ['J K', 'Messages'],
+  ['j k', 'Messages'],
   ['[ ]', 'Prompts'],
   ['Enter', 'Unfold'],
-  ['R', 'Resume'],
-  ['F', 'Fork'],
+  ['r', 'Resume'],
+  ['f', 'Fork'],
 ];
-const MATCH_HINT = ['N ⇧N', 'Matches'];
+const MATCH_HINT = ['n N', 'Matches'];
 
 interface PassageListProps {
   conversation: PastConversation;
@@ -57,7 +58,7 @@ export function PassageList({ conversation, passages, position, query = '' }: Pa
     getScrollElement: () => scroller.current,
     estimateSize: (index) => estimateHeight(passages[index] as Passage),
     // The current row may hold the focus, and is what a jump scrolls to.
-    rangeExtractor: (range) => [...new Set([...defaultRangeExtractor(range), at])].sort((a, b) => a - b),
+    rangeExtractor: useKeptRow(at),
     overscan: 4,
     paddingStart: 12,
     paddingEnd: 32,

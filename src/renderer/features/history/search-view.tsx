@@ -6,7 +6,6 @@ import { Notice } from '../../ui/notice.tsx';
 import { runCommand } from '../commands/run.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { PageFrame } from '../pages/page-frame.tsx';
-import { FORK_KEYS, RESUME_KEYS } from './facts.tsx';
 import { FilterBar } from './filter-bar.tsx';
 import { IndexBanner, KeyHints } from './footer.tsx';
 import { HitList, LIST_ID, openHit } from './hit-list.tsx';
@@ -17,8 +16,8 @@ const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, 
 const HINTS = [
   ['↑ ↓', 'Move'],
   ['Enter', 'Read'],
-  [RESUME_KEYS, 'Resume'],
-  [FORK_KEYS, 'Fork'],
+  ['Mod+Enter', 'Resume'],
+  ['Alt+Enter', 'Fork'],
   ['Tab', 'Filters'],
 ];
 

@@ -1,15 +1,16 @@
 import { clsx } from 'clsx';
-import { Plus, Server, Trash2 } from 'lucide-react';
+import { Server, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isTable } from '../../../shared/config.ts';
 import { messageOf, toErrorData } from '../../../shared/errors.ts';
 import type { Host } from '../../../shared/host.ts';
 import { call } from '../../bridge.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
+import { useFields } from '../../ui/use-fields.ts';
 import { openOverlay } from '../overlays/store.ts';
 import { announce, attempt } from '../overlays/toast-store.ts';
 import { useConfig } from '../settings/config-store.ts';
-import { SettingGroup } from '../settings/layout.tsx';
+import { AddInput, AddRow, SettingGroup } from '../settings/layout.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { STATE_LABELS } from './store.ts';
 
@@ -57,8 +58,7 @@ function HostRow({ host: { name, state, cause } }: { host: Host }): ReactNode {
 }
 
 function AddHost(): ReactNode {
-  const [name, setName] = useState('');
-  const [host, setHost] = useState('');
+  const { draft, bind, change } = useFields({ name: '', host: '' });
   const [doing, setDoing] = useState<string>();
   const [error, setError] = useState<string>();
 
@@ -66,9 +66,8 @@ function AddHost(): ReactNode {
     setDoing(copy ? 'Copying…' : 'Checking…');
     setError(undefined);
     try {
-      const added = await call('remote.add', { name: name.trim(), host: host.trim(), copy });
-      setName('');
-      setHost('');
+      const added = await call('remote.add', { name: draft.name.trim(), host: draft.host.trim(), copy });
+      change({ name: '', host: '' });
       announce([`Added ${added.name}.`, ...added.warnings].join(' '));
     } catch (failure) {
       const text = messageOf(failure);
@@ -89,41 +88,16 @@ function AddHost(): ReactNode {
   }
 
   return (
-    <form
-      className="flex flex-wrap gap-x-1.5 gap-y-2 px-3.5 py-2.5"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!doing) void add(false);
-      }}
-    >
-      <input
-        aria-label="Name of the host"
-        value={name}
+    <AddRow action={doing ?? 'Add host'} isBusy={!!doing} error={error} onAdd={() => void add(false)}>
+      <AddInput required label="Name of the host" placeholder="Name" className="flex-2" {...bind('name')} />
+      <AddInput
         required
-        placeholder="Name"
-        spellCheck={false}
-        className="field min-w-0 flex-2"
-        onChange={(event) => setName(event.target.value)}
-      />
-      <input
-        aria-label="SSH destination"
-        value={host}
-        required
+        label="SSH destination"
         placeholder="user@host or ssh alias"
-        spellCheck={false}
-        className="field min-w-0 flex-3"
-        onChange={(event) => setHost(event.target.value)}
+        className="flex-3"
+        {...bind('host')}
       />
-      <Button type="submit" aria-busy={!!doing} className="h-8">
-        <Plus className="text-faint" />
-        {doing ?? 'Add host'}
-      </Button>
-      {error && (
-        <p role="alert" className="w-full text-sm wrap-anywhere text-failed select-text">
-          {error}
-        </p>
-      )}
-    </form>
+    </AddRow>
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Automation } from '../../../shared/automation.ts';
 import { splitId } from '../../../shared/improve.ts';
-import { openDialog } from '../automation/form-dialog.tsx';
 import type { AutomationAction } from '../automation/kind.ts';
+import { openDialog } from '../overlays/store.ts';
 import { DraftDialog } from './draft-dialog.tsx';
 import { FindingsDialog } from './findings-dialog.tsx';
 import { ImproveForm } from './improve-form.tsx';

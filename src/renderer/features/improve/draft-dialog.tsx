@@ -2,13 +2,12 @@ import { type ReactNode, useCallback, useState } from 'react';
 import { isRunning } from '../../../shared/automation.ts';
 import { call } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
-import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
-import { Field, FormError, Warning } from '../../ui/form.tsx';
-import { TextField } from '../automation/text-field.tsx';
+import { Dialog, DialogBody, DialogFooter } from '../../ui/dialog.tsx';
+import { FormError, TextField, Warning } from '../../ui/form.tsx';
 import { useLive } from '../automation/use-live.ts';
 import { closeOverlay } from '../overlays/store.ts';
 import { MaskedLine } from '../sharing/masked-line.tsx';
-import { useRequest } from '../worktrees/use-request.tsx';
+import { useRequest } from '../forms/use-request.tsx';
 
 /** It shows the source and not the rendered page, in which a comment or a link's target would be hidden. */
 export function DraftDialog({ conductor, finding }: { conductor: string; finding: string }): ReactNode {
@@ -30,26 +29,22 @@ export function DraftDialog({ conductor, finding }: { conductor: string; finding
   }
 
   return (
-    <Dialog title={`Issue draft for ${finding}`} className="w-170" onClose={closeOverlay}>
-      <div className="flex flex-col gap-3 overflow-y-auto px-5 pb-5">
+    <Dialog isForWriting title={`Issue draft for ${finding}`} className="w-170" onClose={closeOverlay}>
+      <DialogBody>
         <p role="status" className="text-muted wrap-anywhere select-text">
           {text === checked ? draft?.summary : 'Your edits need the three checks before they can be filed'}
         </p>
         {draft?.state === 'done' && draft.concerns.length > 0 && (
           <Warning>The auditor notes: {draft.concerns.join(' · ')}</Warning>
         )}
-        <Field label="Title and body">
-          {(id) => (
-            <textarea
-              id={id}
-              value={text}
-              readOnly={!isOpen}
-              spellCheck={false}
-              className="field block field-sizing-content min-h-40 resize-none font-mono text-sm"
-              onChange={({ target }) => setEdited(target.value)}
-            />
-          )}
-        </Field>
+        <TextField
+          label="Title and body"
+          kind="code-lines"
+          value={text}
+          readOnly={!isOpen}
+          className="min-h-40"
+          onChange={setEdited}
+        />
         {isReady && (
           <>
             <MaskedLine masked={draft.masked} />
@@ -62,7 +57,7 @@ export function DraftDialog({ conductor, finding }: { conductor: string; finding
             />
           </>
         )}
-      </div>
+      </DialogBody>
       <FormError message={error ?? loaded.error} />
       <DialogFooter>
         <Button onClick={closeOverlay}>Close</Button>

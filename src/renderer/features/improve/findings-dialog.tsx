@@ -2,13 +2,12 @@ import { type ReactNode, useCallback } from 'react';
 import { type Draft, draftId, type Finding, findingsByKind } from '../../../shared/improve.ts';
 import { call } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
+import { Dialog, DialogBody } from '../../ui/dialog.tsx';
 import { FormError, LABEL } from '../../ui/form.tsx';
-import { openDialog } from '../automation/form-dialog.tsx';
+import { showAutomation } from '../automation/show.ts';
 import { useLive } from '../automation/use-live.ts';
-import { closeOverlay } from '../overlays/store.ts';
-import { openPage } from '../pages/store.ts';
-import { useRequest } from '../worktrees/use-request.tsx';
+import { closeOverlay, openDialog } from '../overlays/store.ts';
+import { useRequest } from '../forms/use-request.tsx';
 import { DraftDialog } from './draft-dialog.tsx';
 
 const SHOWN_SOURCES = 3;
@@ -54,13 +53,13 @@ export function FindingsDialog({ conductor }: { conductor: string }): ReactNode 
 
   async function showDraft(finding: string): Promise<void> {
     if (!draftOf(finding)) await call('improve.draft', { conductor, finding });
-    openPage({ name: 'automation', automation: { kind: 'improvement', id: draftId(conductor, finding) } });
+    showAutomation({ kind: 'improvement', id: draftId(conductor, finding) });
     openDialog(<DraftDialog conductor={conductor} finding={finding} />);
   }
 
   return (
     <Dialog title={`Findings about ${conductor}`} className="w-190" onClose={closeOverlay}>
-      <div className="flex flex-col gap-4 overflow-y-auto px-5 pb-5">
+      <DialogBody>
         {loaded.value && findings.length === 0 && (
           <p className="text-muted">
             Nothing has been found yet. Run it again once the conductor has done more.
@@ -84,7 +83,7 @@ export function FindingsDialog({ conductor }: { conductor: string }): ReactNode 
               </section>
             ),
         )}
-      </div>
+      </DialogBody>
       <FormError message={error ?? loaded.error} />
     </Dialog>
   );

@@ -2,8 +2,8 @@ import { clsx } from 'clsx';
 import type { MouseEvent, ReactNode } from 'react';
 import { withHiddenShown } from '../../../shared/inbox.ts';
 import { Button } from '../../ui/button.tsx';
+import { KeyCap } from '../commands/key-cap.tsx';
 import type { Action } from './actions.ts';
-import { KeyCap } from './key-cap.tsx';
 
 interface ActionButtonProps {
   action: Action;
@@ -31,7 +31,7 @@ export function ActionButton({ action, isWaiting, onClick }: ActionButtonProps):
       )}
       {...props}
     >
-      <span className="flex pt-0.5 text-muted">
+      <span className="flex pt-px text-muted">
         <KeyCap name={key} />
       </span>
       <span className="min-w-0">

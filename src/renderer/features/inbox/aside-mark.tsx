@@ -1,6 +1,6 @@
 import { AlarmClock, BellOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { clockTime } from './set-aside.ts';
+import { clockTime } from '../../ui/clock-time.ts';
 
 /** Says on a row why it calls for no attention. */
 export function AsideMark({

@@ -1,10 +1,10 @@
 import { clsx } from 'clsx';
 import { Moon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { clockTime } from '../../ui/clock-time.ts';
 import { CommandButton } from '../commands/command-button.tsx';
 import { runCommand } from '../commands/run.ts';
 import { useWorkspace } from '../workspace/store.ts';
-import { clockTime } from './set-aside.ts';
 import { showAside, useInbox } from './store.ts';
 
 export const LIST_NAMES = { now: 'Needs you', aside: 'Set aside' };
@@ -24,7 +24,7 @@ export function InboxControls({ counts }: { counts: Record<keyof typeof LIST_NAM
             key={name}
             type="button"
             aria-pressed={showsAside === (name === 'aside')}
-            title={name === 'aside' ? 'Snoozed and muted (V)' : undefined}
+            title={name === 'aside' ? 'Snoozed and muted (v)' : undefined}
             className={clsx(CHIP, 'text-muted hover:bg-hover aria-pressed:bg-selected aria-pressed:text-ink')}
             onMouseDown={(event) => event.preventDefault()}
             onClick={() => showAside(name === 'aside')}

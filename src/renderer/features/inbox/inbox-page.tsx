@@ -3,6 +3,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useMemo
 import { useShallow } from 'zustand/react/shallow';
 import { inboxOf } from '../../../shared/inbox.ts';
 import { Notice } from '../../ui/notice.tsx';
+import { KeyCap, KeyHint } from '../commands/key-cap.tsx';
 import { runCommand } from '../commands/run.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { PageFrame } from '../pages/page-frame.tsx';
@@ -12,7 +13,6 @@ import { useWorkspace } from '../workspace/store.ts';
 import { InboxControls, LIST_NAMES } from './inbox-controls.tsx';
 import { ItemList } from './item-list.tsx';
 import { type ItemKeys, ItemView } from './item-view.tsx';
-import { KeyCap } from './key-cap.tsx';
 import { listed, move, select, showAside, useInbox } from './store.ts';
 
 const MOVES: Record<string, 1 | -1> = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
@@ -32,7 +32,7 @@ const PAGE_KEYS: Record<string, () => void> = {
 function Hints(): ReactNode {
   const undo = useInbox((state) => state.undo);
   return (
-    <div className="flex h-8 shrink-0 items-center gap-1.5 border-t px-3.5 text-sm whitespace-nowrap text-faint">
+    <div className="flex h-8 shrink-0 items-center gap-4 border-t px-3.5 text-sm whitespace-nowrap text-faint">
       {undo ? (
         <>
           <span role="status" className="mr-auto truncate">
@@ -48,8 +48,8 @@ function Hints(): ReactNode {
         </>
       ) : (
         <>
-          <KeyCap name="j" /> <KeyCap name="k" /> <span className="mr-2">Move</span>
-          <KeyCap name="?" /> All keys
+          <KeyHint keys="j k">Move</KeyHint>
+          <KeyHint keys="?">All keys</KeyHint>
         </>
       )}
     </div>
@@ -135,7 +135,7 @@ export function InboxPage(): ReactNode {
             {showsAside ? (
               <Notice
                 title="Nothing is set aside"
-                text="Press S on an item to snooze it, or M to mute its session."
+                text="Press s on an item to snooze it, or m to mute its session."
               />
             ) : (
               <Notice

@@ -12,13 +12,14 @@ import { groupLabel } from '../../../shared/group.ts';
 import { type InboxItem, isSetAside } from '../../../shared/inbox.ts';
 import type { Session } from '../../../shared/session.ts';
 import { IconButton } from '../../ui/button.tsx';
+import { clockTime } from '../../ui/clock-time.ts';
 import { isHostGroup, machineOf } from '../hosts/store.ts';
 import { showSession } from '../layout/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { openPage } from '../pages/store.ts';
 import { shortPath } from '../workspace/store.ts';
 import { ItemIcon } from './item-icon.tsx';
-import { clockTime, setMuted, snooze, wake } from './set-aside.ts';
+import { setMuted, snooze, wake } from './set-aside.ts';
 
 interface Tool {
   key: string;
@@ -102,7 +103,7 @@ export function ItemHeader({ item, session, tools }: ItemHeaderProps): ReactNode
           key={key}
           icon={icon}
           label={label}
-          title={`${label} (${key.toUpperCase()})`}
+          title={`${label} (${key})`}
           aria-keyshortcuts={key}
           onClick={run}
         />

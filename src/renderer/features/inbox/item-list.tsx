@@ -1,7 +1,8 @@
-import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/react-virtual';
+import { useVirtualizer } from '@tanstack/react-virtual';
 import { clsx } from 'clsx';
-import { memo, type ReactNode, type RefObject, useCallback, useEffect } from 'react';
+import { memo, type ReactNode, type RefObject, useEffect } from 'react';
 import type { InboxItem } from '../../../shared/inbox.ts';
+import { useKeptRow } from '../../ui/use-kept-row.ts';
 import { openMenu } from '../commands/run.ts';
 import { Age } from '../sessions/age.tsx';
 import { AsideMark } from './aside-mark.tsx';
@@ -47,11 +48,7 @@ export function ItemList({ scroller, label, items, selectedIndex }: ItemListProp
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_PIXELS,
     // The active descendant is always in the page.
-    rangeExtractor: useCallback(
-      (range: Range) =>
-        [...new Set([...defaultRangeExtractor(range), Math.max(selectedIndex, 0)])].sort((a, b) => a - b),
-      [selectedIndex],
-    ),
+    rangeExtractor: useKeptRow(selectedIndex),
   });
   const selected = items[selectedIndex];
   const activeId = selected && elementId(selected);

@@ -2,12 +2,12 @@ import { type KeyboardEvent, type ReactNode, type Ref, useImperativeHandle, useM
 import { type InboxItem, isRequest, type ItemDetail } from '../../../shared/inbox.ts';
 import { Button } from '../../ui/button.tsx';
 import { Warning } from '../../ui/form.tsx';
+import { KeyCap } from '../commands/key-cap.tsx';
 import { useSession, useWorkspace } from '../workspace/store.ts';
 import { ActionButton } from './action-button.tsx';
 import { type Action, actionsFor } from './actions.ts';
 import { ItemBody } from './item-body.tsx';
 import { ItemHeader, toolsFor } from './item-header.tsx';
-import { KeyCap } from './key-cap.tsx';
 import { ReplyBox } from './reply-box.tsx';
 import { move } from './store.ts';
 import { useDetail } from './use-detail.ts';
@@ -121,7 +121,7 @@ export function ItemView({ ref, item, isGone, focusList }: ItemViewProps): React
       >
         <div className="flex max-w-210 flex-col gap-3 px-5 pt-4 pb-3">
           {detail && <ItemBody detail={detail} />}
-          {error && <Warning>This could not be read. {error} Press O to open its terminal.</Warning>}
+          {error && <Warning>This could not be read. {error} Press o to open its terminal.</Warning>}
           <div className="flex flex-col gap-1.5 empty:hidden">{buttons('option')}</div>
           <div ref={end} className="-mt-3" />
         </div>

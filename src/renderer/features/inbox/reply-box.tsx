@@ -3,9 +3,9 @@ import { type KeyboardEvent, type ReactNode, type Ref, useState } from 'react';
 import type { ItemDetail } from '../../../shared/inbox.ts';
 import { call } from '../../bridge.ts';
 import { IconButton } from '../../ui/button.tsx';
+import { KeyCap } from '../commands/key-cap.tsx';
 import { attempt } from '../overlays/toast-store.ts';
 import { answer, reply } from './actions.ts';
-import { KeyCap } from './key-cap.tsx';
 
 interface ReplyBoxProps {
   ref: Ref<HTMLTextAreaElement>;

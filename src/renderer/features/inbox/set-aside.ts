@@ -1,6 +1,8 @@
 import { type InboxItem, MAX_SNOOZE_MS } from '../../../shared/inbox.ts';
+import { count } from '../../../shared/numbers.ts';
 import type { Session } from '../../../shared/session.ts';
 import { call } from '../../bridge.ts';
+import { clockTime } from '../../ui/clock-time.ts';
 import { openOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { handle } from './store.ts';
@@ -10,22 +12,12 @@ const MORNING_HOUR = 9;
 
 type Span = [label: string, milliseconds: number];
 
-const span = (count: number, unit: keyof typeof UNITS): Span => [
-  `${count} ${unit}${count === 1 ? '' : 's'}`,
-  count * UNITS[unit],
-];
-
-/** With the day, unless that is today. */
-export function clockTime(at: number): string {
-  const isToday = new Date(at).toDateString() === new Date().toDateString();
-  const day = isToday ? {} : ({ day: 'numeric', month: 'short' } as const);
-  return new Date(at).toLocaleString([], { ...day, hour: 'numeric', minute: '2-digit' });
-}
+const span = (amount: number, unit: keyof typeof UNITS): Span => [count(amount, unit), amount * UNITS[unit]];
 
 /** A number that is typed is offered in each unit. */
 function spansFor(query: string): Span[] {
-  const count = Number(/^\d+/.exec(query)?.[0]);
-  if (count > 0) return [span(count, 'minute'), span(count, 'hour'), span(count, 'day')];
+  const typed = Number(/^\d+/.exec(query)?.[0]);
+  if (typed > 0) return [span(typed, 'minute'), span(typed, 'hour'), span(typed, 'day')];
   const morning = new Date();
   morning.setHours(morning.getHours() < MORNING_HOUR ? MORNING_HOUR : MORNING_HOUR + 24, 0, 0, 0);
   return [
@@ -48,7 +40,7 @@ export function pickTime(title: string, onPick: (milliseconds: number) => void):
           key: label,
           section: 'Choose one, or type a number',
           name: label,
-          keywords: label.replace(' ', ''),
+          keywords: label.replace(/[ ,]/g, ''),
           content: `${label}, until ${clockTime(Date.now() + time)}`,
           pick: () => onPick(time),
         })),

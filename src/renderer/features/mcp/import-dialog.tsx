@@ -1,20 +1,18 @@
-import { type ReactNode, useEffect, useState } from 'react';
-import type { Result } from '../../../shared/contract.ts';
-import { messageOf } from '../../../shared/errors.ts';
+import { type ReactNode, useState } from 'react';
 import { call } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { FormError, Warning } from '../../ui/form.tsx';
-import { closeOverlay } from '../overlays/store.ts';
-import { useRequest } from '../worktrees/use-request.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
+import { closeAfter, closeOverlay } from '../overlays/store.ts';
+import { useRequest } from '../forms/use-request.tsx';
+
+const loadFound = () => call('mcp.import', { dryRun: true });
 
 export function ImportServersDialog(): ReactNode {
-  const [found, setFound] = useState<Result<'mcp.import'>>();
+  const { value: found, error: fault } = useLoaded(loadFound);
   const [unwanted, setUnwanted] = useState<string[]>([]);
-  const { busy, error, setError, run } = useRequest();
-  useEffect(() => {
-    call('mcp.import', { dryRun: true }).then(setFound, (failure) => setError(messageOf(failure)));
-  }, [setError]);
+  const { busy, error, run } = useRequest();
 
   const names =
     found?.servers.flatMap(({ name, outcome }) =>
@@ -58,14 +56,14 @@ export function ImportServersDialog(): ReactNode {
           </label>
         ))}
       </div>
-      <FormError message={error} />
+      <FormError message={error ?? fault} />
       <DialogFooter>
         <Button onClick={closeOverlay}>Cancel</Button>
         <Button
           variant="primary"
           disabled={names.length === 0}
           aria-busy={busy}
-          onClick={() => void run(() => call('mcp.import', { names }).then(closeOverlay))}
+          onClick={() => void run(() => closeAfter(() => call('mcp.import', { names })))}
         >
           {names.length > 1 ? `Import ${names.length} servers` : 'Import'}
         </Button>

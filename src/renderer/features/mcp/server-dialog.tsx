@@ -1,12 +1,10 @@
-import { clsx } from 'clsx';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { HIDDEN } from '../../../shared/config.ts';
 import { call } from '../../bridge.ts';
-import { Button } from '../../ui/button.tsx';
-import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
-import { Field, FormError, Select } from '../../ui/form.tsx';
-import { closeOverlay, type OverlayProps } from '../overlays/store.ts';
-import { useRequest } from '../worktrees/use-request.tsx';
+import { SelectField, TextField } from '../../ui/form.tsx';
+import { useFields } from '../../ui/use-fields.ts';
+import { FormDialog } from '../forms/form-dialog.tsx';
+import type { OverlayProps } from '../overlays/store.ts';
 import { formOf, inputOf, type ServerForm } from './server-form.ts';
 
 const TRANSPORTS: [ServerForm['transport'], string][] = [
@@ -16,92 +14,55 @@ const TRANSPORTS: [ServerForm['transport'], string][] = [
 ];
 
 export function ServerDialog({ server }: OverlayProps<'mcp-server'>): ReactNode {
-  const [form, setForm] = useState(() => formOf(server));
-  const { busy, error, setError, run } = useRequest();
-
-  function change(fields: Partial<ServerForm>): void {
-    setForm({ ...form, ...fields });
-    setError(undefined);
-  }
-
-  function field(key: keyof ServerForm, label: string, placeholder: string): ReactNode {
-    const hasLines = key === 'args' || key === 'env' || key === 'headers';
-    const Control = hasLines ? 'textarea' : 'input';
-    return (
-      <Field key={key} label={label}>
-        {(id) => (
-          <Control
-            id={id}
-            value={form[key]}
-            placeholder={placeholder}
-            disabled={key === 'name' && !!server}
-            spellCheck={false}
-            className={clsx(
-              'field disabled:text-muted',
-              key !== 'name' && key !== 'description' && 'font-mono text-sm/5 [font-variant-ligatures:none]',
-              hasLines && 'block field-sizing-content max-h-32 min-h-13 resize-none',
-            )}
-            onChange={(event) => change({ [key]: event.target.value })}
-          />
-        )}
-      </Field>
-    );
-  }
-
+  const { draft, bind } = useFields(() => formOf(server));
   return (
-    <Dialog
+    <FormDialog
       title={server ? `Edit “${server.name}”` : 'Add an MCP server'}
+      action={server ? 'Save' : 'Add'}
       className="w-130"
-      onClose={closeOverlay}
+      onSubmit={() => call('mcp.save', inputOf(draft, server))}
     >
-      <form
-        className="flex min-h-0 flex-col"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void run(async () => {
-            await call('mcp.save', inputOf(form, server));
-            closeOverlay();
-          });
-        }}
-      >
-        <div className="flex flex-col gap-4 overflow-y-auto px-5 pb-5">
-          <div className="grid grid-cols-2 gap-3">
-            {field('name', 'Name', 'github')}
-            <Field label="Reached by">
-              {(id) => (
-                <Select
-                  id={id}
-                  value={form.transport}
-                  options={TRANSPORTS}
-                  onChange={(transport) => change({ transport: transport as ServerForm['transport'] })}
-                />
-              )}
-            </Field>
-          </div>
-          {form.transport === 'stdio'
-            ? [
-                field('command', 'Command', 'npx -y @modelcontextprotocol/server-memory'),
-                field('args', 'Arguments', 'Optional. One on each line'),
-                field('env', 'Variables', 'API_KEY=${MY_API_KEY}'),
-              ]
-            : [
-                field('url', 'Address', 'https://example.com/mcp'),
-                field('headers', 'Headers', 'Authorization: Bearer ${MY_TOKEN}'),
-              ]}
-          {field('description', 'Description', 'Optional')}
-          <p className="text-sm/4.5 text-muted">
-            {'${NAME} takes a value from your shell. Secrets are never written into a project.'}
-            {JSON.stringify(form).includes(HIDDEN) && ` Leave ${HIDDEN} as it is to keep that value.`}
-          </p>
-        </div>
-        <FormError message={error} />
-        <DialogFooter>
-          <Button onClick={closeOverlay}>Cancel</Button>
-          <Button type="submit" variant="primary" aria-busy={busy} className="w-20 aria-busy:opacity-60">
-            {server ? 'Save' : 'Add'}
-          </Button>
-        </DialogFooter>
-      </form>
-    </Dialog>
+      <div className="grid grid-cols-2 gap-3">
+        <TextField label="Name" placeholder="github" disabled={!!server} {...bind('name')} />
+        <SelectField label="Reached by" options={TRANSPORTS} {...bind('transport')} />
+      </div>
+      {draft.transport === 'stdio' ? (
+        <>
+          <TextField
+            label="Command"
+            kind="code"
+            placeholder="npx -y @modelcontextprotocol/server-memory"
+            {...bind('command')}
+          />
+          <TextField
+            label="Arguments"
+            kind="code-lines"
+            placeholder="Optional. One on each line"
+            {...bind('args')}
+          />
+          <TextField
+            label="Variables"
+            kind="code-lines"
+            placeholder="API_KEY=${MY_API_KEY}"
+            {...bind('env')}
+          />
+        </>
+      ) : (
+        <>
+          <TextField label="Address" kind="code" placeholder="https://example.com/mcp" {...bind('url')} />
+          <TextField
+            label="Headers"
+            kind="code-lines"
+            placeholder="Authorization: Bearer ${MY_TOKEN}"
+            {...bind('headers')}
+          />
+        </>
+      )}
+      <TextField label="Description" placeholder="Optional" {...bind('description')} />
+      <p className="text-sm/4.5 text-muted">
+        {'${NAME} takes a value from your shell. Secrets are never written into a project.'}
+        {JSON.stringify(draft).includes(HIDDEN) && ` Leave ${HIDDEN} as it is to keep that value.`}
+      </p>
+    </FormDialog>
   );
 }

@@ -7,6 +7,7 @@ import {
   type ServerReport,
   targetOf,
 } from '../../../shared/mcp.ts';
+import { count } from '../../../shared/numbers.ts';
 import { call } from '../../bridge.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Switch } from '../../ui/switch.tsx';
@@ -14,8 +15,6 @@ import { openOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 
 type Trial = { report: ServerReport } | { error: string } | 'running';
-
-const counted = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 
 function TrialResult({ trial, name }: { trial: Exclude<Trial, 'running'>; name: string }): ReactNode {
   if ('error' in trial) {
@@ -31,7 +30,7 @@ function TrialResult({ trial, name }: { trial: Exclude<Trial, 'running'>; name: 
     <div className="mt-2 text-sm">
       <p role="status" className="flex items-center gap-2">
         <Check className="text-working" />
-        Works, with {counted(tools.length, 'tool')}
+        Works, with {count(tools.length, 'tool')}
       </p>
       {tools.length > 0 && (
         <ul
@@ -54,7 +53,7 @@ function TrialResult({ trial, name }: { trial: Exclude<Trial, 'running'>; name: 
 function describePooled({ state, sessions, error }: PooledProcess): string {
   return state === 'failed'
     ? `The shared process failed: ${error}`
-    : `One process for ${counted(sessions, 'session')}`;
+    : `One process for ${count(sessions, 'session')}`;
 }
 
 export function ServerRow({
@@ -115,11 +114,7 @@ export function ServerRow({
               />
             </label>
           )}
-          <Button
-            aria-busy={trial === 'running'}
-            className="mr-1 h-6 w-16 aria-busy:opacity-60"
-            onClick={() => void test()}
-          >
+          <Button aria-busy={trial === 'running'} className="mr-1 h-6 w-16" onClick={() => void test()}>
             {trial === 'running' ? 'Testing…' : 'Test'}
           </Button>
           <IconButton

@@ -6,10 +6,11 @@ import {
   type SessionServers,
   targetOf,
 } from '../../../shared/mcp.ts';
+import { isMidTurn } from '../../../shared/worktree.ts';
 import { call } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
-import { Field, FormError, Select, Warning } from '../../ui/form.tsx';
+import { FormError, SelectField, Warning } from '../../ui/form.tsx';
 import { Switch } from '../../ui/switch.tsx';
 import { messageOf } from '../../../shared/errors.ts';
 import { closeOverlay, type OverlayProps } from '../overlays/store.ts';
@@ -81,7 +82,7 @@ export function SessionServersDialog({ sessionId }: OverlayProps<'mcps'>): React
     global: `Every run of this agent, in ${shortPath(state?.files.global ?? '')}`,
   };
   const others = [...new Set(state?.attachments.flatMap(({ name, isOwn }) => (isOwn ? [] : name)))];
-  const isBusy = session?.state === 'working' || session?.state === 'blocked';
+  const isBusy = isMidTurn(session);
   return (
     <Dialog title={`MCP servers of “${session?.title}”`} className="w-140" onClose={closeOverlay}>
       {servers?.length === 0 && (
@@ -92,16 +93,12 @@ export function SessionServersDialog({ sessionId }: OverlayProps<'mcps'>): React
       {!!servers?.length && state && (
         <>
           <div className="flex shrink-0 flex-col gap-3 px-5 pb-4 wrap-anywhere">
-            <Field label="Attach to">
-              {(id) => (
-                <Select
-                  id={id}
-                  value={scope ?? ''}
-                  options={state.scopes.map((option) => [option, choices[option]])}
-                  onChange={(value) => setChosen(value as McpScope)}
-                />
-              )}
-            </Field>
+            <SelectField
+              label="Attach to"
+              value={scope ?? 'session'}
+              options={state.scopes.map((option) => [option, choices[option]])}
+              onChange={setChosen}
+            />
             {state.problems.length > 0 && <Warning>{state.problems.join(' ')}</Warning>}
           </div>
           <ul aria-label="Servers" className="min-h-0 overflow-y-auto">

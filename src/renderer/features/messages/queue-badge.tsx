@@ -1,5 +1,6 @@
 import { Mail } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { count } from '../../../shared/numbers.ts';
 import type { Session } from '../../../shared/session.ts';
 import { runCommand } from '../commands/run.ts';
 
@@ -11,7 +12,7 @@ export function QueueBadge({
   tabIndex?: number;
 }): ReactNode {
   if (queuedMessages === 0) return null;
-  const label = `${queuedMessages} queued ${queuedMessages === 1 ? 'message' : 'messages'}`;
+  const label = count(queuedMessages, 'queued message');
   return (
     <button
       type="button"

@@ -3,6 +3,7 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import { onHost } from '../../../shared/host.ts';
 import { desktop } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
+import { KeyHint } from '../commands/key-cap.tsx';
 import { machineOf } from '../hosts/store.ts';
 import { focusedSessionId, useLayout } from '../layout/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
@@ -77,7 +78,9 @@ export function FolderField({ id, value, host, onChange }: FolderFieldProps): Re
       </div>
       {recent.length > 0 && (
         <div className="mt-1.5 flex items-center gap-0.5 text-sm text-faint">
-          <span className="mr-1 shrink-0">Recent ↑↓</span>
+          <span className="mr-1">
+            <KeyHint keys="↑ ↓">Recent</KeyHint>
+          </span>
           {recent.map((path) => (
             <button
               key={path}

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { useState } from 'react';
 import { DEFAULT_GROUP } from '../../../shared/group.ts';
 import { onHost } from '../../../shared/host.ts';
 import type { Preset } from '../../../shared/saved.ts';
@@ -14,7 +14,7 @@ import { attempt } from '../overlays/toast-store.ts';
 import { useConfig } from '../settings/config-store.ts';
 import { shortPath, useWorkspace } from '../workspace/store.ts';
 import { useRepository } from '../worktrees/use-repository.ts';
-import { useRequest } from '../worktrees/use-request.tsx';
+import { type Request, useRequest } from '../forms/use-request.tsx';
 import { OWN_COMMAND } from './agent-picker.tsx';
 import { type Draft, type Touched, withPreset } from './draft.ts';
 import { usualFolder } from './folder-field.tsx';
@@ -31,9 +31,7 @@ interface DraftState {
   takesTask: boolean;
   /** Absent where the folder can have no worktree. */
   worktree?: { repository: RepoSummary; plan: WorktreePlan | undefined; others: Tool[] };
-  consentDialog: ReactNode;
-  error?: string;
-  busy: boolean;
+  request: Request;
   change(fields: Partial<Draft>): void;
   applyPreset(preset: Preset): void;
   submit(): Promise<void>;
@@ -63,7 +61,8 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
     setGiven(near.given);
     setTouched({ ...touched, base: '', ...near.given });
   }
-  const { busy, error, setError, consentDialog, run } = useRequest();
+  const request = useRequest();
+  const { setError, run } = request;
 
   const wanted = touched.group ?? near.group ?? DEFAULT_GROUP;
   const host = machineOf(touched.path ?? wanted);
@@ -167,19 +166,5 @@ export function useDraft(near: OverlayProps<'new-session'>): DraftState {
   }
 
   const worktree = repository?.hasCommits ? { repository, plan: planIn(repository), others } : undefined;
-  return {
-    draft,
-    host,
-    tools,
-    tool,
-    takesTask,
-    worktree,
-    consentDialog,
-    error,
-    busy,
-    change,
-    applyPreset,
-    submit,
-    discard,
-  };
+  return { draft, host, tools, tool, takesTask, worktree, request, change, applyPreset, submit, discard };
 }

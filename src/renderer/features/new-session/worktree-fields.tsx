@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Tool } from '../../../shared/workspace.ts';
 import type { RepoSummary } from '../../../shared/worktree.ts';
-import { Checkbox, Field, Select } from '../../ui/form.tsx';
+import { Checkbox, optionsOf, SelectField, TextField } from '../../ui/form.tsx';
 import type { WorktreeDraft, WorktreePlan } from './worktree-draft.ts';
 
 interface WorktreeFieldsProps {
@@ -15,7 +15,7 @@ interface WorktreeFieldsProps {
 
 export function WorktreeFields({ draft, repository, plan, others, change }: WorktreeFieldsProps): ReactNode {
   const { branch: current, branches } = repository;
-  const bases = branches.filter((name) => name !== current).map((name): [string, string] => [name, name]);
+  const bases = optionsOf(branches.filter((name) => name !== current));
   const toggle = (name: string, isOn: boolean): void =>
     change({ rivals: isOn ? [...draft.rivals, name] : draft.rivals.filter((other) => other !== name) });
   return (
@@ -26,29 +26,19 @@ export function WorktreeFields({ draft, repository, plan, others, change }: Work
       </Checkbox>
       {plan && (
         <div className="grid grid-cols-[2fr_1fr] gap-3">
-          <Field label={plan.isExisting ? 'Existing branch' : 'New branch'}>
-            {(id) => (
-              <input
-                id={id}
-                value={draft.branch}
-                maxLength={200}
-                placeholder={plan.stem}
-                spellCheck={false}
-                className="field"
-                onChange={(event) => change({ branch: event.target.value })}
-              />
-            )}
-          </Field>
-          <Field label="Base">
-            {(id) => (
-              <Select
-                id={id}
-                value={draft.base}
-                options={[['', current ?? 'The current commit'], ...bases]}
-                onChange={(base) => change({ base })}
-              />
-            )}
-          </Field>
+          <TextField
+            label={plan.isExisting ? 'Existing branch' : 'New branch'}
+            value={draft.branch}
+            maxLength={200}
+            placeholder={plan.stem}
+            onChange={(branch) => change({ branch })}
+          />
+          <SelectField
+            label="Base"
+            value={draft.base}
+            options={[['', current ?? 'The current commit'], ...bases]}
+            onChange={(base) => change({ base })}
+          />
         </div>
       )}
       {plan && others.length > 0 && (

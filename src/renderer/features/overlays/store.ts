@@ -60,6 +60,17 @@ export function openOverlay(overlay: Overlay): void {
   useOverlay.setState(overlay, true);
 }
 
+export function openDialog(content: ReactNode): void {
+  openOverlay({ kind: 'dialog', content });
+}
+
+/** Runs a dialog's job and then closes the dialog, unless another has taken its place meanwhile. */
+export async function closeAfter(job: () => Promise<unknown>): Promise<void> {
+  const overlay = useOverlay.getState();
+  await job();
+  if (useOverlay.getState() === overlay) closeOverlay();
+}
+
 export function closeOverlay(): void {
   useOverlay.setState(null, true);
 }

@@ -1,4 +1,4 @@
-import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/react-virtual';
+import { useVirtualizer } from '@tanstack/react-virtual';
 import {
   type ReactNode,
   type RefObject,
@@ -9,6 +9,7 @@ import {
   useState,
 } from 'react';
 import { FormError } from '../../ui/form.tsx';
+import { useKeptRow } from '../../ui/use-kept-row.ts';
 import { StateIcon } from '../sessions/state-icon.tsx';
 import { Card, CARD_PIXELS, cardElementId } from './card.tsx';
 import { useFollowedLines } from './follow-lines.ts';
@@ -74,10 +75,7 @@ export function CardGrid({ grid, sections, cursor, arrangement }: CardGridProps)
     estimateSize: (index) => (rows[index]?.heading ? HEADING_PIXELS : CARD_PIXELS + GAP),
     getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
     // The cursor's card is always in the page, as the grid's active descendant.
-    rangeExtractor: useCallback(
-      (range: Range) => [...new Set([...defaultRangeExtractor(range), cursorRow])].sort((a, b) => a - b),
-      [cursorRow],
-    ),
+    rangeExtractor: useKeptRow(cursorRow),
   });
   const items = list.getVirtualItems();
   const inSight = list.range ? rows.slice(list.range.startIndex, list.range.endIndex + 1) : [];

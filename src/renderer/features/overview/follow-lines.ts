@@ -1,7 +1,8 @@
-import { useEffect, useState, useSyncExternalStore } from 'react';
+import { useEffect, useState } from 'react';
 import { create } from 'zustand';
 import { messageOf } from '../../../shared/errors.ts';
 import { call } from '../../bridge.ts';
+import { useHidden } from '../../ui/use-hidden.ts';
 
 /** Cards that are only scrolled past are never read. */
 const SETTLE_MS = 60;
@@ -12,14 +13,9 @@ const viewer = crypto.randomUUID();
 /** Each card's last lines, as they were when it was last in sight. */
 export const useLines = create<Record<string, string[] | undefined>>(() => ({}));
 
-function onVisibilityChange(listener: () => void): () => void {
-  document.addEventListener('visibilitychange', listener);
-  return () => document.removeEventListener('visibilitychange', listener);
-}
-
 /** Keeps these sessions' lines fresh while the window can be seen. Returns what went wrong, if it cannot. */
 export function useFollowedLines(ids: string[]): string | undefined {
-  const isHidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
+  const isHidden = useHidden();
   const [problem, setProblem] = useState<string>();
   const followed = isHidden ? '' : ids.toSorted().join(' ');
   const isFollowing = followed !== '';

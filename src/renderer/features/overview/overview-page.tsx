@@ -4,7 +4,7 @@ import { flushSync } from 'react-dom';
 import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Segmented } from '../../ui/segmented.tsx';
-import { Keys } from '../commands/command-button.tsx';
+import { KeyCap } from '../commands/key-cap.tsx';
 import { runCommand } from '../commands/run.ts';
 import { showSession } from '../layout/store.ts';
 import { useKeyboard } from '../overlays/keyboard.ts';
@@ -95,8 +95,8 @@ export function OverviewPage(): ReactNode {
           className="field h-7 border-line px-7"
           onChange={(event) => changeQuery(event.target.value)}
         />
-        <span className="pointer-events-none absolute right-2.5">
-          <Keys text={query ? undefined : '/'} />
+        <span className="pointer-events-none absolute right-1.5 flex text-faint">
+          {!query && <KeyCap name="/" />}
         </span>
       </label>
       <Segmented

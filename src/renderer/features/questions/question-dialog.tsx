@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Answer } from '../../../shared/contract.ts';
+import { withHiddenShown } from '../../../shared/inbox.ts';
 import { choicesOf } from '../../../shared/session.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
@@ -35,6 +36,7 @@ export function QuestionDialog(asked: Asked): ReactNode {
 
   return (
     <Dialog
+      isForWriting={takesWords}
       title={`${session?.title ?? 'The session'} ${isPermission ? 'asks for permission' : 'needs an answer'}`}
       className="w-140"
       onClose={closeOverlay}
@@ -55,7 +57,7 @@ export function QuestionDialog(asked: Asked): ReactNode {
               <span aria-hidden className="text-xs text-faint tabular-nums">
                 {number}
               </span>
-              {label}
+              {withHiddenShown(label)}
             </button>
           ))}
         {takesWords && (

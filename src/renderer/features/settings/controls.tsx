@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import type { ConfigKey, ConfigValue } from '../../../shared/config.ts';
-import { Select } from '../../ui/form.tsx';
+import { type Option, Select } from '../../ui/form.tsx';
 import { Switch } from '../../ui/switch.tsx';
 import { type Setting, useSetting } from './config-store.ts';
 import { DraftInput } from './draft-input.tsx';
@@ -40,19 +40,14 @@ export function SelectSetting({
   options,
   fallback = '',
   ...row
-}: ControlProps & { options: [value: string, label: string][]; fallback?: string }): ReactNode {
+}: ControlProps & { options: Option[]; fallback?: string }): ReactNode {
   const { value = fallback, error, set } = useSetting<string>(at);
-  const isOffered = options.some(([option]) => option === value);
+
   return (
     <SettingRow {...row} error={error}>
       {(id) => (
         <div className="w-56">
-          <Select
-            id={id}
-            value={value}
-            options={isOffered ? options : [...options, [value, value]]}
-            onChange={(chosen) => set(chosen || null)}
-          />
+          <Select id={id} value={value} options={options} onChange={(chosen) => set(chosen || null)} />
         </div>
       )}
     </SettingRow>

@@ -1,7 +1,8 @@
 import { clsx } from 'clsx';
-import { RotateCcw } from 'lucide-react';
-import { type ReactNode, useId, useState } from 'react';
-import { IconButton } from '../../ui/button.tsx';
+import { Plus, RotateCcw } from 'lucide-react';
+import { type ComponentProps, type FormEvent, type ReactNode, useId, useState } from 'react';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { RowError } from '../../ui/form.tsx';
 
 interface SettingGroupProps {
   title?: string;
@@ -44,8 +45,6 @@ interface SettingRowProps extends RowProps {
   children(id: string): ReactNode;
 }
 
-const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
-
 export function SettingRow({ label, help, stacked, error, onReset, children }: SettingRowProps): ReactNode {
   const id = useId();
   // Esc takes a refused edit back, and its error with it.
@@ -79,11 +78,52 @@ export function SettingRow({ label, help, stacked, error, onReset, children }: S
       <div className={clsx('relative flex max-w-full items-center gap-1.5', stacked && 'w-full')}>
         {children(id)}
       </div>
-      {error && !isTakenBack && (
-        <p ref={reveal} role="alert" className="w-full text-sm wrap-anywhere text-failed select-text">
-          {error}
-        </p>
-      )}
+      <RowError message={!isTakenBack && error} />
     </div>
+  );
+}
+
+interface AddRowProps {
+  action: string;
+  isBusy?: boolean;
+  error?: string;
+  onAdd(): void;
+  /** Its fields. */
+  children: ReactNode;
+}
+
+/** The last row of a group, which adds to it. */
+export function AddRow({ action, isBusy, error, onAdd, children }: AddRowProps): ReactNode {
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    if (!isBusy) onAdd();
+  }
+
+  return (
+    <form className="flex flex-wrap gap-x-1.5 gap-y-2 px-3.5 py-2.5" onSubmit={submit}>
+      {children}
+      <Button type="submit" aria-busy={isBusy} className="h-8">
+        <Plus className="text-faint" />
+        {action}
+      </Button>
+      <RowError message={error} />
+    </form>
+  );
+}
+
+type AddInputProps = Omit<ComponentProps<'input'>, 'onChange'> & {
+  label: string;
+  onChange(value: string): void;
+};
+
+export function AddInput({ label, className = 'flex-1', onChange, ...props }: AddInputProps): ReactNode {
+  return (
+    <input
+      {...props}
+      aria-label={label}
+      spellCheck={false}
+      className={clsx('field min-w-0', className)}
+      onChange={({ target }) => onChange(target.value)}
+    />
   );
 }

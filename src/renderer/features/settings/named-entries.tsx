@@ -1,13 +1,13 @@
 import { clsx } from 'clsx';
-import { ChevronRight, Plus, Trash2 } from 'lucide-react';
+import { ChevronRight, Trash2 } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { type ConfigValue, isTable } from '../../../shared/config.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { IconButton } from '../../ui/button.tsx';
 import { openOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { saveConfig, useConfig, useSaving } from './config-store.ts';
 import { DraftInput } from './draft-input.tsx';
-import { SettingGroup, SettingRow } from './layout.tsx';
+import { AddInput, AddRow, SettingGroup, SettingRow } from './layout.tsx';
 
 interface NamedEntriesProps<Value> {
   /** The table of config.toml that holds them. */
@@ -120,33 +120,16 @@ export function NamedEntries<Value extends ConfigValue>(props: NamedEntriesProps
             )}
           </div>
         ))}
-      <form
-        className="flex flex-wrap gap-x-1.5 gap-y-2 px-3.5 py-2.5"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void run(() => add(newName.trim()));
-        }}
-      >
-        <input
+      <AddRow action={`Add ${noun}`} error={error} onAdd={() => void run(() => add(newName.trim()))}>
+        <AddInput
           ref={adder}
-          aria-label={`Name of a new ${noun}`}
+          label={`Name of a new ${noun}`}
           value={newName}
           maxLength={200}
           placeholder={`Name a new ${noun}, such as “${example}”`}
-          spellCheck={false}
-          className="field min-w-0 flex-1"
-          onChange={(event) => setNewName(event.target.value)}
+          onChange={setNewName}
         />
-        <Button type="submit" className="h-8">
-          <Plus className="text-faint" />
-          Add {noun}
-        </Button>
-        {error && (
-          <p role="alert" className="w-full text-sm wrap-anywhere text-failed select-text">
-            {error}
-          </p>
-        )}
-      </form>
+      </AddRow>
     </SettingGroup>
   );
 }

@@ -1,15 +1,16 @@
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import type { Session } from '../../../shared/session.ts';
-import { EXTENSIONS, type ExportResult, type ShareFormat } from '../../../shared/sharing.ts';
+import { type ExportResult, EXTENSIONS, type ShareFormat } from '../../../shared/sharing.ts';
 import { call, desktop } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
-import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
-import { Checkbox, Field, FormError, LABEL, Select, Warning } from '../../ui/form.tsx';
+import { Dialog, DialogBody, DialogFooter } from '../../ui/dialog.tsx';
+import { Checkbox, FormError, LABEL, SelectField, Warning } from '../../ui/form.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
-import { closeOverlay } from '../overlays/store.ts';
+import { copyText } from '../overlays/copy.ts';
+import { closeAfter, closeOverlay } from '../overlays/store.ts';
 import { announce, attempt } from '../overlays/toast-store.ts';
 import { shortPath } from '../workspace/store.ts';
-import { useRequest } from '../worktrees/use-request.tsx';
+import { useRequest } from '../forms/use-request.tsx';
 
 const FORMATS: [ShareFormat, string][] = [
   ['json', 'Share file, which someone else can resume'],
@@ -67,24 +68,18 @@ export function ExportDialog({ session }: { session: Session }): ReactNode {
 
   async function copy(): Promise<void> {
     const { text = '' } = await call('share.export', { ...choices, output: null });
-    await desktop('writeClipboard', { text });
-    closeOverlay();
-    announce(`Copied “${session.title}” as Markdown`);
+    await copyText(text, `Copied “${session.title}” as Markdown`);
   }
 
   return (
     <Dialog title={`Export “${session.title}”`} className="w-120" onClose={closeOverlay}>
-      <div className="flex flex-col gap-4 overflow-y-auto px-5 pb-5">
-        <Field label="Format">
-          {(id) => (
-            <Select
-              id={id}
-              value={format}
-              options={FORMATS.filter(([one]) => one !== 'json' || session.canShare)}
-              onChange={(chosen) => setFormat(chosen as ShareFormat)}
-            />
-          )}
-        </Field>
+      <DialogBody>
+        <SelectField
+          label="Format"
+          value={format}
+          options={FORMATS.filter(([one]) => one !== 'json' || session.canShare)}
+          onChange={setFormat}
+        />
         <div className="flex flex-col gap-2.5">
           <Checkbox checked={mask} onChange={setMask}>
             Mask secrets and home paths, and leave out images
@@ -95,22 +90,16 @@ export function ExportDialog({ session }: { session: Session }): ReactNode {
         </div>
         {!mask && <Warning>Any key or password that the agent has read will be in the file.</Warning>}
         {mask && !preview.error && <MaskedList masked={preview.value?.masked} />}
-      </div>
+      </DialogBody>
       <FormError message={error ?? preview.error} />
       <DialogFooter>
         <Button onClick={closeOverlay}>Cancel</Button>
         {format === 'markdown' && (
-          <Button disabled={!preview.value} onClick={() => void run(copy)}>
+          <Button disabled={!preview.value} onClick={() => void run(() => closeAfter(copy))}>
             Copy
           </Button>
         )}
-        <Button
-          variant="primary"
-          disabled={!preview.value}
-          aria-busy={busy}
-          className="aria-busy:opacity-60"
-          onClick={() => void run(save)}
-        >
+        <Button variant="primary" disabled={!preview.value} aria-busy={busy} onClick={() => void run(save)}>
           Save…
         </Button>
       </DialogFooter>

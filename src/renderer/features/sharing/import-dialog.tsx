@@ -1,22 +1,24 @@
 import { type ReactNode, useCallback, useState } from 'react';
+import { count } from '../../../shared/numbers.ts';
 import type { SharePreview } from '../../../shared/sharing.ts';
 import { call } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { Checkbox, Field, FormError } from '../../ui/form.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
+import { FormDialog } from '../forms/form-dialog.tsx';
 import { openSession } from '../layout/operations.ts';
 import { navigate } from '../layout/store.ts';
 import { FolderField, recentFolders } from '../new-session/folder-field.tsx';
 import { closeOverlay } from '../overlays/store.ts';
 import { shortPath } from '../workspace/store.ts';
-import { useRequest } from '../worktrees/use-request.tsx';
 
+const TITLE = 'Import a shared conversation';
 const nameOf = (path: string): string | undefined => path.split('/').at(-1);
 
 function ShareCard({ share }: { share: SharePreview }): ReactNode {
   const facts = [
-    `${share.prompts} prompt${share.prompts === 1 ? '' : 's'}`,
+    count(share.prompts, 'prompt'),
     share.exportedBy && `from ${share.exportedBy}`,
     share.exportedAt && new Date(share.exportedAt).toLocaleDateString(undefined, { dateStyle: 'medium' }),
     share.originalProject,
@@ -31,7 +33,6 @@ function ShareCard({ share }: { share: SharePreview }): ReactNode {
 }
 
 function ImportForm({ file, share }: { file: string; share: SharePreview }): ReactNode {
-  const { busy, error, run } = useRequest();
   const [path, setPath] = useState(
     () => recentFolders().find((folder) => nameOf(folder) === nameOf(share.originalProject)) ?? '',
   );
@@ -40,57 +41,36 @@ function ImportForm({ file, share }: { file: string; share: SharePreview }): Rea
   async function add(): Promise<void> {
     if (!path.trim()) throw new Error('Choose the folder in which the conversation goes on.');
     const { session } = await call('share.import', { file, path: path.trim(), start });
-    closeOverlay();
     navigate((layout) => openSession(layout, session.id));
   }
 
   return (
-    <form
-      className="flex min-h-0 flex-col"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void run(add);
-      }}
-    >
-      <div className="flex flex-col gap-4 overflow-y-auto px-5 pb-5">
-        <ShareCard share={share} />
-        <Field label="Your copy of the project">
-          {(id) => <FolderField id={id} value={path} onChange={setPath} />}
-        </Field>
-        <Checkbox checked={start} onChange={setStart}>
-          Start it now
-        </Checkbox>
-        <p className="text-sm text-faint">
-          It runs with your own settings and permissions. The agent takes the messages as its history, so
-          import only from someone you trust.
-        </p>
-      </div>
-      <FormError message={error} />
-      <DialogFooter>
-        <Button onClick={closeOverlay}>Cancel</Button>
-        <Button type="submit" variant="primary" aria-busy={busy} className="w-24 aria-busy:opacity-60">
-          {busy ? 'Importing…' : 'Import'}
-        </Button>
-      </DialogFooter>
-    </form>
+    <FormDialog title={TITLE} action="Import" busyAction="Importing…" className="w-130" onSubmit={add}>
+      <ShareCard share={share} />
+      <Field label="Your copy of the project">
+        {(id) => <FolderField id={id} value={path} onChange={setPath} />}
+      </Field>
+      <Checkbox checked={start} onChange={setStart}>
+        Start it now
+      </Checkbox>
+      <p className="text-sm text-faint">
+        It runs with your own settings and permissions. The agent takes the messages as its history, so import
+        only from someone you trust.
+      </p>
+    </FormDialog>
   );
 }
 
 export function ImportShareDialog({ file }: { file: string }): ReactNode {
   const { value: share, error } = useLoaded(useCallback(() => call('share.inspect', { file }), [file]));
+  if (share) return <ImportForm file={file} share={share} />;
   return (
-    <Dialog title="Import a shared conversation" className="w-130" onClose={closeOverlay}>
-      {share ? (
-        <ImportForm file={file} share={share} />
-      ) : (
-        <>
-          {!error && <p className="px-5 pb-5 wrap-anywhere text-muted">Reading {shortPath(file)}…</p>}
-          <FormError message={error} />
-          <DialogFooter>
-            <Button onClick={closeOverlay}>Cancel</Button>
-          </DialogFooter>
-        </>
-      )}
+    <Dialog title={TITLE} className="w-130" onClose={closeOverlay}>
+      {!error && <p className="px-5 pb-5 wrap-anywhere text-muted">Reading {shortPath(file)}…</p>}
+      <FormError message={error} />
+      <DialogFooter>
+        <Button onClick={closeOverlay}>Cancel</Button>
+      </DialogFooter>
     </Dialog>
   );
 }

@@ -1,5 +1,6 @@
-import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/react-virtual';
+import { useVirtualizer } from '@tanstack/react-virtual';
 import { type DragEvent, type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
+import { useKeptRow } from '../../ui/use-kept-row.ts';
 import { onSidebarKey, openMenu } from '../commands/run.ts';
 import { noteKeyboardIn, useKeyboard, useKeyboardTurn } from '../overlays/keyboard.ts';
 import { type Dragged, dropTarget, useDragged } from '../sessions/drag.ts';
@@ -52,11 +53,7 @@ export function SessionTree(): ReactNode {
     estimateSize: (index) => rowHeight(rows[index]),
     getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
     // The cursor's row is always in the page: it may be the active descendant, hold an input or be dragged.
-    rangeExtractor: useCallback(
-      (range: Range) =>
-        [...new Set([...defaultRangeExtractor(range), Math.max(cursorIndex, 0)])].sort((a, b) => a - b),
-      [cursorIndex],
-    ),
+    rangeExtractor: useKeptRow(cursorIndex),
   });
   const items = list.getVirtualItems();
   // At the launch there are no rows to scroll to until the list has been measured.

@@ -6,10 +6,11 @@ import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { Checkbox, FormError } from '../../ui/form.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
+import { KeyHint } from '../commands/key-cap.tsx';
 import { closeOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { openPage } from '../pages/store.ts';
-import { useRequest } from '../worktrees/use-request.tsx';
+import { useRequest } from '../forms/use-request.tsx';
 import { type ShownSkill, SkillBrowser } from './skill-browser.tsx';
 
 async function skillsFor(session: string): Promise<ShownSkill[]> {
@@ -72,13 +73,13 @@ export function SkillsDialog({
       </div>
       <FormError message={error ?? request.error} />
       <DialogFooter>
-        <div className="mr-auto text-xs text-faint">
+        <div className="mr-auto">
           {hasChanged && terminalId ? (
             <Checkbox checked={restarts} onChange={setRestarts}>
               Restart it after its turn, with the conversation kept
             </Checkbox>
           ) : (
-            'Enter attaches or detaches'
+            <KeyHint keys="Enter">Attach or detach</KeyHint>
           )}
         </div>
         <Button onClick={openSources}>Sources…</Button>

@@ -1,5 +1,6 @@
 import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { count } from '../../../shared/numbers.ts';
 import { POOL, type Skill, type SkillSource } from '../../../shared/skills.ts';
 import { call, desktop } from '../../bridge.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
@@ -55,8 +56,7 @@ export function SkillsSection(): ReactNode {
             {() => (
               <>
                 <span className="mr-1 text-sm text-muted tabular-nums">
-                  {skills.filter(({ source }) => source === name).length || 'No'}{' '}
-                  {skills.filter(({ source }) => source === name).length === 1 ? 'skill' : 'skills'}
+                  {count(skills.filter(({ source }) => source === name).length, 'skill')}
                 </span>
                 {name === POOL && (
                   <Button onClick={() => withFolder((folder) => call('skill.add', { path: folder }))}>

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { isTable, valueAt } from '../../../shared/config.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { MAX_USAGE_DAYS } from '../../../shared/usage.ts';
+import { RowError } from '../../ui/form.tsx';
 import { saveConfig, useConfig } from '../settings/config-store.ts';
 import { DraftInput } from '../settings/draft-input.tsx';
 import { SettingGroup } from '../settings/layout.tsx';
@@ -47,11 +48,7 @@ function ModelRow({ model }: { model: string }): ReactNode {
           onCommit={(text) => save(key, label, text)}
         />
       ))}
-      {error && (
-        <p role="alert" className="col-span-full text-sm wrap-anywhere text-failed">
-          {error}
-        </p>
-      )}
+      <RowError message={error} />
     </div>
   );
 }

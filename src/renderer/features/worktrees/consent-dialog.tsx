@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { type RepoScript, revealHidden } from '../../../shared/worktree.ts';
 import { Button } from '../../ui/button.tsx';
-import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
+import { Dialog, DialogBody, DialogFooter } from '../../ui/dialog.tsx';
 import { shortPath } from '../workspace/store.ts';
 
 export type Consent = 'allow' | 'skip' | 'cancel';
@@ -17,8 +17,13 @@ interface ConsentDialogProps {
 export function ConsentDialog({ scripts, onAnswer }: ConsentDialogProps): ReactNode {
   const [subject, it] = scripts.length === 1 ? ['script', 'it'] : ['scripts', 'them'];
   return (
-    <Dialog title={`Run this repository’s ${subject}?`} className="w-160" onClose={() => onAnswer('cancel')}>
-      <div className="flex flex-col gap-3 overflow-y-auto px-5 pb-5">
+    <Dialog
+      isForWriting
+      title={`Run this repository’s ${subject}?`}
+      className="w-160"
+      onClose={() => onAnswer('cancel')}
+    >
+      <DialogBody>
         <p className="text-muted">
           A script can do all that you can. Muster asks again whenever one changes.
         </p>
@@ -36,7 +41,7 @@ export function ConsentDialog({ scripts, onAnswer }: ConsentDialogProps): ReactN
             </pre>
           </section>
         ))}
-      </div>
+      </DialogBody>
       <DialogFooter>
         <Button className="mr-auto" onClick={() => onAnswer('skip')}>
           Go on without {it}

@@ -3,7 +3,7 @@ import type { Session } from '../../../shared/session.ts';
 import { describeWork } from '../../../shared/worktree.ts';
 import { call } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
-import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
+import { Dialog, DialogBody, DialogFooter } from '../../ui/dialog.tsx';
 import { Checkbox, FormError, Warning } from '../../ui/form.tsx';
 import { closeOverlay } from '../overlays/store.ts';
 import { removeSessions } from '../undo/edits.ts';
@@ -33,7 +33,7 @@ export function RemoveDialog({ session }: { session: Session }): ReactNode {
 
   return (
     <Dialog title={`Remove “${session.title}”?`} className="w-140" onClose={closeOverlay}>
-      <div tabIndex={0} className="flex flex-col gap-4 overflow-y-auto px-5 pb-5 outline-none">
+      <DialogBody takesFocus>
         <p className="wrap-anywhere text-muted">
           {!report
             ? `Looking at ${folder}…`
@@ -57,7 +57,7 @@ export function RemoveDialog({ session }: { session: Session }): ReactNode {
           </Checkbox>
         )}
         {isBusyAgent && <Warning>The agent is in the middle of a turn, and will be stopped.</Warning>}
-      </div>
+      </DialogBody>
       <FormError message={error} />
       <DialogFooter>
         <Button className="mr-auto" disabled={busy} onClick={removeSessionOnly}>
@@ -65,13 +65,7 @@ export function RemoveDialog({ session }: { session: Session }): ReactNode {
         </Button>
         <Button onClick={closeOverlay}>Cancel</Button>
         {!report?.staysBecause && (
-          <Button
-            variant="danger"
-            disabled={!report}
-            aria-busy={busy}
-            className="aria-busy:opacity-60"
-            onClick={removeBoth}
-          >
+          <Button variant="danger" disabled={!report} aria-busy={busy} onClick={removeBoth}>
             {holdsWork ? 'Save and delete worktree' : 'Delete worktree'}
           </Button>
         )}

@@ -3,11 +3,11 @@ import { messageOf } from '../../../shared/errors.ts';
 import type { Session } from '../../../shared/session.ts';
 import { hasUncommitted, isMidTurn, type Removal, type WorktreeReport } from '../../../shared/worktree.ts';
 import { call } from '../../bridge.ts';
-import { closeOverlay, useOverlay } from '../overlays/store.ts';
+import { closeAfter } from '../overlays/store.ts';
 import { announce, attempt } from '../overlays/toast-store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { restore } from './restore.ts';
-import { type Request, useRequest } from './use-request.tsx';
+import { type Request, useRequest } from '../forms/use-request.tsx';
 
 interface Deletion {
   target: string;
@@ -44,17 +44,17 @@ export function useEnding({ id }: Session): Ending {
   function end(operation: Parameters<Ending['end']>[0]): void {
     if (!report) return;
     const { work } = report;
-    const overlay = useOverlay.getState();
+
     const force = isBusyAgent || hasUncommitted(work);
-    void request.run(async (skipScripts) => {
+    async function job(skipScripts: boolean): Promise<void> {
       try {
         tell(await operation({ target: id, force, skipScripts, confirmed: work.fingerprint }));
       } catch (failure) {
         await look().catch(() => {});
         throw failure;
       }
-      if (useOverlay.getState() === overlay) closeOverlay();
-    });
+    }
+    void request.run((skipScripts) => closeAfter(() => job(skipScripts)));
   }
 
   return { ...request, report, isBusyAgent, end };

@@ -1,8 +1,8 @@
 import type { Automation } from '../../../../shared/automation.ts';
 import { WATCHER_FACTS, WATCHER_LABELS } from '../../../../shared/watcher.ts';
 import { call } from '../../../bridge.ts';
+import { openDialog } from '../../overlays/store.ts';
 import { announce } from '../../overlays/toast-store.ts';
-import { openDialog } from '../form-dialog.tsx';
 import type { AutomationAction } from '../kind.ts';
 import { RoutesDialog } from './routes-dialog.tsx';
 import { copyToken } from './token.ts';

@@ -3,11 +3,10 @@ import { type ReactNode, useRef, useState } from 'react';
 import { call } from '../../../bridge.ts';
 import { Button, IconButton } from '../../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../../ui/dialog.tsx';
-import { FormError } from '../../../ui/form.tsx';
+import { FormError, TextField } from '../../../ui/form.tsx';
 import { closeOverlay } from '../../overlays/store.ts';
 import { shortPath } from '../../workspace/store.ts';
-import { useRequest } from '../../worktrees/use-request.tsx';
-import { TextField } from '../text-field.tsx';
+import { useRequest } from '../../forms/use-request.tsx';
 import { useLive } from '../use-live.ts';
 import { useConductorField } from './conductor-field.tsx';
 
@@ -32,7 +31,7 @@ export function RoutesDialog(): ReactNode {
   }
 
   return (
-    <Dialog title="Routes" className="w-170" onClose={closeOverlay}>
+    <Dialog isForWriting title="Routes" className="w-170" onClose={closeOverlay}>
       <form
         ref={form}
         className="grid shrink-0 grid-cols-[3fr_2fr_2fr_auto] items-end gap-3 px-5 pb-4"

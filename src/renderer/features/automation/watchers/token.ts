@@ -1,10 +1,11 @@
-import { call, desktop } from '../../../bridge.ts';
-import { announce, attempt } from '../../overlays/toast-store.ts';
+import { call } from '../../../bridge.ts';
+import { copyText } from '../../overlays/copy.ts';
+import { attempt } from '../../overlays/toast-store.ts';
 
 export function copyToken(name: string): void {
   attempt(
-    call('watcher.token', { name })
-      .then((text) => desktop('writeClipboard', { text }))
-      .then(() => announce('Copied. Send it as “Authorization: Bearer TOKEN”.')),
+    call('watcher.token', { name }).then((text) =>
+      copyText(text, 'Copied. Send it as “Authorization: Bearer TOKEN”.'),
+    ),
   );
 }

@@ -5,7 +5,7 @@ import { Button } from '../../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../../ui/dialog.tsx';
 import { FormError } from '../../../ui/form.tsx';
 import { closeOverlay } from '../../overlays/store.ts';
-import { useRequest } from '../../worktrees/use-request.tsx';
+import { useRequest } from '../../forms/use-request.tsx';
 import { useLive } from '../use-live.ts';
 import { useConductorField } from './conductor-field.tsx';
 

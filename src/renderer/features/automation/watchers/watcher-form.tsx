@@ -1,5 +1,4 @@
 import { type ReactNode, useState } from 'react';
-import type { AutomationRef } from '../../../../shared/automation.ts';
 import type { Input } from '../../../../shared/contract.ts';
 import {
   DEFAULT_PORTS,
@@ -9,11 +8,11 @@ import {
   type WatcherType,
 } from '../../../../shared/watcher.ts';
 import { call } from '../../../bridge.ts';
-import { LABEL } from '../../../ui/form.tsx';
+import { LABEL, TextField } from '../../../ui/form.tsx';
 import { Segmented } from '../../../ui/segmented.tsx';
+import { FormDialog } from '../../forms/form-dialog.tsx';
 import { announce } from '../../overlays/toast-store.ts';
-import { FormDialog } from '../form-dialog.tsx';
-import { TextField } from '../text-field.tsx';
+import { showAutomation } from '../show.ts';
 import { copyToken } from './token.ts';
 
 interface Setting {
@@ -111,7 +110,7 @@ export function WatcherForm(): ReactNode {
   const textOf = ({ key }: Setting): string => drafts[`${type} ${key}`] ?? '';
   const given = settings.filter((setting) => textOf(setting).trim());
 
-  async function create(): Promise<AutomationRef> {
+  async function create(): Promise<void> {
     const values = Object.fromEntries(given.map((one) => [one.key, valueOf(one.key, textOf(one).trim())]));
     const made = await call('watcher.create', {
       ...values,
@@ -125,7 +124,7 @@ export function WatcherForm(): ReactNode {
         label: 'Copy it',
         run: () => copyToken(made.name),
       });
-    return { kind: 'watcher', id: made.name };
+    showAutomation({ kind: 'watcher', id: made.name });
   }
 
   return (

@@ -3,7 +3,7 @@ import { messageOf } from '../../../shared/errors.ts';
 import { checkoutAwaitingConsent } from '../../../shared/worktree.ts';
 import { call } from '../../bridge.ts';
 import { attempt } from '../overlays/toast-store.ts';
-import { type Consent, ConsentDialog } from './consent-dialog.tsx';
+import { type Consent, ConsentDialog } from '../worktrees/consent-dialog.tsx';
 
 type Job = (skipScripts: boolean) => Promise<void>;
 
