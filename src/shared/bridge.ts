@@ -30,6 +30,8 @@ export interface DesktopOperations {
   pickFile(input: { title: string; extension: string }): string | null;
   /** The system asks before it names a file that exists. */
   pickSaveFile(input: { name: string; extension: string }): string | null;
+  /** Asks where, and writes an owner-only file there. Returns its path. */
+  saveText(input: { name: string; extension: string; text: string }): string | null;
   /** Whether the app starts at login, after `set` if that is given. */
   startAtLogin(input: { set?: boolean }): boolean;
   /** Opens `http`, `https` and `mailto` links only. */

@@ -12,7 +12,7 @@ const sandbox = sharedSandbox({ config: TEAM_CONFIG });
 const ui = sharedWindow(sandbox, desktop);
 const dialog = () => ui.page.getByRole('dialog');
 
-test('a watcher is set up, routed and removed on the Automation page', async () => {
+test('a watcher is set up, routed, edited and removed on the Automation page', async () => {
   const ops = await standInConductor(sandbox, 'ops', '--no-heartbeat');
   await ui.button('Automation').click();
   await ui.page.getByRole('region', { name: 'Automation' }).getByRole('button', { name: /^New/ }).click();
@@ -57,6 +57,16 @@ test('a watcher is set up, routed and removed on the Automation page', async () 
     .poll(async () => Object.keys(await sandbox.json('watcher', 'routes')))
     .toEqual(['*@example.com']);
   await ui.page.keyboard.press('Escape');
+
+  await ui.button('Edit…').click();
+  expect(await dialog().getByLabel('Port').inputValue()).toBe(new URL(address).port);
+  await dialog().getByLabel('Tunnel or proxy').fill('a.example.com, b.example.com');
+  await ui.button('Save').click();
+  await dialog().waitFor({ state: 'detached' });
+  expect(await sandbox.call('watcher.source', { name: 'builds' })).toMatchObject({
+    allowHosts: ['a.example.com', 'b.example.com'],
+  });
+  expect(await sandbox.call('watcher.token', { name: 'builds' })).toBe(token);
 
   await ui.button('Remove…').click();
   await dialog().getByRole('button', { name: 'Remove' }).click();

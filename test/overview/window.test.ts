@@ -16,9 +16,7 @@ const untilCursor = (title: string) => card(title).and(ui.page.locator('[aria-se
 const untilHeadings = (...texts: string[]) =>
   expect.poll(() => ui.page.getByRole('rowheader').allTextContents()).toEqual(texts);
 const untilLast = (title: string, line: string) =>
-  expect
-    .poll(async () => (await card(title).locator('[data-lines]').textContent())?.split('\n').at(-1))
-    .toBe(line);
+  expect.poll(() => card(title).locator('[data-lines] > :last-child').textContent()).toBe(line);
 const stateOf = async (session: string) => (await sandbox.call('session.get', { session })).state;
 
 async function openOverview() {

@@ -54,6 +54,7 @@ test('an empty home shows a checklist, which follows what gets installed', async
   await ui.page.evaluate(`dispatchEvent(new Event('blur'))`);
   await untilReady('OpenCode');
 
+  await ui.page.getByText('Adds a link, and a line to ~/.profile').waitFor();
   await ui.button('Add to PATH').click();
   await untilReady('muster');
   await ui.page.getByText('added its folder to the PATH in ~/.profile').waitFor();

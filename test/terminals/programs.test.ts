@@ -171,6 +171,7 @@ describe.each(HOSTS)('programs on the %s host', (kind) => {
         lines: ['red', '0'.repeat(20), '0'.repeat(10), '%end 1 1 1', '>', ''],
         unwrapped: ['red', '0'.repeat(30), '%end 1 1 1', '>', ''],
         title: '✳ my  title',
+        columns: 20,
         cursor: { row: 4, col: 2 },
       });
     expect(await rig.text(id)).toBe(`red\n${'0'.repeat(30)}\n%end 1 1 1\n>`);

@@ -1,4 +1,4 @@
-import { appendFile } from 'node:fs/promises';
+import { appendFile, writeFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { app, clipboard, dialog, shell } from 'electron';
 import { z } from 'zod';
@@ -44,6 +44,20 @@ const image = z.object({
   type: z.enum(IMAGE_TYPES),
 });
 
+const fileToSave = z.object({ name: z.string(), extension: z.string() });
+
+async function pickSaveFile(
+  { name, extension }: z.output<typeof fileToSave>,
+  { window }: Context,
+): Promise<string | null> {
+  const { filePath } = await dialog.showSaveDialog(window.native, {
+    defaultPath: name,
+    filters: [{ name: extension.toUpperCase(), extensions: [extension] }],
+    properties: ['createDirectory', 'showOverwriteConfirmation'],
+  });
+  return filePath || null;
+}
+
 const operations: { [Name in keyof DesktopOperations]: Handler<ReturnType<DesktopOperations[Name]>> } = {
   ready: operation(z.object({ menu: z.array(menuEntry) }), ({ menu }, { window }) =>
     window.pageIsReady(menu),
@@ -71,17 +85,13 @@ const operations: { [Name in keyof DesktopOperations]: Handler<ReturnType<Deskto
     return filePaths[0] ?? null;
   }),
 
-  pickSaveFile: operation(
-    z.object({ name: z.string(), extension: z.string() }),
-    async (input, { window }) => {
-      const { filePath } = await dialog.showSaveDialog(window.native, {
-        defaultPath: input.name,
-        filters: [{ name: input.extension.toUpperCase(), extensions: [input.extension] }],
-        properties: ['createDirectory', 'showOverwriteConfirmation'],
-      });
-      return filePath || null;
-    },
-  ),
+  pickSaveFile: operation(fileToSave, pickSaveFile),
+
+  saveText: operation(fileToSave.extend({ text: z.string() }), async (input, context) => {
+    const path = await pickSaveFile(input, context);
+    if (path) await writeFile(path, input.text, { mode: 0o600 });
+    return path;
+  }),
 
   startAtLogin: operation(z.object({ set: z.boolean().optional() }), ({ set }, { paths }) => {
     if (set !== undefined) setStartAtLogin(paths, set);

@@ -78,7 +78,7 @@ export class Glance {
     if (typeof source === 'object') {
       card.stop = source.host.observe(source.launch.terminalId, {
         isGlance: true,
-        onScreen: ({ lines }) => show(() => lastLines(lines, source.adapter)),
+        onScreen: ({ lines, columns }) => show(() => lastLines(lines, source.adapter, columns)),
       });
     } else if (source === 'kept') {
       const adapter = findTool(config.current, registry.session(id)?.tool ?? '');

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AGENTS } from '../agents/tools.ts';
 import { lastLines } from './last-lines.ts';
+import fc from 'fast-check';
 
 const FIXTURES = join(import.meta.dirname, '../../../test/fixtures');
 
@@ -43,6 +43,34 @@ test('frames, blank rows and the spacing of a wide screen are taken out, and ind
   expect(lastLines(rows, undefined)).toEqual(['if (ok) {', '  run()    2s']);
 });
 
+test.for([
+  [
+    'a paragraph that an agent wrapped',
+    [
+      '● The key of the payment service has',
+      '  expired, so that I cannot run the',
+      '  tests.',
+      '',
+      '  Renew it.',
+    ],
+    ['● The key of the payment service has expired, so that I cannot run the tests.', '  Renew it.'],
+  ],
+  [
+    'a line that the terminal broke',
+    ['Error: cannot find /srv/app/node_modules', '/left-pad/index.js', '$'],
+    ['Error: cannot find /srv/app/node_modules/left-pad/index.js', '$'],
+  ],
+  [
+    'no list',
+    ['- Renew the key of the payment service', '- Run the tests of the checkout again', '2. Push'],
+    undefined,
+  ],
+  ['no short lines', ['d888349 Review more', 'a3b1d1b Look once'], undefined],
+  ['no code', ['const total = price * amount + taxes;', 'return total;'], undefined],
+] as const)('what is joined: %s', ([, rows, joined]) => {
+  expect(lastLines([...rows], undefined, 40)).toEqual(joined ?? rows);
+});
+
 test('any screen gives a few short lines of plain text', () => {
   const pieces = fc.constantFrom(
     '─'.repeat(20),
@@ -62,7 +90,7 @@ test('any screen gives a few short lines of plain text', () => {
     fc.array(row, { maxLength: 30 }),
     fc.constantFrom(...AGENTS),
     (rows, agent) => {
-      const lines = lastLines(rows, agent);
+      const lines = lastLines(rows, agent, rows[0]?.length);
       expect(lines.length).toBeLessThanOrEqual(10);
       for (const line of lines) expect(line).toMatch(/^[^\p{Cc}\p{Cs}]{1,400}$/u);
     },

@@ -1,5 +1,6 @@
 import type { Adapter } from '../agents/adapter.ts';
 import { DONE_MARKER } from '../agents/sentinel.ts';
+import { unwrap } from './unwrap.ts';
 
 const MAX_LINES = 10;
 const MAX_LINE_LENGTH = 400;
@@ -16,17 +17,20 @@ function unframed(row: string): string {
 }
 
 /** What a card shows of a terminal's rows: its last lines of words, with the spacing of a wide screen taken out. */
-export function lastLines(rows: string[], adapter: Pick<Adapter, 'outputRows'> | undefined): string[] {
-  const lines = (adapter?.outputRows?.(rows) ?? rows)
-    .map((row) =>
-      row
-        .slice(0, MAX_LINE_LENGTH)
-        .toWellFormed()
-        .replace(/\p{Cc}/gu, ' '),
-    )
-    .filter((row) => !ONLY_DRAWING.test(row) && !row.includes(DONE_MARKER))
+export function lastLines(
+  rows: string[],
+  adapter: Pick<Adapter, 'outputRows'> | undefined,
+  columns = Infinity,
+): string[] {
+  const words = (adapter?.outputRows?.(rows) ?? rows).map((row) => {
+    const clean = row.slice(0, MAX_LINE_LENGTH).replace(/\p{Cc}/gu, ' ');
+    return ONLY_DRAWING.test(clean) || clean.includes(DONE_MARKER) ? '' : unframed(clean);
+  });
+  const lines = unwrap(words, columns)
+    .filter(Boolean)
     .slice(-MAX_LINES)
-    .map(unframed);
+    // Its end is what a card has room for.
+    .map((line) => line.slice(-MAX_LINE_LENGTH).toWellFormed());
   const indent = Math.min(...lines.map((line) => line.search(/\S/)));
   return lines.map((line) => line.slice(indent).replace(/ {5,}/g, '    '));
 }

@@ -1,13 +1,13 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import which from 'which';
 import { compareVersions } from '../../client/install.ts';
 import type { SetupItem } from '../../shared/contract/setup.ts';
 import { AGENTS } from '../agents/tools.ts';
 import type { Services } from '../sessions/services.ts';
 import { listTools } from '../sessions/tool-list.ts';
 import type { Environment } from '../system/environment.ts';
-import { findCommand } from './link-command.ts';
+import { describeLinking, findCommand } from './link-command.ts';
+import which from 'which';
 
 /** The first with `merge-tree --write-tree`. */
 const MIN_GIT = '2.38';
@@ -70,6 +70,6 @@ export async function checklist(services: Services): Promise<SetupItem[]> {
         detail: executable ?? '',
         install: executable ? undefined : installHint,
       })),
-    { kind: 'command', label: 'muster', isReady: !!command, detail: command ?? 'For scripts and terminals' },
+    { kind: 'command', label: 'muster', isReady: !!command, detail: command ?? describeLinking(env) },
   ];
 }

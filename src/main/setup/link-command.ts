@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
-import which from 'which';
+import { basename, delimiter, dirname, join } from 'node:path';
 import type { HomePaths } from '../../client/home.ts';
 import type { LinkedCommand } from '../../shared/contract/setup.ts';
 import { MusterError } from '../../shared/errors.ts';
@@ -9,6 +8,7 @@ import { installLauncher } from '../sessions/own-command.ts';
 import type { Services } from '../sessions/services.ts';
 import type { Environment } from '../system/environment.ts';
 import { editUserFile } from '../system/user-file.ts';
+import which from 'which';
 
 const FOLDER = '.local/bin';
 
@@ -39,6 +39,14 @@ function startupLine(env: Environment): { file: string; line: string } | undefin
     default:
       return undefined;
   }
+}
+
+/** What `linkCommand` would change, for the user to read before they ask for it. */
+export function describeLinking(env: Environment): string {
+  const isOnPath = env.PATH?.split(delimiter).includes(join(homedir(), FOLDER));
+  const file = isOnPath ? undefined : startupLine(env)?.file;
+  if (!file) return `Adds a link in ~/${FOLDER}`;
+  return `Adds a link, and a line to ${file.startsWith(`${homedir()}/`) ? `~${file.slice(homedir().length)}` : file}`;
 }
 
 /** Links the launcher, which needs no Node and follows upgrades, into ~/.local/bin. */

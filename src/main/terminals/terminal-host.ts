@@ -40,6 +40,7 @@ export interface Screen {
   /** The same with the rows that the terminal wrapped joined again. An observer has to ask for it. */
   unwrapped?: string[];
   title: string;
+  columns?: number;
   /** From 0. */
   cursor: { row: number; col: number };
 }

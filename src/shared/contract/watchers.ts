@@ -93,6 +93,8 @@ export const watcherOperations = {
   'watcher.list': returns<Watcher[]>()(nothing),
   /** With its latest events, newest first. */
   'watcher.status': returns<Watcher & { events: WatcherEvent[] }>()(named),
+  /** Its settings, for the window to edit. */
+  'watcher.source': returns<WatcherSource>()(named),
   /** A webhook's token, for the window to copy. */
   'watcher.token': returns<string>()(named),
   /** Where an event would go. With `deliver`, a test event really goes there. */

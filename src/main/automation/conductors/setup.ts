@@ -79,7 +79,7 @@ function recordFor(services: Services, before: SessionRecord | undefined, input:
       group: CONDUCTOR_GROUP,
     }),
     tool,
-    model: input.model ?? kept?.model,
+    model: (input.model ?? kept?.model) || undefined,
     account: input.account ?? kept?.account,
     env: input.env ? { ...kept?.env, ...input.env } : kept?.env,
     envFile: input.envFile ?? kept?.envFile,

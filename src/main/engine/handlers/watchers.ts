@@ -99,6 +99,8 @@ export function watcherHandlers(parts: EngineParts, watchers: Watchers): Handler
       return { ...watcher, events: (hidesUnlisted ? latest.filter(isRouted) : latest).map(eventView) };
     },
 
+    'watcher.source': userOnly(parts, "read a watcher's settings")(({ name }) => store.get(name).source),
+
     'watcher.token': userOnly(
       parts,
       "read a watcher's token",

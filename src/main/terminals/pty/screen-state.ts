@@ -78,7 +78,13 @@ export class ScreenState {
       joined.push(row.isWrapped ? (joined.pop() ?? '') + text : text);
     }
     const unwrapped = joined.map((line) => line.trimEnd());
-    return { lines, unwrapped, title: this.#title, cursor: { row: buffer.cursorY, col: buffer.cursorX } };
+    return {
+      lines,
+      unwrapped,
+      title: this.#title,
+      columns: this.#terminal.cols,
+      cursor: { row: buffer.cursorY, col: buffer.cursorX },
+    };
   }
 
   colouredLines(): string[] {

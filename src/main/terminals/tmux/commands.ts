@@ -71,14 +71,20 @@ export function setStream(pane: string, state: 'pause' | 'continue'): Command {
 
 export function readScreen(pane: string, withUnwrapped = true): Command[] {
   return [
-    ['display-message', '-p', '-t', pane, '#{cursor_y} #{cursor_x} #{pane_title}'],
+    ['display-message', '-p', '-t', pane, '#{cursor_y} #{cursor_x} #{pane_width} #{pane_title}'],
     ['capture-pane', '-p', '-t', pane],
     ...(withUnwrapped ? [['capture-pane', '-p', '-J', '-t', pane]] : []),
   ];
 }
 
 export function parseScreen([state = [], lines = [], joined]: string[][]): Screen {
-  const [row, col, ...title] = (state[0] ?? '').split(' ');
+  const [row, col, width, ...title] = (state[0] ?? '').split(' ');
   const unwrapped = joined?.map((line) => line.trimEnd());
-  return { lines, unwrapped, title: title.join(' '), cursor: { row: Number(row), col: Number(col) } };
+  return {
+    lines,
+    unwrapped,
+    title: title.join(' '),
+    columns: Number(width),
+    cursor: { row: Number(row), col: Number(col) },
+  };
 }

@@ -35,13 +35,7 @@ function NewAccount({ tool }: { tool: string }): ReactNode {
 
   return (
     <AddRow action="Add account" error={error} onAdd={() => void run(add)}>
-      <AddInput
-        required
-        label="New account"
-        placeholder="Name, such as “work”"
-        className="flex-2"
-        {...bind('name')}
-      />
+      <AddInput required label="New account" placeholder="Name" className="flex-2" {...bind('name')} />
       <AddInput label="Its folder" placeholder="Folder (optional)" className="flex-3" {...bind('folder')} />
     </AddRow>
   );

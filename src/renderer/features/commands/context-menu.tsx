@@ -13,6 +13,7 @@ const SESSION_SECTIONS: CommandId[][] = [
   ['session.start', 'session.restart', 'session.stop', 'session.fork', 'worktree.fork'],
   [
     'session.rename',
+    'session.edit',
     'session.move',
     'session.setParent',
     'session.unsetParent',
@@ -20,7 +21,14 @@ const SESSION_SECTIONS: CommandId[][] = [
     'session.unpin',
     'session.color',
   ],
-  ['session.conversation', 'changes.review', 'changes.rebase', 'session.copyPath', 'share.export'],
+  [
+    'session.conversation',
+    'changes.review',
+    'changes.rebase',
+    'session.copyReply',
+    'session.copyPath',
+    'share.export',
+  ],
   ['session.mcps', 'session.skills', 'session.switchAccount', 'session.carryOn', 'session.stayStopped'],
   ['worktree.finish', 'session.archive', 'session.unarchive', 'session.remove'],
 ];
@@ -42,7 +50,7 @@ const MENUS: Record<MenuName, CommandId[][]> = {
   terminal: [['terminal.copy', 'terminal.paste', 'terminal.selectAll'], ['terminal.find']],
   group: [
     ['session.new', 'group.newInside', 'message.broadcast'],
-    ['group.rename', 'group.move', 'group.cap', 'inbox.muteGroup', 'inbox.unmuteGroup'],
+    ['group.rename', 'group.move', 'group.folder', 'group.cap', 'inbox.muteGroup', 'inbox.unmuteGroup'],
     ['group.delete'],
   ],
   agent: [['agent.adopt', 'agent.end']],

@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { keyText } from './key-text.ts';
 
@@ -6,7 +7,11 @@ export function KeyCap({ name, isRead }: { name: string; isRead?: boolean }): Re
   return (
     <kbd
       aria-hidden={!isRead}
-      className="inline-grid h-4.5 min-w-4.5 shrink-0 place-items-center rounded-sm border border-current/25 px-1 font-sans text-xs/none font-medium whitespace-nowrap"
+      className={clsx(
+        'inline-grid h-4.5 min-w-4.5 shrink-0 place-items-center rounded-sm border border-current/25 px-1 text-xs/none font-medium whitespace-nowrap',
+        // In the other font, l looks like I.
+        /^[!-~]$/.test(name) ? 'font-mono' : 'font-sans',
+      )}
     >
       {keyText(name)}
     </kbd>

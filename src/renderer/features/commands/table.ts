@@ -1,5 +1,5 @@
-import { Bug, Keyboard, Power, Search } from 'lucide-react';
-import { desktop } from '../../bridge.ts';
+import { Bug, Keyboard, Power, PowerOff, Search, Stethoscope } from 'lucide-react';
+import { call, desktop } from '../../bridge.ts';
 import { agentDeckCommands } from '../agent-deck/commands.ts';
 import { accountCommands } from '../accounts/commands.tsx';
 import { automationCommands } from '../automation/commands.ts';
@@ -20,6 +20,7 @@ import { profileCommands } from '../profiles/commands.tsx';
 import { questionCommands } from '../questions/commands.ts';
 import { savedCommands } from '../saved/commands.ts';
 import { sessionCommands } from '../sessions/commands.ts';
+import { detailCommands } from '../sessions/detail-commands.ts';
 import { markCommands } from '../sessions/mark-commands.tsx';
 import { settingsCommands } from '../settings/commands.ts';
 import { sharingCommands } from '../sharing/commands.ts';
@@ -59,6 +60,13 @@ const appCommands = [
     action: () => () => openPage({ name: 'settings', section: 'keys' }),
   },
   {
+    id: 'app.doctor',
+    label: 'Health check',
+    icon: Stethoscope,
+    menu: 'Help',
+    action: () => () => openOverlay({ kind: 'doctor' }),
+  },
+  {
     id: 'app.feedback',
     label: 'Report a problem or send feedback…',
     icon: Bug,
@@ -73,11 +81,27 @@ const appCommands = [
     notInMenuBar: true,
     action: () => () => attempt(desktop('quit', {})),
   },
+  {
+    id: 'app.shutdown',
+    label: 'Stop all sessions and quit…',
+    icon: PowerOff,
+    menu: 'File',
+    notInMenuBar: true,
+    action: () => () =>
+      openOverlay({
+        kind: 'confirm',
+        title: 'Stop all sessions and quit?',
+        text: 'Every session on this machine is stopped, in all profiles, and a turn that is under way ends. Conversations and worktrees stay.',
+        action: 'Stop all and quit',
+        onConfirm: () => attempt(call('engine.shutdown', { stopSessions: true })),
+      }),
+  },
 ] as const satisfies Command[];
 
 const table = [
   ...questionCommands,
   ...sessionCommands,
+  ...detailCommands,
   ...worktreeCommands,
   ...sharingCommands,
   ...agentDeckCommands,

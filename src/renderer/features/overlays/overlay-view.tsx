@@ -3,6 +3,7 @@ import { AgentDeckDialog } from '../agent-deck/import-dialog.tsx';
 import { ContextMenu } from '../commands/context-menu.tsx';
 import { Palette } from '../commands/palette.tsx';
 import { ShortcutsSheet } from '../commands/shortcuts-sheet.tsx';
+import { DoctorDialog } from '../feedback/doctor-dialog.tsx';
 import { FeedbackDialog } from '../feedback/feedback-dialog.tsx';
 import { ImportServersDialog } from '../mcp/import-dialog.tsx';
 import { ServerDialog } from '../mcp/server-dialog.tsx';
@@ -11,10 +12,14 @@ import { MessageDialog } from '../messages/message-dialog.tsx';
 import { QueueDialog } from '../messages/queue-dialog.tsx';
 import { NewSessionDialog } from '../new-session/new-session-dialog.tsx';
 import { QuestionDialog } from '../questions/question-dialog.tsx';
+import { EditSessionDialog } from '../sessions/edit-dialog.tsx';
+import { ExplainDialog } from '../sessions/explain-dialog.tsx';
 import { ExportDialog } from '../sharing/export-dialog.tsx';
 import { ImportShareDialog } from '../sharing/import-dialog.tsx';
+import { GroupFolderDialog } from '../sidebar/group-folder-dialog.tsx';
 import { GroupPicker } from '../sidebar/group-picker.tsx';
 import { SkillsDialog } from '../skills/skills-dialog.tsx';
+import { CleanupDialog } from '../worktrees/cleanup-dialog.tsx';
 import { FinishDialog } from '../worktrees/finish-dialog.tsx';
 import { ForkDialog } from '../worktrees/fork-dialog.tsx';
 import { RemoveDialog } from '../worktrees/remove-dialog.tsx';
@@ -32,6 +37,16 @@ export function OverlayView(): ReactNode {
       return <ShortcutsSheet />;
     case 'feedback':
       return <FeedbackDialog />;
+    case 'doctor':
+      return <DoctorDialog />;
+    case 'edit-session':
+      return <EditSessionDialog key={overlay.session.id} session={overlay.session} />;
+    case 'explain':
+      return <ExplainDialog {...overlay} />;
+    case 'group-folder':
+      return <GroupFolderDialog key={overlay.group} {...overlay} />;
+    case 'clean-worktrees':
+      return <CleanupDialog />;
     case 'new-session':
       return <NewSessionDialog {...overlay} />;
     case 'pick-group':

@@ -32,6 +32,11 @@ export type Overlay =
   | { kind: 'palette'; sessionsOnly?: boolean }
   | { kind: 'shortcuts' }
   | { kind: 'feedback' }
+  | { kind: 'doctor' }
+  | { kind: 'edit-session'; session: Session }
+  | { kind: 'explain'; sessionId: string }
+  | { kind: 'group-folder'; group: string }
+  | { kind: 'clean-worktrees' }
   | { kind: 'new-session'; group?: string; path?: string; given?: ChosenPlace; preset?: Preset }
   | { kind: 'pick-group'; title: string; groups: string[]; canCreate?: boolean; onPick(group: string): void }
   | { kind: 'pick'; title: string; emptyText: string; choices(query: string): Choice[] }

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { memo, type ReactNode } from 'react';
+import { type CSSProperties, memo, type ReactNode } from 'react';
 import { type Session, statusLine } from '../../../shared/session.ts';
 import { openMenu } from '../commands/run.ts';
 import { showSession } from '../layout/store.ts';
@@ -18,12 +18,19 @@ import { useLines } from './follow-lines.ts';
 import { setCursor, useOverview } from './store.ts';
 
 export const CARD_PIXELS = 188;
+const MAX_HANG = 8;
 
 export const cardElementId = (id: string): string => `card-${id}`;
 
 function blankText(session: Session): string {
   if (isLive(session)) return 'No output yet.';
   return session.hasStarted ? 'No output was kept. Open it to start it again.' : 'Open it to start it.';
+}
+
+/** What wraps lines up with the line's first word, behind its indent and its bullet. */
+function hanging(line: string): CSSProperties {
+  const cells = Math.min(/^ *([^\p{L}\p{N}\s] )?/u.exec(line)?.[0].length ?? 0, MAX_HANG);
+  return { paddingLeft: `${cells}ch`, textIndent: `-${cells}ch` };
 }
 
 /** New output repaints this box alone. Where lines wrap, the oldest go out at the top. */
@@ -38,7 +45,11 @@ function LastLines({ session }: { session: Session }): ReactNode {
           data-lines
           className="grow font-mono whitespace-pre-wrap wrap-anywhere text-muted [font-variant-ligatures:none]"
         >
-          {lines?.join('\n')}
+          {lines?.map((line, index) => (
+            <div key={index} style={hanging(line)}>
+              {line}
+            </div>
+          ))}
         </div>
       )}
     </div>

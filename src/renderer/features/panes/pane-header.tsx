@@ -11,6 +11,7 @@ import { QueueBadge } from '../messages/queue-badge.tsx';
 import { useIsEditing } from '../overlays/keyboard.ts';
 import { startDrag } from '../sessions/drag.ts';
 import { ForkLink } from '../sessions/fork-link.tsx';
+import { NotesButton } from '../sessions/notes-button.tsx';
 import { StateIcon } from '../sessions/state-icon.tsx';
 import { TitleInput } from '../sessions/title-input.tsx';
 import { ToolName } from '../sessions/tool-name.tsx';
@@ -58,6 +59,7 @@ export function PaneHeader({
             <BranchName session={session} className="max-w-48" />
             <ForkLink session={session} />
             <QueueBadge session={session} />
+            <NotesButton session={session} />
             <span
               title={session.path}
               className="min-w-12 flex-1 truncate text-left text-faint [direction:rtl] @max-sm:hidden"

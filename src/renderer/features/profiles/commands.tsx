@@ -1,13 +1,13 @@
-import { Layers, Plus } from 'lucide-react';
-import { type Profile, PROFILE_NAME } from '../../../shared/profile.ts';
+import { Layers, Plus, Trash2 } from 'lucide-react';
+import { DEFAULT_PROFILE, type Profile, PROFILE_NAME } from '../../../shared/profile.ts';
 import { call } from '../../bridge.ts';
 import type { Choice } from '../../ui/pick-list.tsx';
 import { Tick } from '../../ui/tick.tsx';
 import type { Command } from '../commands/command.ts';
 import { openOverlay } from '../overlays/store.ts';
-import { attempt } from '../overlays/toast-store.ts';
+import { announce, attempt } from '../overlays/toast-store.ts';
 import { StateCounts } from '../sessions/state-counts.tsx';
-import { useWorkspace } from '../workspace/store.ts';
+import { shortPath, useWorkspace } from '../workspace/store.ts';
 
 const NAME_HINT = 'Type a name of letters, digits, “_”, “.” and “-”, such as work.';
 
@@ -59,6 +59,43 @@ function switcherChoices(query: string): Choice[] {
   return profiles.some(({ name }) => name === query) ? existing : [...existing, ...creating(query)];
 }
 
+/** Offers the profiles that `applies` accepts, if there are any. */
+function onProfile(
+  title: string,
+  applies: (profile: Profile) => boolean,
+  act: (name: string) => void,
+): Command['action'] {
+  const found = (): Profile[] => useWorkspace.getState().profiles.filter(applies);
+  const choices = (): Choice[] =>
+    found().map((profile) => ({ ...profileChoice(profile), pick: () => act(profile.name) }));
+  const pick = (): void =>
+    openOverlay({ kind: 'pick', title, emptyText: 'No such profile can be chosen here.', choices });
+  return () => (found().length > 0 ? pick : undefined);
+}
+
+function makeDefault(name: string): void {
+  attempt(
+    call('profile.setDefault', { name }).then(() =>
+      announce(`“${name}” is now used where no profile is named.`),
+    ),
+  );
+}
+
+function remove(name: string): void {
+  openOverlay({
+    kind: 'confirm',
+    title: `Delete the profile “${name}”?`,
+    text: 'Its sessions leave Muster. What it stored is moved aside, and no file in a project is deleted.',
+    action: 'Delete profile',
+    onConfirm: () =>
+      attempt(
+        call('profile.delete', { name }).then(({ keptAs }) =>
+          announce(`Deleted “${name}”. What it stored is kept in ${shortPath(keptAs)}.`),
+        ),
+      ),
+  });
+}
+
 export const profileCommands = [
   {
     id: 'profile.switch',
@@ -69,4 +106,24 @@ export const profileCommands = [
       openOverlay({ kind: 'pick', title: 'Switch profile…', emptyText: NAME_HINT, choices: switcherChoices }),
   },
   { id: 'profile.new', label: 'New profile…', icon: Plus, menu: 'File', action: () => nameNewProfile },
+  {
+    id: 'profile.default',
+    label: 'Set the default profile…',
+    icon: Layers,
+    menu: 'File',
+    notInMenuBar: true,
+    action: onProfile('Make which profile the default?', ({ isDefault }) => !isDefault, makeDefault),
+  },
+  {
+    id: 'profile.delete',
+    label: 'Delete a profile…',
+    icon: Trash2,
+    menu: 'File',
+    notInMenuBar: true,
+    action: onProfile(
+      'Delete which profile?',
+      ({ name, isDefault }) => !isDefault && name !== DEFAULT_PROFILE,
+      remove,
+    ),
+  },
 ] as const satisfies Command[];

@@ -36,7 +36,6 @@ function LinkButton({ onDone }: { onDone(): Promise<void> }): ReactNode {
   }
   return (
     <Button
-      title="Links it into ~/.local/bin and, if need be, adds that folder to the PATH in your shell’s start-up file"
       aria-busy={busy}
       className="-mr-1.5 h-6! px-2!"
       onClick={() => busy || attempt(link().finally(() => setBusy(false)))}

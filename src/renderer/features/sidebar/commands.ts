@@ -4,6 +4,7 @@ import {
   ChevronsDownUp,
   ChevronsUpDown,
   FolderInput,
+  FolderOpen,
   FolderPlus,
   ListTree,
   PanelLeft,
@@ -150,6 +151,16 @@ export const sidebarCommands = [
     menu: 'Session',
     notInMenuBar: true,
     action: onOwnGroup(move),
+  },
+  {
+    id: 'group.folder',
+    label: 'Default folder of the group…',
+    short: 'Default folder…',
+    icon: FolderOpen,
+    menu: 'Session',
+    notInMenuBar: true,
+    action: ({ group }) =>
+      group && !machineOf(group) ? () => openOverlay({ kind: 'group-folder', group }) : undefined,
   },
   {
     id: 'group.delete',

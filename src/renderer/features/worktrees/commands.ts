@@ -1,4 +1,4 @@
-import { FolderGit2, GitMerge, History, Trash2 } from 'lucide-react';
+import { Eraser, FolderGit2, GitMerge, History, Trash2 } from 'lucide-react';
 import type { Session } from '../../../shared/session.ts';
 import { call } from '../../bridge.ts';
 import type { Command } from '../commands/command.ts';
@@ -38,6 +38,13 @@ export const worktreeCommands = [
     menu: 'Session',
     danger: true,
     action: opens('remove-worktree', ({ worktree }) => worktree?.createdFolder),
+  },
+  {
+    id: 'worktree.cleanup',
+    label: 'Clean up worktrees…',
+    icon: Eraser,
+    menu: 'Session',
+    action: () => () => openOverlay({ kind: 'clean-worktrees' }),
   },
   {
     id: 'worktree.restore',

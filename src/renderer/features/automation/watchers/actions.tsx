@@ -7,12 +7,17 @@ import type { AutomationAction } from '../kind.ts';
 import { RoutesDialog } from './routes-dialog.tsx';
 import { copyToken } from './token.ts';
 import { WaitingDialog } from './waiting-dialog.tsx';
+import { WatcherForm } from './watcher-form.tsx';
 
 async function sendTest(name: string): Promise<void> {
   const { sender, route, heldBecause } = await call('watcher.test', { name, deliver: true });
   announce(
     `A test event from ${sender} ${heldBecause ? `waits, as ${heldBecause}` : `went to ${route?.conductor}`}.`,
   );
+}
+
+async function edit(name: string): Promise<void> {
+  openDialog(<WatcherForm watcher={{ name, source: await call('watcher.source', { name }) }} />);
 }
 
 export function watcherActions({ id: name, facts }: Automation): AutomationAction[] {
@@ -27,6 +32,7 @@ export function watcherActions({ id: name, facts }: Automation): AutomationActio
       run: () => copyToken(name),
     },
     { label: 'Send a test', run: () => sendTest(name) },
+    { label: 'Edit…', run: () => edit(name) },
     {
       label: 'Remove…',
       confirm: {

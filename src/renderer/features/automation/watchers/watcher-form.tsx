@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Input } from '../../../../shared/contract.ts';
+import type { WatcherSource } from '../../../../shared/contract/watchers.ts';
 import {
   DEFAULT_PORTS,
   MAIL_TRUSTS,
@@ -96,27 +97,43 @@ const TRUSTS: Record<Trust, { label: string; about: string }> = {
 };
 
 function valueOf(key: Setting['key'], text: string): unknown {
+  if (!text) return undefined;
   if (key === 'allowHosts') return text.split(/[\s,]+/).filter(Boolean);
   return key === 'port' && /^\d+$/.test(text) ? Number(text) : text;
 }
 
-export function WatcherForm(): ReactNode {
-  const [name, setName] = useState('');
-  const [type, setType] = useState<WatcherType>('webhook');
-  const [trust, setTrust] = useState<Trust>('known');
+function draftsOf({ type, ...values }: WatcherSource): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(values).map(([key, value]) => [`${type} ${key}`, [value].flat().join(', ')]),
+  );
+}
+
+export function WatcherForm({ watcher }: { watcher?: { name: string; source: WatcherSource } }): ReactNode {
+  const [name, setName] = useState(watcher?.name ?? '');
+  const [type, setType] = useState<WatcherType>(watcher?.source.type ?? 'webhook');
+  const [trust, setTrust] = useState<Trust>(
+    (watcher?.source.type === 'email' && watcher.source.trust) || 'known',
+  );
   // By type, so that a password is never sent to another type's server.
-  const [drafts, setDrafts] = useState<Record<string, string>>({});
+  const [drafts, setDrafts] = useState(() => (watcher ? draftsOf(watcher.source) : {}));
   const { about, settings } = FORMS[type];
   const textOf = ({ key }: Setting): string => drafts[`${type} ${key}`] ?? '';
-  const given = settings.filter((setting) => textOf(setting).trim());
+  const isKept = ({ key }: Setting): boolean => !!watcher && key === 'secret';
+  const isMissing = (setting: Setting): boolean =>
+    !!setting.isNeeded && !isKept(setting) && !textOf(setting).trim();
 
-  async function create(): Promise<void> {
-    const values = Object.fromEntries(given.map((one) => [one.key, valueOf(one.key, textOf(one).trim())]));
+  async function save(): Promise<void> {
+    // One that is left empty goes back to its default.
+    const { secret, ...typed } = Object.fromEntries(
+      settings.map((one) => [one.key, valueOf(one.key, textOf(one).trim())]),
+    );
+    const values = type === 'email' ? { ...typed, trust } : typed;
+    const fields = { name: name.trim(), secret: secret as string | undefined };
+    if (watcher) return void (await call('watcher.set', { ...fields, settings: values }));
     const made = await call('watcher.create', {
       ...values,
-      ...(type === 'email' && { trust }),
+      ...fields,
       type,
-      name: name.trim(),
       start: true,
     } as Input<'watcher.create'>);
     if (type === 'webhook')
@@ -129,27 +146,31 @@ export function WatcherForm(): ReactNode {
 
   return (
     <FormDialog
-      title="New watcher"
-      action="Start watcher"
-      canSubmit={!!name.trim() && settings.every((setting) => !setting.isNeeded || given.includes(setting))}
-      onSubmit={create}
+      title={watcher ? `Edit ${name}` : 'New watcher'}
+      action={watcher ? 'Save' : 'Start watcher'}
+      canSubmit={!!name.trim() && !settings.some(isMissing)}
+      onSubmit={save}
     >
-      <TextField label="Name" placeholder="builds" value={name} onChange={setName} />
-      <div>
-        <Segmented
-          label="Type"
-          value={type}
-          options={WATCHER_TYPES.map((one) => [one, WATCHER_LABELS[one]])}
-          onChange={setType}
-        />
-        <p className="mt-1.5 text-sm text-faint">{about}</p>
-      </div>
+      {!watcher && (
+        <>
+          <TextField label="Name" placeholder="builds" value={name} onChange={setName} />
+          <div>
+            <Segmented
+              label="Type"
+              value={type}
+              options={WATCHER_TYPES.map((one) => [one, WATCHER_LABELS[one]])}
+              onChange={setType}
+            />
+            <p className="mt-1.5 text-sm text-faint">{about}</p>
+          </div>
+        </>
+      )}
       <div className="grid grid-cols-2 gap-x-3 gap-y-4">
         {settings.map((setting) => (
           <div key={setting.key} className={setting.isHalf ? undefined : 'col-span-2'}>
             <TextField
               label={setting.label}
-              placeholder={setting.placeholder}
+              placeholder={isKept(setting) ? 'Empty keeps it as it is' : setting.placeholder}
               hint={setting.hint}
               kind={setting.key === 'secret' ? 'secret' : 'line'}
               value={textOf(setting)}
