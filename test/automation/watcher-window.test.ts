@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { TEAM_CONFIG } from '../messaging/team.ts';
 import { axeViolations } from '../rig/axe.ts';
@@ -71,4 +72,29 @@ test('a watcher is set up, routed, edited and removed on the Automation page', a
   await ui.button('Remove…').click();
   await dialog().getByRole('button', { name: 'Remove' }).click();
   await expect.poll(() => sandbox.call('watcher.list', {})).toEqual([]);
+});
+
+test("a mail watcher's form keeps its trust and its password, and an emptied field goes back to its default", async () => {
+  const name = 'mail';
+  const source = { type: 'email', server: 'imaps://127.0.0.1', user: 'me', trust: 'server' } as const;
+  const { secretFile } = await sandbox.call('watcher.create', {
+    ...source,
+    name,
+    folder: 'Alerts',
+    secret: 'hunter2',
+  });
+  async function edit(change: () => Promise<void>) {
+    await ui.page.getByRole('article', { name }).getByRole('button', { name: 'Edit…' }).click();
+    await change();
+    await ui.button('Save').click();
+    await dialog().waitFor({ state: 'detached' });
+    return sandbox.call('watcher.source', { name });
+  }
+  await ui.page.getByRole('option', { name }).click();
+  expect(await edit(() => dialog().getByLabel('Folder or label').clear())).toEqual({
+    ...source,
+    folder: 'INBOX',
+  });
+  expect(await edit(() => ui.button('Known servers').click())).toMatchObject({ trust: 'known' });
+  expect(readFileSync(secretFile!, 'utf8').trim()).toBe('hunter2');
 });

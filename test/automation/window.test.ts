@@ -117,6 +117,8 @@ test('a conductor is set up, edited and removed on the page', async () => {
   await dialog().getByLabel('Let it approve').check();
   await ui.button('Save').click();
   await expect.poll(() => call('conductor.list', {})).toMatchObject([{ name: 'ops', mayApprove: true }]);
+  await ui.button('Heartbeat now').click();
+  await ui.page.getByText(/^(Nothing was sent, as|Told ops what)/).waitFor();
   await ui.button('New session').click();
   await dialog().getByText('Recent').waitFor();
   expect(await dialog().getByRole('button', { name: 'ops' }).count()).toBe(0);

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AGENTS } from '../agents/tools.ts';
 import { lastLines } from './last-lines.ts';
-import fc from 'fast-check';
 
 const FIXTURES = join(import.meta.dirname, '../../../test/fixtures');
 

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import which from 'which';
 import { compareVersions } from '../../client/install.ts';
 import type { SetupItem } from '../../shared/contract/setup.ts';
 import { AGENTS } from '../agents/tools.ts';
@@ -7,7 +8,6 @@ import type { Services } from '../sessions/services.ts';
 import { listTools } from '../sessions/tool-list.ts';
 import type { Environment } from '../system/environment.ts';
 import { describeLinking, findCommand } from './link-command.ts';
-import which from 'which';
 
 /** The first with `merge-tree --write-tree`. */
 const MIN_GIT = '2.38';

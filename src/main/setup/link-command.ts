@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join } from 'node:path';
+import which from 'which';
 import type { HomePaths } from '../../client/home.ts';
 import type { LinkedCommand } from '../../shared/contract/setup.ts';
 import { MusterError } from '../../shared/errors.ts';
@@ -8,7 +9,6 @@ import { installLauncher } from '../sessions/own-command.ts';
 import type { Services } from '../sessions/services.ts';
 import type { Environment } from '../system/environment.ts';
 import { editUserFile } from '../system/user-file.ts';
-import which from 'which';
 
 const FOLDER = '.local/bin';
 

@@ -5,6 +5,7 @@ import { call } from '../../bridge.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { optionsOf } from '../../ui/form.tsx';
 import { useFields } from '../../ui/use-fields.ts';
+import { useRequest } from '../forms/use-request.tsx';
 import { machineOf } from '../hosts/store.ts';
 import { showSession } from '../layout/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
@@ -13,7 +14,6 @@ import { AddInput, AddRow, SettingGroup, SettingRow } from '../settings/layout.t
 import { useToolList } from '../settings/use-tool-list.ts';
 import { groupTrail } from '../sidebar/rows.ts';
 import { shortPath, useWorkspace } from '../workspace/store.ts';
-import { useRequest } from '../forms/use-request.tsx';
 import { useAccounts } from './use-accounts.ts';
 
 /** The agent asks for the sign-in itself. */

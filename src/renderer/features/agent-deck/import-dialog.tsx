@@ -5,10 +5,10 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogBody, DialogFooter } from '../../ui/dialog.tsx';
 import { FormError } from '../../ui/form.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
+import { useRequest } from '../forms/use-request.tsx';
 import { closeOverlay } from '../overlays/store.ts';
 import { announce, attempt } from '../overlays/toast-store.ts';
 import { shortPath, useWorkspace } from '../workspace/store.ts';
-import { useRequest } from '../forms/use-request.tsx';
 import { ImportReport } from './import-report.tsx';
 import { useDeckOffer } from './store.ts';
 

@@ -7,11 +7,11 @@ import type { Session } from '../../../shared/session.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { keyText } from '../commands/key-text.ts';
 import { runCommand } from '../commands/run.ts';
+import * as actions from './actions.ts';
 import { linesLabel } from './comment-card.tsx';
 import { Composer } from './composer.tsx';
 import { baseName } from './marks.tsx';
 import { useReview } from './store.ts';
-import * as actions from './actions.ts';
 
 const STATUS_MILLISECONDS = 6000;
 

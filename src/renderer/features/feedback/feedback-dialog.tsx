@@ -4,11 +4,11 @@ import { call, desktop } from '../../bridge.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogBody, DialogFooter } from '../../ui/dialog.tsx';
 import { FormError, TextField } from '../../ui/form.tsx';
+import { useRequest } from '../forms/use-request.tsx';
 import { copyText } from '../overlays/copy.ts';
 import { closeAfter, closeOverlay } from '../overlays/store.ts';
 import { announce } from '../overlays/toast-store.ts';
 import { MaskedLine } from '../sharing/masked-line.tsx';
-import { useRequest } from '../forms/use-request.tsx';
 import { shortPath } from '../workspace/store.ts';
 
 export function FeedbackDialog(): ReactNode {

@@ -5,9 +5,9 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogBody, DialogFooter } from '../../ui/dialog.tsx';
 import { FormError, TextField, Warning } from '../../ui/form.tsx';
 import { useLive } from '../automation/use-live.ts';
+import { useRequest } from '../forms/use-request.tsx';
 import { closeOverlay } from '../overlays/store.ts';
 import { MaskedLine } from '../sharing/masked-line.tsx';
-import { useRequest } from '../forms/use-request.tsx';
 
 /** It shows the source and not the rendered page, in which a comment or a link's target would be hidden. */
 export function DraftDialog({ conductor, finding }: { conductor: string; finding: string }): ReactNode {

@@ -6,8 +6,8 @@ import { Dialog, DialogBody } from '../../ui/dialog.tsx';
 import { FormError, LABEL } from '../../ui/form.tsx';
 import { showAutomation } from '../automation/show.ts';
 import { useLive } from '../automation/use-live.ts';
-import { closeOverlay, openDialog } from '../overlays/store.ts';
 import { useRequest } from '../forms/use-request.tsx';
+import { closeOverlay, openDialog } from '../overlays/store.ts';
 import { DraftDialog } from './draft-dialog.tsx';
 
 const SHOWN_SOURCES = 3;

@@ -4,8 +4,8 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../ui/dialog.tsx';
 import { FormError, Warning } from '../../ui/form.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
-import { closeAfter, closeOverlay } from '../overlays/store.ts';
 import { useRequest } from '../forms/use-request.tsx';
+import { closeAfter, closeOverlay } from '../overlays/store.ts';
 
 const loadFound = () => call('mcp.import', { dryRun: true });
 

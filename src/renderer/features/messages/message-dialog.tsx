@@ -20,7 +20,6 @@ function addressee(to: OverlayProps<'message'>['to']): string {
 export function MessageDialog({ to }: OverlayProps<'message'>): ReactNode {
   const key = JSON.stringify(to);
   const [text, setText] = useState(unsent.get(key) ?? '');
-
   const field = useRef<HTMLTextAreaElement>(null);
 
   async function send(): Promise<void> {

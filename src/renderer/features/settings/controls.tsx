@@ -42,7 +42,6 @@ export function SelectSetting({
   ...row
 }: ControlProps & { options: Option[]; fallback?: string }): ReactNode {
   const { value = fallback, error, set } = useSetting<string>(at);
-
   return (
     <SettingRow {...row} error={error}>
       {(id) => (

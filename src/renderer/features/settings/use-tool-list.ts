@@ -1,12 +1,12 @@
 import type { Tool } from '../../../shared/workspace.ts';
 import { call } from '../../bridge.ts';
-import { useConfigured } from '../workspace/use-configured.ts';
+import { useConfiguredValue } from '../workspace/use-configured.ts';
 
 const load = (): Promise<Tool[]> => call('tool.list', {});
 
 /** The tools, looked for again after each change of the settings. Empty until the engine has answered. */
 export function useToolList(): Tool[] {
-  return useConfigured(load).value ?? [];
+  return useConfiguredValue(load) ?? [];
 }
 
 export function toolOptions(tools: Tool[]): [value: string, label: string][] {

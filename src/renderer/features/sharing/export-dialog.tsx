@@ -6,11 +6,11 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogBody, DialogFooter } from '../../ui/dialog.tsx';
 import { Checkbox, FormError, LABEL, SelectField, Warning } from '../../ui/form.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
+import { useRequest } from '../forms/use-request.tsx';
 import { copyText } from '../overlays/copy.ts';
 import { closeAfter, closeOverlay } from '../overlays/store.ts';
 import { announce, attempt } from '../overlays/toast-store.ts';
 import { shortPath } from '../workspace/store.ts';
-import { useRequest } from '../forms/use-request.tsx';
 
 const FORMATS: [ShareFormat, string][] = [
   ['json', 'Share file, which someone else can resume'],

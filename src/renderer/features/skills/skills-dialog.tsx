@@ -7,10 +7,10 @@ import { Checkbox, FormError } from '../../ui/form.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { KeyHint } from '../commands/key-cap.tsx';
+import { useRequest } from '../forms/use-request.tsx';
 import { closeOverlay } from '../overlays/store.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { openPage } from '../pages/store.ts';
-import { useRequest } from '../forms/use-request.tsx';
 import { type ShownSkill, SkillBrowser } from './skill-browser.tsx';
 
 async function skillsFor(session: string): Promise<ShownSkill[]> {

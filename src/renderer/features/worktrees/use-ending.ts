@@ -3,11 +3,11 @@ import { messageOf } from '../../../shared/errors.ts';
 import type { Session } from '../../../shared/session.ts';
 import { hasUncommitted, isMidTurn, type Removal, type WorktreeReport } from '../../../shared/worktree.ts';
 import { call } from '../../bridge.ts';
+import { type Request, useRequest } from '../forms/use-request.tsx';
 import { closeAfter } from '../overlays/store.ts';
 import { announce, attempt } from '../overlays/toast-store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { restore } from './restore.ts';
-import { type Request, useRequest } from '../forms/use-request.tsx';
 
 interface Deletion {
   target: string;
@@ -44,7 +44,6 @@ export function useEnding({ id }: Session): Ending {
   function end(operation: Parameters<Ending['end']>[0]): void {
     if (!report) return;
     const { work } = report;
-
     const force = isBusyAgent || hasUncommitted(work);
     async function job(skipScripts: boolean): Promise<void> {
       try {

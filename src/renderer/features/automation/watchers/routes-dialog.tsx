@@ -4,9 +4,9 @@ import { call } from '../../../bridge.ts';
 import { Button, IconButton } from '../../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../../ui/dialog.tsx';
 import { FormError, TextField } from '../../../ui/form.tsx';
+import { useRequest } from '../../forms/use-request.tsx';
 import { closeOverlay } from '../../overlays/store.ts';
 import { shortPath } from '../../workspace/store.ts';
-import { useRequest } from '../../forms/use-request.tsx';
 import { useLive } from '../use-live.ts';
 import { useConductorField } from './conductor-field.tsx';
 

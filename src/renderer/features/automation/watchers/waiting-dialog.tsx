@@ -4,8 +4,8 @@ import { call } from '../../../bridge.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Dialog, DialogFooter } from '../../../ui/dialog.tsx';
 import { FormError } from '../../../ui/form.tsx';
-import { closeOverlay } from '../../overlays/store.ts';
 import { useRequest } from '../../forms/use-request.tsx';
+import { closeOverlay } from '../../overlays/store.ts';
 import { useLive } from '../use-live.ts';
 import { useConductorField } from './conductor-field.tsx';
 
