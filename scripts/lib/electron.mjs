@@ -1,24 +1,19 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { electronCache, electronIn } from '../../src/client/electron-places.mjs';
 import { fail, isInstalled, root, say } from './shell.mjs';
 import { ensureElectronLibraries } from './system.mjs';
 
 const FALLBACK = { version: '41.1.0', condaPackage: 'pgadmin4-desktop=9.11=h123220d_1' };
 const VERSION = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).devDependencies.electron;
 const packageFolder = join(root, 'node_modules', 'electron');
-const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'muster');
+const cache = electronCache();
 const [officialFolder, fallbackFolder] = [VERSION, FALLBACK.version].map((version) =>
   join(cache, `electron-${version}`),
 );
 
-export function installedElectron() {
-  const program = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron';
-  return [join(packageFolder, 'dist'), officialFolder, fallbackFolder]
-    .map((folder) => join(folder, program))
-    .find(existsSync);
-}
+export const installedElectron = () => electronIn(root, [officialFolder, fallbackFolder]);
 
 /** Has `make` build a folder in a scratch one, and moves it into the cache whole. */
 function addToCache(folder, make) {

@@ -1,23 +1,19 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { MusterError } from '../shared/errors.ts';
+import { electronCache, electronIn } from './electron-places.mjs';
 import { compareVersions, installRoot } from './install.ts';
 
 /** The first Node whose node:sqlite has FTS5. */
 export const MIN_NODE = '22.16';
-const PROGRAM = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron';
-
 /** A packaged Muster runs on its own, which comes first. Then the checkout's, and the newest in the cache. */
 function findElectron(): string | undefined {
   if (process.versions.electron) return process.execPath;
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'muster');
+  const cache = electronCache();
   const names = existsSync(cache) ? readdirSync(cache).filter((name) => name.startsWith('electron-')) : [];
   const cached = names.sort((a, b) => compareVersions(b, a)).map((name) => join(cache, name));
-  return [join(installRoot, 'node_modules', 'electron', 'dist'), ...cached]
-    .map((folder) => join(folder, PROGRAM))
-    .find((path) => existsSync(path));
+  return electronIn(installRoot, cached);
 }
 
 /** Fetches Electron on first use. `need` opens the message that says why that failed. */
