@@ -106,8 +106,10 @@ async function listen() {
     }
     return transport.handleRequest(request, response);
   });
-  http.listen(0, '127.0.0.1', () => console.log(`http://127.0.0.1:${http.address().port}`));
-  process.stdin.resume().on('end', () => process.exit());
+  http.listen(Number(process.env.DEMO_PORT ?? 0), '127.0.0.1', () =>
+    console.log(`http://127.0.0.1:${http.address().port}`),
+  );
+  if (!process.argv.includes('--stay')) process.stdin.resume().on('end', () => process.exit());
 }
 
 await (process.argv.includes('--http') ? listen() : demo().connect(new StdioServerTransport()));

@@ -4,7 +4,17 @@ import { ResourceUpdatedNotificationSchema } from '@modelcontextprotocol/sdk/typ
 import { beforeAll, expect, test } from 'vitest';
 import { endProcess, processesMentioning } from '../rig/processes.ts';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
-import { commandLines, connect, launcherOf, PONG, SECRET, SECRET_MARK, stdioServer } from './demo.ts';
+import {
+  commandLines,
+  connect,
+  DEMO,
+  launcherOf,
+  PONG,
+  SECRET,
+  SECRET_MARK,
+  startHttpDemo,
+  stdioServer,
+} from './demo.ts';
 
 const sandbox = sharedSandbox({
   config: `${stdioServer('demo')}
@@ -160,4 +170,45 @@ test('nothing is left after the last session, nor after the pool is killed', asy
   expect(
     logs.map((name) => readFileSync(join(sandbox.paths.runtime, name), 'utf8').includes('Error')),
   ).toEqual([false]);
+});
+
+test('the program behind an address is started once for its sessions, again after a crash, and ends with the last', async () => {
+  const probe = await startHttpDemo();
+  await probe.stop();
+  const { port } = new URL(probe.url);
+  const config = (command: string) =>
+    `[mcps.web]\nurl = "${probe.url}/open"\n[mcps.web.server]\ncommand = ${JSON.stringify(command)}\nenv = { DEMO_PORT = ${port} }\n`;
+  sandbox.writeConfig(config('echo no such token >&2; exit 3'));
+  expect((await sandbox.muster(['mcp', 'test', 'web'])).stderr).toContain(
+    'exited with code 3. no such token',
+  );
+
+  sandbox.writeConfig(`${config('cat')}startup_timeout = 200\n`);
+  expect((await sandbox.muster(['mcp', 'test', 'web'])).stderr).toContain('did not answer within 0.2 s');
+
+  sandbox.writeConfig(config(`node ${DEMO} --http --stay`));
+  await sandbox.call('mcp.save', {
+    name: 'web',
+    url: `${probe.url}/open`,
+    description: 'Edited',
+    replace: true,
+  });
+  const script = await launcherOf(sandbox, 'host', 'web');
+  const [one, two] = await Promise.all([connect(sandbox, script, 'one'), connect(sandbox, script, 'two')]);
+  const { pid } = await one.state();
+  await one.client.close();
+  expect((await two.state()).pid).toBe(pid);
+
+  const isUp = () => fetch(probe.url).then(Boolean, () => false);
+  endProcess(pid);
+  await expect.poll(isUp).toBe(false);
+  const { pid: revived } = await two.state();
+  expect(revived).not.toBe(pid);
+
+  // As in a restart, the next session comes while the server is still leaving.
+  await two.client.close();
+  const three = await connect(sandbox, script, 'three');
+  expect((await three.state()).pid).not.toBe(revived);
+  await three.client.close();
+  await expect.poll(isUp).toBe(false);
 });

@@ -20,18 +20,35 @@ const transport = z
   .pipe(z.enum(['stdio', 'http', 'sse'], { error: 'must be "stdio", "http" or "sse"' }).optional())
   .optional();
 
+const variables = z
+  .record(z.string().regex(/^[A-Za-z_]\w*$/, 'is not a valid variable name'), text)
+  .default({});
+
+const address = optionalText.refine(
+  (url) => !url || url.startsWith('${') || /^https?:\/\/[^\s/]\S*$/i.test(url),
+  'must begin with http:// or https://, and hold no space',
+);
+
+/** The program that serves a `url` on this machine. */
+const httpServer = z.object({
+  command: optionalText,
+  args: list,
+  env: variables,
+  /** In milliseconds. */
+  startup_timeout: z.int().min(0).max(600_000).optional(),
+  health_check: address,
+});
+
 /** One `[mcps.NAME]`. A value may hold `${VARIABLE}` or `${VARIABLE:-default}`. */
 export const mcpServerSchema = z
   .object({
     description: optionalText,
     command: optionalText,
     args: list,
-    env: z.record(z.string().regex(/^[A-Za-z_]\w*$/, 'is not a valid variable name'), text).default({}),
+    env: variables,
     cwd: optionalText,
-    url: optionalText.refine(
-      (url) => !url || url.startsWith('${') || /^https?:\/\/[^\s/]\S*$/i.test(url),
-      'must begin with http:// or https://, and hold no space',
-    ),
+    server: httpServer.optional(),
+    url: address,
     headers: z
       .record(
         z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, 'is not a valid header name'),

@@ -1,4 +1,4 @@
-import { type ConfigEdit, type ConfigTable, HIDDEN } from '../../../shared/config.ts';
+import { type ConfigEdit, type ConfigTable, HIDDEN, valueAt } from '../../../shared/config.ts';
 import type { ParsedInput } from '../../../shared/contract.ts';
 import { AdvisedError, MusterError } from '../../../shared/errors.ts';
 import { type CatalogueServer, MCP_NAME, type McpDefinition } from '../../../shared/mcp.ts';
@@ -16,7 +16,7 @@ export const isUsableName = (name: string): boolean => MCP_NAME.test(name) && na
 export function findServer({ mcps }: Config, name: string): McpDefinition | undefined {
   const written = Object.hasOwn(mcps, name) ? mcps[name] : undefined;
   if (!written) return undefined;
-  const { type: _, ...server } = written;
+  const { type: _, server: __, ...server } = written;
   return withCommandSplit(server);
 }
 
@@ -116,6 +116,9 @@ export async function saveServer(
       'INVALID_INPUT',
       `A value that was shown as ${HIDDEN} has changed or moved. Type it in full.`,
     );
+  // No form has it, and an edit of the rest must not drop it.
+  const starter = table.url && valueAt(config.written, ['mcps', name, 'server']);
+  if (starter) table.server = starter;
   if (pooled) requirePoolable(name, server);
   await editConfig(config, [
     { key: ['mcps', name], value: table },

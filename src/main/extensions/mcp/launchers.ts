@@ -12,9 +12,12 @@ import { installFile } from '../../system/files.ts';
 import { isPooled, requireServer } from './catalogue.ts';
 import { installPool } from './pool/install.ts';
 import type { ServerSpec } from './pool/protocol.ts';
-import { resolveServer } from './resolve.ts';
+import { resolveServer, withCommandSplit } from './resolve.ts';
 
 const NETWORK_VARIABLES = /^((https?|all|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR))$/i;
+
+/** `npx` and `uvx` may have to download the server first. */
+const STARTUP_TIMEOUT_MS = 30_000;
 
 const word = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
@@ -35,6 +38,39 @@ export async function pooledSpec(
     server: { ...server, cwd: server.cwd ?? homedir() },
     baseEnv: { ...loginPartOf(login), ...Object.fromEntries(network) },
   };
+}
+
+/** For a server that is reached by its address, with what `[mcps.NAME.server]` starts for it. */
+export async function remoteSpec(
+  services: Services,
+  name: string,
+  server: McpDefinition,
+  env: Environment,
+): Promise<ServerSpec> {
+  const spec = { name, key: '', server, baseEnv: {} };
+  const {
+    command,
+    args = [],
+    env: own = {},
+    health_check,
+    startup_timeout,
+  } = services.config.current.mcps[name]?.server ?? {};
+  if (!command) return spec;
+  const program = resolveServer(
+    name,
+    withCommandSplit({ transport: 'stdio', command, args, env: own, headers: {} }),
+    env,
+  );
+  const readyUrl = health_check
+    ? resolveServer(name, { ...server, url: health_check, headers: {} }, env).url
+    : server.url;
+  const starter = {
+    spec: await pooledSpec(services, name, program),
+    readyUrl: readyUrl ?? '',
+    timeoutMs: startup_timeout || STARTUP_TIMEOUT_MS,
+    socket: installPool(services.paths).socket,
+  };
+  return { ...spec, starter };
 }
 
 function directScript({ command = '', args, env, cwd }: McpDefinition): string {
@@ -64,25 +100,27 @@ export async function launcherFor(
   });
   const forget = (...paths: string[]): void => paths.forEach((path) => rmSync(path, { force: true }));
   const { transport, url = '', headers } = written;
+  const isPlain = Object.keys(headers).length === 0 && !looksSecret(url) && !/[${]/.test(url);
   // Left to the agent, which may then sign in by itself.
-  if (transport === 'http' && Object.keys(headers).length === 0 && !looksSecret(url) && !/[${]/.test(url)) {
+  if (transport === 'http' && isPlain && !config.mcps[name]?.server?.command) {
     forget(scriptPath, specPath);
     return { name, url };
   }
 
-  let server: McpDefinition;
+  let spec: ServerSpec;
   try {
-    server = resolveServer(name, written, env);
+    const server = resolveServer(name, written, env);
+    if (transport === 'stdio' && !isPooled(config, name)) {
+      forget(specPath);
+      return script(directScript(server));
+    }
+    spec = await (transport === 'stdio'
+      ? pooledSpec(services, name, server)
+      : remoteSpec(services, name, server, env));
   } catch (error) {
     // The agent shows it as failed, and the session still starts.
     return script(`echo ${word(messageOf(error))} >&2\nexit 1`);
   }
-  if (transport === 'stdio' && !isPooled(config, name)) {
-    forget(specPath);
-    return script(directScript(server));
-  }
-  const spec =
-    transport === 'stdio' ? await pooledSpec(services, name, server) : { name, key: '', server, baseEnv: {} };
   installFile(specPath, JSON.stringify(spec));
   const { program, socket } = installPool(services.paths);
   const run = (...args: string[]): string =>

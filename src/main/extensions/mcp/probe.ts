@@ -8,7 +8,9 @@ import { oneLine } from '../../agents/text.ts';
 import { redact } from '../../config/mcp-secrets.ts';
 import type { Services } from '../../sessions/services.ts';
 import { isPooled, requireServer } from './catalogue.ts';
-import { pooledSpec } from './launchers.ts';
+import { pooledSpec, remoteSpec } from './launchers.ts';
+import { holdHttpServer } from './pool/client.ts';
+import { installPool } from './pool/install.ts';
 import { explain, openUpstream } from './pool/upstream.ts';
 import { resolveServer } from './resolve.ts';
 
@@ -23,16 +25,22 @@ export async function probeServer(
   const config = services.config.current;
   const baseEnv = await services.environment.get(callerEnv);
   const server = resolveServer(name, requireServer(config, name), baseEnv);
-  const spec = isPooled(config, name)
-    ? await pooledSpec(services, name, server)
-    : { name, key: '', baseEnv, server: { ...server, cwd: server.cwd ?? cwd ?? homedir() } };
+  const spec =
+    server.transport !== 'stdio'
+      ? await remoteSpec(services, name, server, baseEnv)
+      : isPooled(config, name)
+        ? await pooledSpec(services, name, server)
+        : { name, key: '', baseEnv, server: { ...server, cwd: server.cwd ?? cwd ?? homedir() } };
   const client = new Client({ name: 'muster', version });
   const late = AbortSignal.timeout(timeoutMs);
   const signal = AbortSignal.any([late, services.closing, ...(hungUp ? [hungUp] : [])]);
   const options = { timeout: timeoutMs + 1000 };
   const shown = (text: string | undefined): string | undefined => text && oneLine(redact(text, server), 300);
 
+  const hold = spec.starter && holdHttpServer(installPool(services.paths).program, spec);
+
   async function list(): Promise<ServerReport> {
+    await hold;
     await client.connect(upstream.transport, options);
     const tools: ServerReport['tools'] = [];
     let cursor: string | undefined;
@@ -66,5 +74,9 @@ export async function probeServer(
     );
   } finally {
     await upstream.close();
+    void hold?.then(
+      (socket) => socket?.destroy(),
+      () => {},
+    );
   }
 }

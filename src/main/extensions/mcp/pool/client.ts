@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { connectIfListening } from '../../../../client/connect.ts';
 import type { PoolAddress } from './install.ts';
-import { JOIN, type ServerSpec } from './protocol.ts';
+import { HOLD, JOIN, type ServerSpec } from './protocol.ts';
 
 const START_DEADLINE_MS = 30_000;
 const POLL_MS = 25;
@@ -47,13 +47,22 @@ function startPool({ program, socket }: PoolAddress): void {
   }).unref();
 }
 
-/** Connects to a shared server, and starts the pool if none runs. A keeper is not a session, and waits for the server. */
-export async function joinPool(address: PoolAddress, spec: ServerSpec, isKeeper = false): Promise<Socket> {
+/** Connects to a shared server. A keeper is not a session, and waits for the server. */
+export const joinPool = (address: PoolAddress, spec: ServerSpec, isKeeper = false): Promise<Socket> =>
+  enterPool(address, JOIN, { spec, isKeeper });
+
+/** Has the pool keep up the process behind an address, if it has one, for as long as the socket is open. */
+export async function holdHttpServer(program: string, { starter }: ServerSpec): Promise<Socket | undefined> {
+  return starter && (await enterPool({ program, socket: starter.socket }, HOLD, starter)).resume();
+}
+
+/** Starts the pool if none runs. */
+async function enterPool(address: PoolAddress, method: string, params: object): Promise<Socket> {
   let startedAt = 0;
   for (const deadline = Date.now() + START_DEADLINE_MS; Date.now() < deadline; await delay(POLL_MS)) {
     const socket = await connectIfListening(address.socket).catch(() => undefined);
     try {
-      if (socket && (await ask(socket, JOIN, { spec, isKeeper }))) return socket;
+      if (socket && (await ask(socket, method, params))) return socket;
     } catch (error) {
       socket?.destroy();
       throw error;

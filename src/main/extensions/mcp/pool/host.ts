@@ -7,7 +7,8 @@ import {
   type Result,
 } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../../../../shared/errors.ts';
-import { JOIN, LEAVE, type ServerSpec, STOP } from './protocol.ts';
+import { HttpServers } from './http-servers.ts';
+import { HOLD, type HttpServerSpec, JOIN, LEAVE, type ServerSpec, STOP } from './protocol.ts';
 import { SharedServer } from './shared-server.ts';
 import type { Member } from './messages.ts';
 import { linesOver } from './upstream.ts';
@@ -20,9 +21,13 @@ const MAX_UNREAD_BYTES = 64 * 2 ** 20;
 /** Runs the shared servers. Each ends with its last session, and this process with its last connection. */
 export function serve(socketPath: string): void {
   const servers = new Map<string, SharedServer>();
+  const httpServers = new HttpServers();
   const sockets = new Set<Socket>();
 
-  function exitIfUnused(): void {
+  async function exitIfUnused(): Promise<void> {
+    if (sockets.size > 0) return;
+    // A new pool would take an HTTP server that is still leaving for one that is up.
+    await httpServers.settled();
     if (sockets.size > 0) return;
     listener.close();
     process.exit();
@@ -38,6 +43,13 @@ export function serve(socketPath: string): void {
     let joined: SharedServer | undefined;
 
     async function control({ method, params = {} }: JSONRPCRequest): Promise<Result> {
+      if (method === HOLD) {
+        const { ready, release } = httpServers.hold(params as unknown as HttpServerSpec);
+        // Ahead of the check for whether the pool is still needed.
+        socket.prependOnceListener('close', release);
+        await ready;
+        return {};
+      }
       if (method === JOIN) {
         const spec = params.spec as ServerSpec;
         joined = servers.get(spec.key) ?? new SharedServer(spec);
@@ -69,7 +81,7 @@ export function serve(socketPath: string): void {
         servers.delete(joined.spec.key);
         void joined.stop();
       }
-      exitIfUnused();
+      void exitIfUnused();
     });
     void transport.start();
   }

@@ -27,7 +27,7 @@ async function host(): Promise<void> {
 }
 
 async function relay(): Promise<void> {
-  await (await import('./relay.ts')).relay(readSpec(first));
+  await (await import('./relay.ts')).relay(program, readSpec(first));
 }
 
 (role === 'host' ? host : role === 'bridge' ? bridge : relay)().catch((error) => {

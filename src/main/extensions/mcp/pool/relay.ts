@@ -6,6 +6,7 @@ import {
   type JSONRPCRequest,
 } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../../../../shared/errors.ts';
+import { holdHttpServer } from './client.ts';
 import type { ServerSpec } from './protocol.ts';
 import { explain, linesOver, openUpstream, type Upstream } from './upstream.ts';
 
@@ -18,8 +19,11 @@ function isSessionUnknown(error: unknown): boolean {
   return code === 404 || (code === 400 && /session|not initialized/i.test(messageOf(error)));
 }
 
+const isRefused = (error: unknown): boolean =>
+  (error as { cause?: { code?: unknown } }).cause?.code === 'ECONNREFUSED';
+
 /** Offers a remote server on stdio, so that its credentials need not pass through the agent. */
-export async function relay(spec: ServerSpec): Promise<void> {
+export async function relay(program: string, spec: ServerSpec): Promise<void> {
   const agent = linesOver(process.stdin, process.stdout);
   const describe = (error: unknown): string => `${spec.name}: ${explain(error, spec.server)}`;
   let hello: JSONRPCRequest | undefined;
@@ -37,9 +41,25 @@ export async function relay(spec: ServerSpec): Promise<void> {
     return upstream;
   }
 
-  let remote = await open((message) => agent.send(message)).catch((error) => {
+  function giveUp(error: unknown): never {
     throw new Error(describe(error));
-  });
+  }
+
+  let hold = await holdHttpServer(program, spec).catch(giveUp);
+  let remote = await open((message) => agent.send(message)).catch(giveUp);
+
+  /** Starts its own server again if that has died. A refused connection has had no effect. */
+  async function deliver(transport: Upstream['transport'], message: JSONRPCMessage): Promise<void> {
+    try {
+      await transport.send(message);
+    } catch (error) {
+      if (!hold || !isRefused(error)) throw error;
+      const fresh = await holdHttpServer(program, spec);
+      hold?.destroy();
+      hold = fresh;
+      await transport.send(message);
+    }
+  }
 
   /** An agent on stdio never shakes hands twice, so this does it for a server that has restarted or timed it out. */
   async function renew(request: JSONRPCRequest): Promise<void> {
@@ -59,7 +79,7 @@ export async function relay(spec: ServerSpec): Promise<void> {
   async function send(message: JSONRPCMessage): Promise<void> {
     const { transport } = remote;
     try {
-      await transport.send(message);
+      await deliver(transport, message);
     } catch (error) {
       if (!hello || !transport.sessionId || !isJSONRPCRequest(message) || !isSessionUnknown(error))
         throw error;

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { type Readable, Transform, type Writable } from 'node:stream';
+import { Readable, Transform, type Writable } from 'node:stream';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
@@ -87,7 +87,7 @@ function reach({ transport: kind, url: address = '', headers }: McpDefinition): 
 }
 
 /** The SDK's own client transport would leave behind what a server has started, as `npx` does. */
-function start({ server, baseEnv }: ServerSpec): Upstream {
+export function startProcess({ server, baseEnv }: ServerSpec, speaksHttp = false): Upstream {
   const { command = '', args, cwd } = server;
   const child = spawn(command, args, { cwd, env: { ...baseEnv, ...server.env }, detached: true });
   const reaper =
@@ -102,7 +102,8 @@ function start({ server, baseEnv }: ServerSpec): Upstream {
   const reaped = new Promise((resolve) =>
     reaper ? reaper.once('exit', resolve).once('error', resolve) : resolve(0),
   );
-  const transport = linesOver(child.stdout, child.stdin);
+  const transport = linesOver(speaksHttp ? Readable.from([]) : child.stdout, child.stdin);
+  if (speaksHttp) child.stdout.resume();
   let said = '';
   let ending: string | undefined;
   const end = (cause: string): void => {
@@ -139,4 +140,4 @@ function start({ server, baseEnv }: ServerSpec): Upstream {
 }
 
 export const openUpstream = (spec: ServerSpec): Upstream =>
-  spec.server.transport === 'stdio' ? start(spec) : reach(spec.server);
+  spec.server.transport === 'stdio' ? startProcess(spec) : reach(spec.server);
