@@ -25,7 +25,15 @@ export interface Settings {
 /** Something wrong that Muster works around, such as a broken config.toml. */
 export interface Problem {
   source:
-    'config' | 'registry' | 'database' | 'environment' | 'terminals' | 'messaging' | 'restart' | 'storage';
+    | 'config'
+    | 'registry'
+    | 'database'
+    | 'environment'
+    | 'terminals'
+    | 'messaging'
+    | 'restart'
+    | 'storage'
+    | 'skills';
   /** The cause and the next step. */
   message: string;
   file?: string;

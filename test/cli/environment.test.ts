@@ -118,3 +118,71 @@ test("restart --env adds to the session's variables, for later starts too", asyn
   await sandbox.json('session', 'restart', 'api', '--env', 'A=4');
   await untilPaneShows(sandbox, 'api', 'has 4 3');
 });
+
+test('[shell] gives every session its env files and what its init script exports, and runs no project’s file', async () => {
+  const sandbox = testSandbox();
+  const write = (name, text) => writeFileSync(join(sandbox.home, name), text);
+  write('all.env', '\uFEFFFIRST=1\r\nexport SECOND="$FIRST$(echo 2)"\r\n');
+  write('.env', 'LOCAL=here\n');
+  const shell = `[shell]\nenv_files = ["~/all.env", ".env", "missing.env"]\n`;
+  sandbox.writeConfig(
+    `${shell}init_script = 'export THIRD=$SECOND$LOCAL OWN=lost'\nenv = { OWN = "wins" }\n`,
+  );
+  const env = await environmentOf(sandbox, 'api');
+  expect(env).toMatchObject({ FIRST: '1', SECOND: '12', THIRD: '12here', OWN: 'wins' });
+  expect(env).not.toHaveProperty('MUSTER_SETUP_SCRIPT');
+
+  const refusal = async () => (await sandbox.muster(['session', 'restart', 'api'])).stderr;
+  sandbox.writeConfig(`${shell}init_script = '/no/such/program --init'\n`);
+  expect(await refusal()).toContain('init_script under [shell] failed: exited with code 127');
+  sandbox.writeConfig(`${shell}ignore_missing_env_files = false\n`);
+  expect(await refusal()).toContain(`There is no file ${join(sandbox.home, 'missing.env')}`);
+  sandbox.writeConfig(shell);
+  write('.env', 'LOCAL=$(touch ran)\n');
+  expect(await refusal()).toContain('not expanded');
+});
+
+test.for([
+  ['clean', (text) => text],
+  ['BOM and CRLF', (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],
+])('init_script may name a file, %s, and a folder is no env file', async ([, encode]) => {
+  const sandbox = testSandbox();
+  mkdirSync(join(sandbox.home, '.env'));
+  writeFileSync(join(sandbox.home, "it's $x.sh"), encode('export READY=yes\nreturn\nexport READY=no\n'));
+  sandbox.writeConfig(`[shell]\nenv_files = [".env"]\ninit_script = "~/it's $x.sh"\n`);
+  expect(await environmentOf(sandbox, 'api')).toMatchObject({ READY: 'yes' });
+});
+
+test('a signed-in account gets no key of the shell’s, a group its skills, and `ps` no secret of a task', async () => {
+  const sandbox = testSandbox();
+  const write = (name, text) => {
+    mkdirSync(join(sandbox.home, name, '..'), { recursive: true });
+    writeFileSync(join(sandbox.home, name), text);
+  };
+  write('.profile', 'export ANTHROPIC_API_KEY=of-the-shell\n');
+  write('work/.claude.json', '{ "oauthAccount": {} }');
+  write('.muster/skills/polish/SKILL.md', '---\ndescription: Polishes\n---\n');
+  sandbox.script(
+    'claude',
+    'echo "key=$ANTHROPIC_API_KEY; $(ls .claude/skills) ; $*" > "$MUSTER_SESSION_ID"; sleep 600',
+  );
+  sandbox.writeConfig(
+    `[accounts.work.claude]\nconfig_dir = "~/work"\n[groups.team.claude]\nskills = ["pool/polish", "lost"]\n`,
+  );
+  const started = async (input) => {
+    const { id } = await sandbox.call('session.add', {
+      command: 'claude',
+      path: sandbox.home,
+      start: true,
+      ...input,
+    });
+    return untilWritten(join(sandbox.home, id));
+  };
+  expect(await started({ task: 'fix auth: see 9f86d081884c7d659a2f' })).toMatch(
+    /^key=of-the-shell; {2};.* fix auth/,
+  );
+  const other = await started({ account: 'work', group: 'team', task: 'log in with password=hunter22' });
+  expect(other).toMatch(/^key=; polish ;/);
+  expect(other).not.toContain('hunter22');
+  expect((await sandbox.muster(['list'])).stderr).toContain('There is no skill "lost"');
+});

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, readFileSync, truncateSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
-import { deckShare, SHARED_ID, writeShare } from './share-file.ts';
+import { claudeRecords, deckShare, SHARED_ID, writeShare } from './share-file.ts';
 
 const sandbox = sharedSandbox();
 const path = sandbox.project('app');
@@ -103,4 +103,13 @@ test('a session without a conversation says why it cannot be exported', async ()
   await expect(exportOf('shell')).rejects.toThrow(/keeps no conversation/);
   await expect(exportOf('claude')).rejects.toThrow(/Nothing has been said/);
   await expect(exportOf('codex', 'json')).rejects.toThrow(/Export it as Markdown/);
+});
+
+test('an export of a stopped session masks what [shell] sets, also when a part of that fails', async () => {
+  writeFileSync(join(sandbox.home, 'all.env'), 'DEPLOY_TOKEN=sword$(echo fish)\n');
+  sandbox.writeConfig('[shell]\nenv_files = ["~/all.env"]\ninit_script = "false"\n');
+  const { id } = await receive(deckShare({ messages: claudeRecords(['What is it?', 'It is swordfish.']) }));
+  const { stdout } = await sandbox.muster(['session', 'export', id, '-o', '-']);
+  expect(stdout).toContain('It is [REDACTED].');
+  expect(stdout).not.toContain('swordfish');
 });

@@ -52,6 +52,7 @@ const launchOptions = z.object({
   config_dir: optionalText,
   account: optionalText,
   mcps: z.array(z.string()).optional(),
+  skills: z.array(z.string()).optional(),
   hooks_enabled: z.boolean().optional(),
   skill_enabled: z.boolean().optional(),
   status_enabled: z.boolean().optional(),
@@ -80,6 +81,14 @@ const general = z.object({
     .object({ desktop: z.boolean().default(true), sound: z.boolean().default(false) })
     .prefault({}),
   skills: z.object({ sources: z.record(z.string(), z.string().min(1)).default({}) }).prefault({}),
+  /** These are for every session. Its other keys are those of the shell as a tool. */
+  shell: z
+    .object({
+      env_files: z.array(z.string().min(1)).default([]),
+      init_script: optionalText,
+      ignore_missing_env_files: z.boolean().default(true),
+    })
+    .prefault({}),
   usage_limits: z.object({ carry_on: z.boolean().default(false) }).prefault({}),
   watcher: z.object({ max_silence_minutes: z.number().min(0).default(0) }).prefault({}),
   logs: z

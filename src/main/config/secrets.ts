@@ -37,11 +37,11 @@ export function withoutSecrets(table: ConfigTable): ConfigTable {
     );
     return SECRET.test(name) || TABLE_OF_SECRETS.test(table);
   }
-  const startsServerWithSecret = (leaf: ConfigValue, [section]: ConfigKey): boolean =>
-    section === 'mcps' &&
+  const isCommandWithSecret = (leaf: ConfigValue, [section, name]: ConfigKey): boolean =>
+    (section === 'mcps' || name === 'init_script') &&
     (Array.isArray(leaf) ? leaf.map(String).some(isSecretArgument) : isSecretCommand(String(leaf)));
   return mapLeaves(table, [], (leaf, key) =>
-    isSecret(key) || startsServerWithSecret(leaf, key) ? HIDDEN : leaf,
+    isSecret(key) || isCommandWithSecret(leaf, key) ? HIDDEN : leaf,
   ) as ConfigTable;
 }
 

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { DEFAULT_ACCOUNT } from '../../shared/account.ts';
 import { isWithinGroup } from '../../shared/group.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import { accountsOf } from '../config/accounts.ts';
@@ -62,6 +63,20 @@ export function optionOf<Key extends keyof LaunchOptions>(
 /** The account that it runs under, or would be started under, if one was chosen. */
 export function accountOf(scope: Scope, session: SessionRecord): string | undefined {
   return session.launch ? session.launch.account : optionOf(optionLayers(scope, session), 'account');
+}
+
+/** A key that the user's shell exports must not be used, and billed, in place of the account that was chosen. */
+export function withoutOutrankingKeys(
+  base: Environment,
+  layers: LaunchOptions[],
+  adapter: Adapter,
+  cwd: string,
+): Environment {
+  const account = optionOf(layers, 'account');
+  if (!account || account === DEFAULT_ACCOUNT || !adapter.conversations) return base;
+  const env = withConfiguredVariables(base, layers, adapter, cwd);
+  const outranking = adapter.outranksSignIn?.(adapter.conversations.folder(env), env) ?? [];
+  return Object.fromEntries(Object.entries(base).filter(([name]) => !outranking.includes(name)));
 }
 
 export function withConfiguredVariables(

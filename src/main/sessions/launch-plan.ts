@@ -12,6 +12,7 @@ import { HOOK_SCRIPT, hookCommand, SPOOL_VARIABLE, TERMINAL_VARIABLE } from '../
 import { requireTool } from '../agents/tools.ts';
 import { requireAccount } from '../config/accounts.ts';
 import type { Conversation, Launch, SessionRecord } from '../registry/records.ts';
+import { findSecrets } from '../sharing/secret-rules.ts';
 import type { Environment } from '../system/environment.ts';
 import { expandHome, installFile } from '../system/files.ts';
 import type { TerminalSpec } from '../terminals/terminal-host.ts';
@@ -21,9 +22,10 @@ import { conversationStart, refuseIfOpen } from './conversation-start.ts';
 import { gaugeFile } from './gauge-file.ts';
 import { accountToKeep } from './kept-account.ts';
 import { installHookFolder } from './hook-folders.ts';
-import { optionLayers, optionOf, withConfiguredVariables } from './launch-options.ts';
+import { optionLayers, optionOf, withConfiguredVariables, withoutOutrankingKeys } from './launch-options.ts';
 import { installLauncher, launcherVariables } from './own-command.ts';
 import type { Services } from './services.ts';
+import { withShellSetup } from './shell-setup.ts';
 
 export const SESSION_VARIABLE = 'MUSTER_SESSION_ID';
 /** Until a viewer gives its own. */
@@ -104,8 +106,16 @@ async function prepareCommand(
 ): Promise<{ env: Environment; line: string }> {
   const layers = optionLayers(services, session);
   const worktree = worktreeAt(services.registry.data.worktrees, session.path);
+  const users = await withShellSetup(
+    services.config.current.shell,
+    await services.environment.get(callerEnv),
+    session.path,
+  );
   const env = withConfiguredVariables(
-    { ...(await services.environment.get(callerEnv)), ...(worktree && worktreeVariables(worktree)) },
+    {
+      ...withoutOutrankingKeys(users, layers, adapter, session.path),
+      ...(worktree && worktreeVariables(worktree)),
+    },
     layers,
     adapter,
     session.path,
@@ -167,8 +177,9 @@ export async function planLaunch(
   const hasHooks = adapter.readHook && optionOf(layers, 'hooks_enabled') !== false;
   const parent = services.registry.session(session.parentId ?? '');
   const setup = setupStep(services, worktreeAt(services.registry.data.worktrees, cwd));
-  // A task that is typed later is still there if the setup script fails.
-  const argument = !setup && task && Buffer.byteLength(task) <= MAX_ARGUMENT_BYTES ? task : undefined;
+  // A task that is typed later is still there if the setup script fails, and does not show in `ps`.
+  const isPassable = task && Buffer.byteLength(task) <= MAX_ARGUMENT_BYTES && findSecrets(task).length === 0;
+  const argument = !setup && isPassable ? task : undefined;
   const terminalId = `${session.id}-${randomBytes(4).toString('hex')}`;
   const variables = terminalVariables(services, session.id, terminalId, env);
   const hasSkill = !textOnly && (optionOf(layers, 'skill_enabled') ?? config.skill_enabled);
@@ -176,6 +187,11 @@ export async function planLaunch(
     !textOnly && Object.keys(config.mcps).length > 0
       ? await (await import('../extensions/mcp/launch.ts')).serversForLaunch(services, session, env)
       : undefined;
+  const skills = textOnly ? [] : layers.flatMap((layer) => layer.skills ?? []);
+  if (skills.length > 0)
+    await (
+      await import('../extensions/skills/configured.ts')
+    ).attachConfiguredSkills(services, session, skills);
   const additions = adapter.launch({
     cwd,
     env: { ...env, ...textOnly?.env },

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isTable } from '../../shared/config.ts';
 import { findTool } from '../agents/tools.ts';
@@ -6,6 +7,7 @@ import { runningTool } from '../sessions/guest.ts';
 import { optionLayers, withConfiguredVariables } from '../sessions/launch-options.ts';
 import type { Lifecycle } from '../sessions/lifecycle.ts';
 import type { Services } from '../sessions/services.ts';
+import { withShellSetup } from '../sessions/shell-setup.ts';
 import type { Environment } from '../system/environment.ts';
 import { processes } from '../system/processes.ts';
 import { realFolder } from '../worktrees/records.ts';
@@ -23,7 +25,7 @@ function settingsIn(table: unknown): Private['variables'] {
 
 /** What the session's program has been given or would be. */
 async function environmentsOf(
-  { config, profile, lifecycle }: Parts,
+  { config, profile, lifecycle, environment }: Parts,
   session: SessionRecord,
 ): Promise<(Environment | undefined)[]> {
   const adapter = findTool(config.current, runningTool(session));
@@ -36,11 +38,22 @@ async function environmentsOf(
     }
   });
   const pid = session.launch?.guest?.pid ?? lifecycle.monitor(session.id)?.pid;
-  return [
-    ...configured,
-    lifecycle.callerEnvOf(session.id),
-    pid ? await processes.environment(pid) : undefined,
+  const given = [...configured, lifecycle.callerEnvOf(session.id)];
+  const running = pid ? await processes.environment(pid) : undefined;
+  const folder = existsSync(session.path) ? session.path : homedir();
+  if (running) return [...given, running];
+  const { shell } = config.current;
+  const login = await environment.get();
+  const setUp = (part: Partial<typeof shell>): Promise<Environment | undefined> =>
+    withShellSetup({ ...shell, ...part }, login, folder).catch(() => undefined);
+  const whole = await setUp({});
+  if (whole) return [...given, whole];
+  // One part that fails must not unmask what the others set.
+  const parts = [
+    { env_files: [] },
+    ...shell.env_files.map((file) => ({ env_files: [file], init_script: undefined })),
   ];
+  return [...given, ...(await Promise.all(parts.map(setUp)))];
 }
 
 /** What is to be kept out of text about these sessions. The masker tells which variables are secret. */
