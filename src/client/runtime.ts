@@ -7,6 +7,7 @@ import { compareVersions, installRoot } from './install.ts';
 
 /** The first Node whose node:sqlite has FTS5. */
 export const MIN_NODE = '22.16';
+
 /** A packaged Muster runs on its own, which comes first. Then the checkout's, and the newest in the cache. */
 function findElectron(): string | undefined {
   if (process.versions.electron) return process.execPath;

@@ -40,6 +40,15 @@ dangerous_mode = true
 extra_args = ["--dangerously-skip-permissions"]
 default_model = "opus"
 env_file = ".env.local"
+[shell]
+env_files = ["$HOME/all.env", ".not-in-any-project"]
+init_script = "export FROM_DECK=1"
+[groups.work.claude]
+skills = ["pool/review"]
+[mcps.web]
+url = "http://127.0.0.1:1/mcp"
+[mcps.web.server]
+command = "web-server"
 [gemini]
 yolo_mode = true
 [notifications]
@@ -233,7 +242,12 @@ test("settings are added to the user's own, which stay", () => {
       aider: { command: 'aider --no-pretty', busy_patterns: ['Waiting'] },
       glm: { command: 'claude-glm', env: { BASE: 'x' } },
     },
-    mcps: { docs: { command: 'docs-server', env: { DOCS_TOKEN: 'swordfish' } } },
+    shell: { env_files: ['~/all.env', '.not-in-any-project'], init_script: 'export FROM_DECK=1' },
+    groups: { work: { claude: { skills: ['agent-deck/review'] } } },
+    mcps: {
+      docs: { command: 'docs-server', env: { DOCS_TOKEN: 'swordfish' } },
+      web: { url: 'http://127.0.0.1:1/mcp', server: { command: 'web-server' } },
+    },
     skills: { sources: { team: '~/team', 'agent-deck': join(settings, 'skills/pool') } },
     remotes: { box: { host: 'dev@box.invalid' } },
   });

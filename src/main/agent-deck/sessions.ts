@@ -45,7 +45,7 @@ export function objectionTo(row: Instance): string | undefined {
   const isConductor =
     row.is_conductor || (row.title.startsWith('conductor-') && row.group_path === 'conductor');
   if (isConductor && !row.conductor) return 'Sessions of a conductor that is not carried over.';
-  if (ssh_host) return 'Sessions on another host. Muster does not connect to remote hosts yet.';
+  if (ssh_host) return 'Sessions on another host. Add it with "muster remote add", and start them there.';
   if (sandbox?.enabled || sandbox_container)
     return 'Sessions in a Docker sandbox. Here they would run without one.';
   if (row.isDamaged || !/^[\w-]{1,100}$/.test(row.id) || !/^[/~][^\0]*$/.test(row.project_path))

@@ -23,8 +23,8 @@ import type { Ledger } from './ledger.ts';
 import type { Remarks } from './remarks.ts';
 
 const NO_SUCH_SETTING = 'Settings that Muster does not have.';
-const NO_HTTP_START =
-  'Commands that start an HTTP MCP server. Muster connects to it once you have started it.';
+/** agent-deck's own sources of skills, and their names here. */
+const SKILL_SOURCES: Record<string, string> = { pool: 'agent-deck', 'claude-global': 'claude' };
 /** Each table in these is one thing, carried whole or not at all. */
 const CATALOGUES = new Set(['tools', 'mcps', 'remotes']);
 const PATH_KEYS = new Set(['config_dir', 'env_file', 'default_path']);
@@ -83,6 +83,19 @@ function withPaths({ key, value }: Setting, context: Context): ConfigValue | und
     });
     return Object.fromEntries(kept) as ConfigTable;
   }
+  if (Array.isArray(value) && key.join('.') === 'shell.env_files') {
+    const paths = value.map((path) => deckPath(String(path), context.env)).filter(Boolean);
+    if (paths.some((path) => !/^[/~]/.test(path)))
+      context.remarks.note(
+        dottedKey(key),
+        "A project's env file is read here, and not run. One that needs a shell keeps that project's sessions from starting.",
+      );
+    return paths;
+  }
+  if (Array.isArray(value) && key.at(-1) === 'skills')
+    return value.map((name) =>
+      String(name).replace(/^[\w-]+(?=\/)/, (source) => SKILL_SOURCES[source] ?? source),
+    );
   if (typeof value !== 'string' || !PATH_KEYS.has(key.at(-1) ?? '')) return value;
   const path = deckPath(value, context.env);
   if (key.at(-1) !== 'env_file') return path;
@@ -118,8 +131,6 @@ function customTool(tool: ConfigTable): ConfigTable {
 /** Why a setting stays behind although Muster might read a key of that name. */
 function objection({ key, value }: Setting, deck: ConfigTable): string | undefined {
   const [section = '', name = '', tool] = key;
-  if (section === 'shell' && /^(env_files|init_script)$/.test(name))
-    return 'Variables for every session. Export them in your login shell, or set env_file under [claude] and its like.';
   if (section === 'hotkeys') return 'Keys of its terminal interface. Muster has its own, in Settings.';
   if (isBuiltIn(section) && name === 'extra_args')
     return 'Arguments that only fill in its new-session dialog. Each session keeps its own.';
@@ -141,10 +152,7 @@ function understood({ key, value }: Setting, { config, remarks }: Context): Conf
   if (isUnknown(key)) return void remarks.leave(dottedKey(key), NO_SUCH_SETTING);
   if (!isTable(value)) return value;
   const dropped = Object.keys(value).filter((name) => isUnknown([...key, name]));
-  for (const name of dropped) {
-    const startsServer = key[0] === 'mcps' && name === 'server';
-    remarks.leave(dottedKey([...key, name]), startsServer ? NO_HTTP_START : NO_SUCH_SETTING);
-  }
+  for (const name of dropped) remarks.leave(dottedKey([...key, name]), NO_SUCH_SETTING);
   return Object.fromEntries(Object.entries(value).filter(([name]) => !dropped.includes(name)));
 }
 
