@@ -18,8 +18,6 @@ export const STATUS_OF_STATE = {
   stopped: 'stopped',
 } as const satisfies Record<SessionState, string>;
 
-export type SessionStatus = (typeof STATUS_OF_STATE)[SessionState];
-
 /** What an agent declared with the DONE line. */
 export interface Completion {
   status: 'ok' | 'fail';

@@ -66,8 +66,6 @@ export const mcpServerSchema = z
   .refine((server) => server.transport !== 'stdio' || server.command, 'needs a command, or a url')
   .refine((server) => server.transport === 'stdio' || server.url, 'needs a url');
 
-export type McpServer = z.output<typeof mcpServerSchema>;
-
 /** The top-level keys that are about MCP servers. */
 export const mcpKeys = {
   mcps: z.record(z.string(), mcpServerSchema).default({}),
