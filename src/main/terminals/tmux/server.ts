@@ -26,6 +26,12 @@ export interface Connection {
 }
 
 /** A server that is on its way out still accepts a client, and then drops it. */
+/**
+ * A new name tells the engine of an end that a pane's script could not report. What a hook does raises no notice
+ * unless it runs in the background. Each engine sets this, as the server may be older than it.
+ */
+const ANNOUNCE_DEATHS = ['set-hook', '-g', 'pane-died[1]', `run -bC "rename-window -t '#{pane_id}' ended"`];
+
 const ATTEMPTS = 3;
 const RETRY_MS = 100;
 const DISCONNECT_MS = 1000;
@@ -60,7 +66,7 @@ async function attach(address: TmuxAddress, flags: string[], events: ClientEvent
   );
   try {
     await endStrayClients(address, client);
-    return await client.run([['display-message', '-p', '#{pid}']], ([pid]) => ({
+    return await client.run([['display-message', '-p', '#{pid}'], ANNOUNCE_DEATHS], ([pid]) => ({
       client,
       session: `=${name}:`,
       serverPid: Number(pid?.[0]),
