@@ -64,6 +64,19 @@ describe.for([
     expect(readFileSync(paths.registry, 'utf8')).not.toContain('other');
   });
 
+  test('saved work whose discarding is refused can still be restored', async ({ skip }) => {
+    const { call, fault, add } = await setUp(kind, skip);
+    const { worktree } = await add('web', { worktree: { branch: 'web' } });
+    writeFileSync(join(worktree.path, 'draft.txt'), 'work');
+    const { saved } = await call('worktree.remove', { target: 'web', force: true });
+    fault.begin();
+    await expect(call('worktree.discardSaved', { saved: saved.id })).rejects.toThrow(cause);
+    fault.end();
+    expect((await call('worktree.list', {})).saved).toHaveLength(1);
+    const { path } = await call('worktree.restore', { saved: saved.id });
+    expect(readFileSync(join(path, 'draft.txt'), 'utf8')).toBe('work');
+  });
+
   test('an engine that crashes comes back by itself once the fault is gone', async ({ skip }) => {
     const { fault, paths, muster, sandbox } = await setUp(kind, skip);
     const pid = await enginePid(sandbox);

@@ -10,6 +10,8 @@ export interface Believed {
   isRunning: boolean[];
   exists: boolean[];
   worktree?: string;
+  /** A fault has cut its removal short, so its worktree may be gone. */
+  mayBeHalfRemoved?: boolean;
   /** An operation on it is under way. */
   isHeld?: boolean;
   /** How often it may have been stopped. */

@@ -45,7 +45,9 @@ async function stopping<Value>(
 }
 
 async function removing(user: User, session: Believed, request: Promise<Attempt<unknown>>): Promise<void> {
-  session.exists = after(await stopping(user, session, request, false), session.exists, false);
+  const attempt = await stopping(user, session, request, false);
+  session.exists = after(attempt, session.exists, false);
+  session.mayBeHalfRemoved ||= attempt.outcome === 'unknown' || !!user.world.cause;
 }
 
 export async function add({ world, dice }: User): Promise<void> {
@@ -100,6 +102,8 @@ async function awaitReply({ world }: User, message: Message, word: string): Prom
 const unlessRunning = ({ isRunning }: Believed) =>
   isRunning.includes(false) ? ['DELIVERY_FAILED' as const] : [];
 
+const unlessWhole = ({ mayBeHalfRemoved }: Believed) => (mayBeHalfRemoved ? ['NOT_FOUND' as const] : []);
+
 const onSessions = {
   async send(user, session) {
     const { world, dice } = user;
@@ -143,12 +147,20 @@ const onSessions = {
   stop: (user, session) => stopping(user, session, user.world.run(['session', 'stop', session.id]), false),
 
   restart: (user, session) =>
-    stopping(user, session, user.world.call('session.restart', { session: session.id }), true),
+    stopping(
+      user,
+      session,
+      user.world.call('session.restart', { session: session.id }, unlessWhole(session)),
+      true,
+    ),
 
   async start({ world }, session) {
     const { kills } = world;
     const fair = session.isRunning.includes(true) ? ['INVALID_OPERATION' as const] : [];
-    const attempt = await world.call('session.start', { session: session.id }, fair);
+    const attempt = await world.call('session.start', { session: session.id }, [
+      ...fair,
+      ...unlessWhole(session),
+    ]);
     session.isRunning = attempt.outcome === 'accepted' && kills === world.kills ? [true] : [true, false];
   },
 

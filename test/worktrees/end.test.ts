@@ -44,6 +44,15 @@ test('work outlives its session, is refused, is saved when forced, and comes bac
   expect(await json('wt', 'restore')).toMatchObject({ saved: [] });
 });
 
+test('a session whose worktree has been deleted says so, and can be removed as it advises', async () => {
+  const root = repo('deleted');
+  sh(root, `git worktree remove '${await add(root, 'deleted')}'`);
+  const { stderr } = await muster(['session', 'start', 'deleted']);
+  expect(stderr).toContain('The worktree of "deleted" has been deleted');
+  await json(...stderr.match(/"muster (worktree remove \S+)"/)[1].split(' '));
+  expect(await titles(sandbox)).not.toContain('deleted');
+});
+
 test('a deleted branch comes back with its session, beside what has taken its place', async () => {
   const root = repo('again');
   sh(await add(root, 'again', '-t', 'first'), 'touch first; commit First');

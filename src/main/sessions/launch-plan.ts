@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import which from 'which';
 import { version } from '../../client/install.ts';
-import { MusterError } from '../../shared/errors.ts';
+import { AdvisedError, MusterError } from '../../shared/errors.ts';
 import { worktreeAt } from '../../shared/worktree.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import { inspectCommand, omitArguments, shellArgv, wrapCommand } from '../agents/command-line.ts';
@@ -135,6 +135,15 @@ async function prepareCommand(
   );
 }
 
+function folderOf({ registry }: Services, { id, title, path }: SessionRecord): string {
+  const worktree = worktreeAt(registry.data.worktrees, path);
+  if (!worktree || existsSync(worktree.path)) return requireFolder(path);
+  throw new AdvisedError('NOT_FOUND', `The worktree of "${title}" has been deleted: ${worktree.path}.`, {
+    command: `"muster worktree remove ${id}" removes what is left, and "muster worktree restore" lists the saved work.`,
+    window: 'Remove the session. Work that Muster saved can then be restored.',
+  });
+}
+
 /** Works out how to start a session. It changes no session, so a refusal here leaves all as it was. */
 export async function planLaunch(
   services: Services,
@@ -150,7 +159,7 @@ export async function planLaunch(
     };
   const config = services.config.current;
   const adapter = requireTool(config, session.tool);
-  const cwd = requireFolder(session.path);
+  const cwd = folderOf(services, session);
   const layers = optionLayers(services, session);
   const account = optionOf(layers, 'account');
   if (account) requireAccount(config, adapter, account);

@@ -118,8 +118,11 @@ export function restore(
 export function discardSaved(parts: Parts, name: string): Promise<SavedWork> {
   return inTurn(findSaved(parts, name).worktree.repo, async () => {
     const saved = findSaved(parts, name);
-    await eraseSaved(await gitIn(parts, saved.worktree.repo), saved);
+    const git = await gitIn(parts, saved.worktree.repo);
+    // In the other order, a crash or a refused write would leave it listed with nothing behind it.
     unlistSaved(parts, saved);
+    await parts.registry.saved();
+    await eraseSaved(git, saved);
     return savedView(saved);
   });
 }

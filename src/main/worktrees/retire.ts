@@ -158,7 +158,9 @@ export function finish(parts: Parts, input: ParsedInput<'worktree.finish'>): Pro
         notes.push(`What was merged is ${from.branch}, which the worktree had switched to.`);
       return { ...removal, notes: [...notes, ...removal.notes], mergedInto: into };
     } catch (error) {
-      throw new MusterError(toErrorData(error).code, `Merged into ${into}, but then: ${messageOf(error)}`);
+      throw new MusterError(toErrorData(error).code, `Merged into ${into}, but then: ${messageOf(error)}`, {
+        cause: error,
+      });
     }
   });
 }
