@@ -49,7 +49,9 @@ test('a question is waiting but not idle, and --any takes the first', async () =
   await tell('asker', 'ask rm -rf build');
   expect(await wait('busy', 'asker', '--any', '-q')).toMatchObject({ code: 0, stdout: `${asker.id}\n` });
   expect(await wait('asker', '--until', 'idle', '-t', '50ms')).toEqual(refusal('"asker" is blocked'));
-  expect(await wait('asker', '--until', 'soon')).toEqual(refusal('--until takes'));
+  expect(await wait('asker', '--until', 'soon')).toEqual(
+    refusal('--until must be one of done, waiting, idle'),
+  );
   expect(await wait('nobody')).toMatchObject({ code: 2 });
 });
 

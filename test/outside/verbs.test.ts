@@ -50,7 +50,7 @@ test('find prints each form, filters, and names what to run next', async () => {
   expect((await json('agent', 'find', '--since', '0s')).agents).toEqual([]);
   expect((await json('agent', 'find', '--runtime', 'codex')).agents).toEqual([]);
   expect(await agentsIn(sandbox, app)).toEqual([]);
-  expect(await muster(['agent', 'find', '--since', 'soon'])).toEqual(refusal('such as 30m'));
+  expect(await muster(['agent', 'find', '--since', 'soon'])).toEqual(refusal('such as 30s'));
   expect(await muster(['agent', 'find', '--runtime', 'clod'])).toEqual(refusal('Choose one of claude'));
 });
 

@@ -25,7 +25,7 @@ export async function listAgents(
   call: Call,
   { runtime, since, path, outside }: FlagValues<typeof filterFlags>,
 ): Promise<LiveAgent[]> {
-  const earliest = since === undefined ? 0 : Date.now() - durationMs('--since', since);
+  const earliest = since === undefined ? 0 : Date.now() - durationMs('--since', since, { mayBeZero: true });
   const agents = await call('agent.list', { tool: runtime, path: folderRef(path), outside });
   return agents.filter(({ lastActiveAt }) => lastActiveAt >= earliest);
 }

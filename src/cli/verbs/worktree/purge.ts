@@ -15,7 +15,7 @@ export const purgeWorktrees = verb({
   },
   examples: ['muster worktree purge', 'muster worktree purge --older-than 7d --force'],
   async run({ olderThan = '30d', force = false }, { call }) {
-    const olderThanMs = durationMs('--older-than', olderThan);
+    const olderThanMs = durationMs('--older-than', olderThan, { mayBeZero: true });
     const items = await call('worktree.purge', { olderThanMs, apply: force });
     const rows = items.map(({ keptAt, repo, summary }) => [timestamp(keptAt), shortPath(repo), summary]);
     const outcome = force ? 'Deleted for good.' : 'To delete these for good, pass --force.';
