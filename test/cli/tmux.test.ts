@@ -1,6 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { member, TEAM_CONFIG } from '../messaging/team.ts';
 import { testSandbox } from '../rig/test-sandbox.ts';
 import {
   enginePid,
@@ -52,6 +54,47 @@ test('a session follows its own pane when the window is split', async () => {
   shell(sandbox, 'touch go');
   expect((await sandbox.untilState('api', 'failed')).exitCode).toBe(4);
   await expect.poll(() => isRunning(teammate)).toBe(false);
+});
+
+test('messages and the state follow the agent when a new pane of its window has the focus', async () => {
+  const sandbox = testSandbox({ config: config + TEAM_CONFIG });
+  const agent = await member(sandbox, 'api');
+  const window = `=${(await sandbox.json('session', 'show', 'api')).tmux_session}:`;
+  tmux(sandbox, 'split-window', '-t', window, 'echo "Working… (esc to interrupt)"; exec cat');
+  const focused = () => tmux(sandbox, 'capture-pane', '-p', '-t', window);
+  await expect.poll(focused).toBe('Working… (esc to interrupt)');
+
+  (await agent.occupy())();
+  await sandbox.untilState('api', 'finished');
+  expect((await sandbox.muster(['session', 'send', 'api', '--wait', 'say mine'])).stdout).toBe('● mine\n');
+  expect(focused()).toBe('Working… (esc to interrupt)');
+});
+
+test('a socket that was deleted while no engine ran fails no session and starts none twice', async () => {
+  const sandbox = testSandbox({ config: config + TEAM_CONFIG });
+  await member(sandbox, 'agent');
+  await launch(sandbox, 'server', 'echo alive; sleep 600');
+  await sandbox.untilState('server', 'idle');
+  const sessions = async () =>
+    (await sandbox.call('session.list', {})).map(({ state, terminalId }) => ({ state, terminalId }));
+  const before = await sessions();
+  await sandbox.json('shutdown');
+  rmSync(sandbox.paths.tmuxSocket);
+
+  expect(await sessions()).toEqual(before);
+  await untilPaneShows(sandbox, 'server', 'alive');
+  expect(await sandbox.call('event.list', {})).toEqual([]);
+});
+
+test('a program that has the pid of a server that is gone gets no signal', async () => {
+  const sandbox = testSandbox({ config });
+  const stranger = spawn('sleep', ['600']);
+  onTestFinished(() => void stranger.kill());
+  mkdirSync(sandbox.paths.runtime, { recursive: true });
+  writeFileSync(join(sandbox.paths.runtime, 'tmux.pid'), `${stranger.pid}\n`);
+  await launch(sandbox, 'api', 'echo alive; sleep 600');
+  await untilPaneShows(sandbox, 'api', 'alive');
+  expect(isRunning(stranger.pid)).toBe(true);
 });
 
 test('a tmux server that stalls fails no session, even across an engine restart', async () => {

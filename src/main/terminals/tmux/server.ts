@@ -8,7 +8,8 @@ import config from '../../../../resources/tmux.conf?raw';
 import paneScript from '../../../../resources/tmux-pane.sh?raw';
 import { DEFAULT_COLOURS } from '../../../shared/terminal-port.ts';
 import { connectIfListening } from '../../../client/connect.ts';
-import { installFile } from '../../system/files.ts';
+import { installFile, readTextFile } from '../../system/files.ts';
+import { processes } from '../../system/processes.ts';
 import { commandLine, setColours } from './commands.ts';
 import { type ClientEvents, ControlClient, type TmuxAddress } from './control-client.ts';
 import { signalProcess } from './signal.ts';
@@ -35,12 +36,30 @@ const ANNOUNCE_DEATHS = ['set-hook', '-g', 'pane-died[1]', `run -bC "rename-wind
 const ATTEMPTS = 3;
 const RETRY_MS = 100;
 const DISCONNECT_MS = 1000;
+const PID_FILE = 'tmux.pid';
 
 /** A server whose socket was deleted runs on, and makes a new one when asked. */
-export async function restoreSocket({ socket }: TmuxAddress, serverPid: number): Promise<void> {
+export async function restoreSocket(
+  { socket, runtimeFolder }: ServerAddress,
+  knownPid?: number,
+): Promise<void> {
   if (existsSync(socket) || !existsSync(dirname(socket))) return;
+  const serverPid = knownPid ?? Number(readTextFile(join(runtimeFolder, PID_FILE)));
+  if (!serverPid) return;
+  // The pid may be another program's by now, which the signal would end.
+  const argv = (await processes.commandLines([serverPid])).get(serverPid);
+  if (!argv?.join(' ').includes(` -S ${socket} `)) return;
   signalProcess(serverPid, 'SIGUSR1');
   for (let waits = 0; waits < 20 && !existsSync(socket); waits++) await sleep(RETRY_MS);
+}
+
+/** Lets the next engine find the server without its socket. */
+export function recordServer({ runtimeFolder }: ServerAddress, serverPid: number): void {
+  try {
+    installFile(join(runtimeFolder, PID_FILE), `${serverPid}\n`);
+  } catch {
+    // A full disk must not cost the connection.
+  }
 }
 
 /** What a pane runs, before the program and its arguments. */

@@ -28,6 +28,7 @@ import {
   connectToServer,
   disconnect,
   paneCommand,
+  recordServer,
   restoreSocket,
   type ServerAddress,
 } from './server.ts';
@@ -235,7 +236,7 @@ class TmuxHost implements TerminalHost {
   }
 
   async #open(start: boolean): Promise<void> {
-    if (this.#lastServerPid) await restoreSocket(this.#options, this.#lastServerPid);
+    await restoreSocket(this.#options, this.#lastServerPid);
     const connection = await connectToServer(this.#options, start, {
       output: (pane, output) => this.#watcher.onOutput(pane, output),
       notice: (name, rest) => {
@@ -251,6 +252,7 @@ class TmuxHost implements TerminalHost {
     });
     this.#lastServerPid = connection?.serverPid;
     if (!connection) return this.#roster.reconcile([]);
+    recordServer(this.#options, connection.serverPid);
     if (start) await outliveLogin('tmux', [connection.serverPid]);
     try {
       await this.#refresh(connection);
