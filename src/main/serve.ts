@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { AFTER_CRASH, CANNOT_START } from '../client/headless.ts';
 import { type HomePaths, homePaths } from '../client/home.ts';
 import { storageFault, withStorageFault } from '../client/storage-fault.ts';
+import { wasShutDownMeanwhile } from './engine/last-shutdown.ts';
 import { startEngine } from './engine/start.ts';
 import { takeHome } from './engine/take-home.ts';
 import { STORE_OPTIONS } from './registry/store-options.ts';
@@ -32,6 +33,8 @@ async function serve(): Promise<void> {
   if (!stays) await outliveLogin('engine', [process.ppid, process.pid]);
   const lock = await takeHome(paths, false);
   if (!lock) process.exit(0);
+  // It would undo that shutdown. A command that still waits for an engine starts another.
+  if (!stays && wasShutDownMeanwhile(paths)) process.exit(0);
   const engine = await startEngine({
     paths,
     lock,

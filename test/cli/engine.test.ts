@@ -70,6 +70,22 @@ test('an engine that is killed comes back unasked, and none does after a shutdow
   await expect.poll(() => processesMentioning(sandbox.root)).toEqual([]);
 });
 
+test('an engine that is still starting when another is shut down does not take its place', async () => {
+  const sandbox = testSandbox();
+  const hold = join(sandbox.root, 'hold.cjs');
+  writeFileSync(hold, `const fs = require('node:fs'); fs.writeSync(1, 'held'); fs.readFileSync(0);`);
+  const late = spawn(process.execPath, ['--require', hold, join(CHECKOUT, 'out', 'main', 'serve.cjs')], {
+    env: { ...sandbox.env, ELECTRON_RUN_AS_NODE: '1' },
+  });
+  await once(late.stdout, 'data');
+  await sandbox.json('status');
+  await sandbox.json('shutdown');
+  late.stdin.end();
+  await expect.poll(() => late.exitCode).toBe(0);
+  expect(await isEngineRunning(sandbox.paths)).toBe(false);
+  expect(await titles(sandbox)).toEqual([]);
+});
+
 test('shutdown starts no engine, unless sessions are to be stopped', async () => {
   const sandbox = testSandbox();
   for (const flags of [[], ['--stop-sessions']]) {

@@ -9,6 +9,7 @@ import { listHookFolders, removeHookFolders } from '../../sessions/hook-folders.
 import { listTools } from '../../sessions/tool-list.ts';
 import { runChecks } from '../doctor.ts';
 import type { DesktopShell } from '../engine-api.ts';
+import { noteShutdown } from '../last-shutdown.ts';
 import type { Profiles } from '../profiles.ts';
 import type { Publisher } from '../publisher.ts';
 import type { EngineParts, Handlers, Named } from './handler.ts';
@@ -72,6 +73,7 @@ export function engineHandlers(
               }),
           ),
         );
+      noteShutdown(paths);
       exitSoon();
       return stopSessions ? { stopped: running, running: 0 } : { stopped: 0, running };
     },
