@@ -90,6 +90,25 @@ describe('the registry', () => {
     expect(contents(sandbox)).toEqual(expect.arrayContaining(damaged));
   });
 
+  test('that is whole but cannot be loaded is kept, and its last good copy takes its place', async () => {
+    const sandbox = await withTwoSessions();
+    const stored = JSON.parse(readFileSync(sandbox.paths.registry, 'utf8'));
+    const unusable = JSON.stringify({ ...stored, sessions: [{ id: 7 }] });
+    writeFileSync(sandbox.paths.registry, unusable);
+    expect((await sandbox.muster(['list'])).stderr).toMatch(/was damaged \(sessions\.0/);
+    expect(await titles(sandbox)).toEqual(['api', 'web']);
+    expect(contents(sandbox)).toContain(unusable);
+  });
+
+  test('beside a damaged database keeps its sessions, and the database is kept and named', async () => {
+    const sandbox = await withTwoSessions();
+    const damaged = 'not a database\n'.repeat(100);
+    writeFileSync(sandbox.paths.database, damaged);
+    const { stdout, stderr } = await sandbox.muster(['list']);
+    expect(stdout).toMatch(/^api .*\nweb /m);
+    expect(readFileSync(/\S+state\.db\.damaged-\d+/.exec(stderr)[0], 'utf8')).toBe(damaged);
+  });
+
   test('of a later format is explained, and not written over', async () => {
     const sandbox = await withTwoSessions();
     const later = JSON.stringify({

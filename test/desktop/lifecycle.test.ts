@@ -2,11 +2,12 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isEngineRunning } from '../../src/client/reach.ts';
+import { untilWritten } from '../cli/helpers.ts';
 import { ended, spawnApp, until } from '../rig/desktop.ts';
 import { processesMentioning } from '../rig/processes.ts';
 import { sharedDesktop, testApp, testDesktop } from '../rig/test-desktop.ts';
 import { testSandbox } from '../rig/test-sandbox.ts';
-import { heldAgents, STAND_IN } from './helpers.ts';
+import { heldAgents, openSession, screenOf, STAND_IN } from './helpers.ts';
 
 const desktop = await sharedDesktop();
 
@@ -37,6 +38,40 @@ test.for(['SIGTERM', 'SIGINT'])('%s quits as the menu does', async (signal) => {
   expect(await app.ended()).toBe(0);
   expect(await isEngineRunning(sandbox.paths)).toBe(true);
   await sandbox.untilState('api', 'working');
+});
+
+test('an agent runs on through a crash of the app, and the next app shows it and types into it', async () => {
+  const sandbox = testSandbox({ config: STAND_IN });
+  const crashing = await testApp(sandbox, desktop);
+  const release = await heldAgents(sandbox, { api: 'say Survived' });
+  const { terminalId } = await sandbox.untilState('api', 'working');
+  await openSession(crashing, 'api');
+  process.kill(crashing.pid, 'SIGKILL');
+  await crashing.ended();
+  release();
+
+  const app = await testApp(sandbox, desktop);
+  await openSession(app, 'api');
+  await expect.poll(() => screenOf(app, 'api')).toContain('● Survived');
+  await app.page.keyboard.type('still here');
+  await expect.poll(() => screenOf(app, 'api')).toContain('still here');
+  expect(await sandbox.call('session.get', { session: 'api' })).toMatchObject({ terminalId });
+});
+
+test('a session gets no variable that the app set, or that came from the agent that started the app', async () => {
+  const sandbox = testSandbox();
+  const fromLauncher = {
+    CLAUDECODE: '1',
+    MUSTER_SESSION_ID: 'outer-session',
+    APPDIR: '/tmp/.mount_muster',
+    LD_LIBRARY_PATH: '/tmp/.mount_muster/usr/lib',
+  };
+  await testApp(sandbox, desktop, { env: fromLauncher });
+  const command = 'env > env.tmp; mv env.tmp env';
+  await sandbox.call('session.add', { path: sandbox.home, command, start: true });
+  const variables = await untilWritten(join(sandbox.home, 'env'));
+  expect(variables).toContain(`HOME=${sandbox.home}`);
+  expect(variables).not.toMatch(/^(ELECTRON_|NODE_|CHROME_|CLAUDECODE=)|outer-session|\.mount_muster/m);
 });
 
 test('Quit while the app is still starting ends it without a message', async () => {
@@ -96,6 +131,16 @@ test('with no tray, launching again or clicking a notification brings back the s
   await app.closeWindow();
   release();
   await bare.notifications.click(await bare.notifications.waitFor('api needs you'));
+  await expect.poll(app.isOnScreen).toBe(true);
+  expect(await sandbox.call('engine.info', {})).toMatchObject({ pid: app.pid });
+});
+
+test('with a tray that passes on no click, launching again brings back the same instance', async () => {
+  const sandbox = testSandbox();
+  const app = await testApp(sandbox, desktop);
+  await desktop.tray.menu();
+  await app.closeWindow();
+  expect(await ended(spawnApp(sandbox, desktop))).toBe(0);
   await expect.poll(app.isOnScreen).toBe(true);
   expect(await sandbox.call('engine.info', {})).toMatchObject({ pid: app.pid });
 });

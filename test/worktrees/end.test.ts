@@ -137,6 +137,19 @@ test('only what Muster created and nobody else uses is deleted', async () => {
   expect(existsSync(replaced)).toBe(true);
 });
 
+test('a branch from before the session outlives a finish and --delete-branch', async () => {
+  const root = repo('older', 'git branch finished; git branch forced');
+  for (const name of ['finished', 'forced']) sh(await add(root, name), `touch ${name}; commit ${name}`);
+  expect(await json('wt', 'finish', 'finished')).toMatchObject({ branch_deleted: false });
+  expect(await json('wt', 'remove', 'forced', '--force', '--delete-branch')).toMatchObject({
+    worktree_deleted: true,
+    branch_deleted: false,
+  });
+  expect(sh(root, 'git log -1 --format=%s finished --; git log -1 --format=%s forced')).toBe(
+    'finished\nforced',
+  );
+});
+
 test('it stops where git cannot vouch for the folder, or the folder has changed', async () => {
   const root = repo('unsure');
   const path = await add(root, 'unsure');
