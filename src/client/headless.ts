@@ -2,6 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { onlyStreams } from './descriptors.ts';
 import { MusterError } from '../shared/errors.ts';
 import type { HomePaths } from './home.ts';
 import { installRoot } from './install.ts';
@@ -75,7 +76,7 @@ function spawnSupervisor(paths: HomePaths): { supervisor: ChildProcess; readStde
     cwd: '/',
     env,
     detached: true,
-    stdio: ['ignore', 'ignore', stderr],
+    stdio: onlyStreams('ignore', 'ignore', stderr),
   });
   closeSync(stderr);
   supervisor.unref();

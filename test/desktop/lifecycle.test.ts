@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isEngineRunning } from '../../src/client/reach.ts';
-import { untilWritten } from '../cli/helpers.ts';
+import { hostConfig, HOSTS, isRunning, untilWritten } from '../cli/helpers.ts';
 import { ended, spawnApp, until } from '../rig/desktop.ts';
 import { processesMentioning } from '../rig/processes.ts';
 import { sharedDesktop, testApp, testDesktop } from '../rig/test-desktop.ts';
@@ -57,6 +57,27 @@ test('an agent runs on through a crash of the app, and the next app shows it and
   await expect.poll(() => screenOf(app, 'api')).toContain('still here');
   expect(await sandbox.call('session.get', { session: 'api' })).toMatchObject({ terminalId });
 });
+
+test.for(HOSTS)(
+  'a crash leaves no process of the window, though the app had started the %s host',
+  async (host) => {
+    const sandbox = testSandbox({ config: hostConfig(host) });
+    const app = await testApp(sandbox, desktop);
+    const helpers = await app.electron.evaluate((electron) =>
+      electron.app.getAppMetrics().map(({ pid }) => pid),
+    );
+    await sandbox.call('session.add', { path: sandbox.home, command: 'cat', start: true });
+    const isOfWindow = (pid) =>
+      readdirSync(`/proc/${pid}/fd`).some((fd) =>
+        readlinkSync(`/proc/${pid}/fd/${fd}`).includes('.org.chromium'),
+      );
+    process.kill(app.pid, 'SIGKILL');
+    await expect.poll(() => helpers.filter(isRunning)).toEqual([]);
+    await expect
+      .poll(() => processesMentioning(sandbox.root).filter(({ pid }) => isOfWindow(pid)))
+      .toEqual([]);
+  },
+);
 
 test('a session gets no variable that the app set, or that came from the agent that started the app', async () => {
   const sandbox = testSandbox();

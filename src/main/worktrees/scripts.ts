@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, existsSync, openSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { onlyStreams } from '../../client/descriptors.ts';
 import { AdvisedError, messageOf, MusterError } from '../../shared/errors.ts';
 import { consentMessage, type RepoScript } from '../../shared/worktree.ts';
 import type { Repository } from '../git/repository.ts';
@@ -103,7 +104,7 @@ export async function runTeardown(
   const child = spawn(program, [...args, script.path], {
     cwd: worktree.path,
     env,
-    stdio: ['ignore', file, file],
+    stdio: onlyStreams('ignore', file, file),
     detached: true,
   });
   closeSync(file);

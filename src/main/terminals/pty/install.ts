@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { cp, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { onlyStreams } from '../../../client/descriptors.ts';
 import { outliveLogin } from '../../system/logout.ts';
 
 export interface PtyFolders {
@@ -56,7 +57,7 @@ export async function startHost(name: string, folders: PtyFolders): Promise<void
     env: { ELECTRON_RUN_AS_NODE: '1' },
     cwd: '/',
     detached: true,
-    stdio: ['ignore', 'pipe', log],
+    stdio: onlyStreams('ignore', 'pipe', log),
   });
   closeSync(log);
   child.unref();

@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { onlyStreams } from '../../../client/descriptors.ts';
 import { REPLY_DEADLINE_MS } from '../errors.ts';
 import { type Command, commandLine, replyCount } from './commands.ts';
 import { type ControlEvents, parseControl } from './control-parser.ts';
@@ -79,7 +80,9 @@ export class ControlClient {
       env: {},
       cwd: '/',
       detached: true,
-    });
+      // With -N it starts no server, and ends with the app.
+      stdio: args.includes('-N') ? 'pipe' : onlyStreams('pipe', 'pipe', 'pipe'),
+    }) as ChildProcessWithoutNullStreams;
     this.#socket = socket;
     registerClient(socket, this.#child);
     let complaint = '';

@@ -5,6 +5,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { parse, quote } from 'shell-quote';
 import which from 'which';
+import { onlyStreams } from '../../../client/descriptors.ts';
 import { MusterError } from '../../../shared/errors.ts';
 import { isWithinFolder } from '../../../shared/worktree.ts';
 import type { Services } from '../../sessions/services.ts';
@@ -44,7 +45,12 @@ export async function launchEditor(
     const program = await which(editor, { path: env.PATH, nothrow: true });
     if (!program) continue;
     const args = [...(GRAPHICAL.get(basename(editor)) ?? []), `${file}:${line}${column ? `:${column}` : ''}`];
-    const child = spawn(program, args, { cwd: dirname(file), env, detached: true, stdio: 'ignore' });
+    const child = spawn(program, args, {
+      cwd: dirname(file),
+      env,
+      detached: true,
+      stdio: onlyStreams('ignore', 'ignore', 'ignore'),
+    });
     child.unref();
     await once(child, 'spawn');
     return {};

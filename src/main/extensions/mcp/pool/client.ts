@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
+import { onlyStreams } from '../../../../client/descriptors.ts';
 import { connectIfListening } from '../../../../client/connect.ts';
 import type { PoolAddress } from './install.ts';
 import { HOLD, JOIN, type ServerSpec } from './protocol.ts';
@@ -43,7 +44,7 @@ function startPool({ program, socket }: PoolAddress): void {
     env: { ELECTRON_RUN_AS_NODE: '1' },
     cwd: '/',
     detached: true,
-    stdio: 'ignore',
+    stdio: onlyStreams('ignore', 'ignore', 'ignore'),
   }).unref();
 }
 
