@@ -162,6 +162,8 @@ describe('a message', () => {
     expect(await send(shell.id, 'touch by-user')).toMatchObject({ code: 0 });
     await expect.poll(() => existsSync(join(sandbox.home, 'by-user'))).toBe(true);
     expect(existsSync(join(sandbox.home, 'by-agent'))).toBe(false);
+    expect(await send(shell.id, '--timeout', '30s', 'touch again')).toMatchObject({ code: 0 });
+    await expect.poll(() => existsSync(join(sandbox.home, 'again'))).toBe(true);
   });
 
   test('from an agent begins with its origin, so that it cannot be a command', async () => {

@@ -56,7 +56,7 @@ export class Typist {
 
   /** Presses Enter on a message that stands at the prompt. */
   async submit(text: string): Promise<void> {
-    this.typed.draft = text;
+    if (this.#followsTyping) this.typed.draft = text;
     this.#isSubmitting = true;
     await this.send([{ keys: '\r' }]).finally(() => (this.#isSubmitting = false));
   }
