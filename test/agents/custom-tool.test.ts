@@ -193,6 +193,22 @@ test.for([
   await sandbox.untilState(session, 'finished');
 });
 
+test.for(['patterns', 'both'])(
+  'a yes-or-no request, read by %s, takes no words that could approve it',
+  async (tool) => {
+    const session = await launch(tool, 'ask rm -rf src');
+    const { question } = await sandbox.untilState(session, 'blocked');
+    expect(question.kind).toBe('permission');
+    for (const words of ['stop', 'absolutely not', '2', 'x'])
+      expect((await sandbox.muster(['session', 'answer', session, words])).stderr).toContain(
+        'Approve or deny it',
+      );
+    await sandbox.json('session', 'answer', session, 'n');
+    await untilShown(session, 'Denied');
+    expect(await screen(session)).not.toContain('Allowed');
+  },
+);
+
 test('OSC 7501 tells a permission from a question, and gives the cause of an error', async () => {
   const asking = await sandbox.untilState(await launch('status', 'ask git push'), 'blocked');
   expect(asking.question).toMatchObject({ kind: 'permission', summary: 'Run git push' });

@@ -23,7 +23,7 @@ function stepsFor(dialogs: Dialogs, dialog: AskedQuestion, answer: Answer): Inpu
     const next =
       options.length > 0
         ? `Answer with one of its options:${listOptions(dialog)}`
-        : 'Answer it in its terminal.';
+        : `${dialog.kind === 'permission' ? 'Approve or deny it, or answer' : 'Answer'} it in its terminal.`;
     throw new MusterError('INVALID_OPERATION', `${cause}. ${next}`);
   };
   const choose = (option: number): InputStep[] | undefined =>

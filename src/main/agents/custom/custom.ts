@@ -3,7 +3,7 @@ import type { Screen } from '../../terminals/terminal-host.ts';
 import type { Adapter, Dialogs, InputStep } from '../adapter.ts';
 import { failureOf } from '../failures.ts';
 import type { ProgramStatus } from '../program-status.ts';
-import type { Reading, Signal } from '../signals.ts';
+import type { AskedQuestion, Reading, Signal } from '../signals.ts';
 import { oneLine, openingOf, squash, withoutBlanks } from '../text.ts';
 
 /** Only this many of the last lines are live; above them is history. */
@@ -12,6 +12,8 @@ const LIVE_LINES = 6;
 export const PAUSE_BEFORE_ENTER_MS = 100;
 /** This much of a message's start tells its echo. */
 const ECHO_CHARS = 40;
+/** As in `[Y/n]`, `(yes/no)` and `(Y)es/(N)o`. */
+const YES_OR_NO = /(^|[\s[(])\(?y\)?(es)?\/\(?n\)?o?\b/i;
 const PROMPT_SIGNS = new Set('>❯›»$#');
 
 const matches = (patterns: RegExp[], line: string): boolean =>
@@ -48,7 +50,11 @@ function readScreen(tool: CustomTool, { lines, unwrapped = lines, cursor }: Scre
     const detail = live.slice(asking).join('\n');
     return {
       phase: 'waiting',
-      question: { kind: 'question', summary: oneLine(live[asking] ?? ''), detail },
+      question: {
+        kind: YES_OR_NO.test(detail) ? 'permission' : 'question',
+        summary: oneLine(live[asking] ?? ''),
+        detail,
+      },
       promptLine,
     };
   }
@@ -166,13 +172,19 @@ function readProgramStatus({ state, kind, message }: ProgramStatus): Signal[] {
 
 const typeLine = (text: string): InputStep[] => [{ keys: text }, { keys: '\r' }];
 
+/** Other words could approve a request: by a `y` among them, or by their Enter where yes is the default. */
+function isOffered({ kind, detail = '' }: AskedQuestion, text: string): boolean {
+  if (kind !== 'permission' || /^(y|yes|n|no)$/i.test(text)) return true;
+  return /^[a-z]$/i.test(text) && new RegExp(`[/(]${text}[/)\\],]`, 'i').test(detail);
+}
+
 /** Nothing is known of a custom tool's dialogs but that they read a line, or a key. */
 const dialogs: Dialogs = {
   approves: { once: /^yes/i },
   mayTakeKeyAlone: true,
   choose: (_dialog, option) => typeLine(String(option + 1)),
   deny: () => typeLine('n'),
-  write: (_dialog, text) => typeLine(text),
+  write: (dialog, text) => (isOffered(dialog, text) ? typeLine(text) : undefined),
 };
 
 /** A tool from `[tools.NAME]`, known only by what its screen shows. */

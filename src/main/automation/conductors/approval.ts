@@ -26,7 +26,7 @@ export async function approveAsAgent(
   const conductor = conductors.ofSession(sender.session?.id ?? '');
   if (!conductor?.mayApprove || conductor.isPaused) throw refusal('approve a request, not an agent');
   if (conductors.ofSession(sessionId)) throw refusal("approve a conductor's own request");
-  // What a custom tool asks is always a question.
+  // What a custom tool asks is a question unless it shows a yes and a no.
   if (question.kind !== 'permission' && question.kind !== 'question')
     throw refusal('answer this dialog, which is no request for permission');
   if (answer.kind !== 'approve' || answer.always)
