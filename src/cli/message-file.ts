@@ -4,7 +4,7 @@ import { messageOf, MusterError } from '../shared/errors.ts';
 const MAX_MESSAGE_BYTES = 1024 * 1024;
 
 /** Reads a file, or stdin for `-`. A BOM, CRLF and the last newline make no difference. */
-export async function readMessage(file: string): Promise<string> {
+export async function readMessage(file: string, advice = ''): Promise<string> {
   try {
     const chunks: Buffer[] = [];
     let byteCount = 0;
@@ -21,6 +21,9 @@ export async function readMessage(file: string): Promise<string> {
     return text.replaceAll('\r\n', '\n').trimEnd();
   } catch (error) {
     const source = file === '-' ? 'stdin' : file;
-    throw new MusterError('INVALID_INPUT', `Cannot take the message from ${source}: ${messageOf(error)}.`);
+    throw new MusterError(
+      'INVALID_INPUT',
+      `Cannot take the message from ${source}: ${messageOf(error)}.${advice}`,
+    );
   }
 }

@@ -111,6 +111,13 @@ function causeOf({ code, message }: CommanderError, words: string[], table: (Ver
   const used = [...words, /^error: unknown \w+ '([^'=]+)/.exec(message)?.[1]].join(' ');
   const instead = LEFT_OUT.get(used);
   if (instead) return `Muster has no "${used}". ${instead}.`;
+  // As `muster session list`, for `muster list`.
+  const above = table.find(
+    (entry) =>
+      !('verbs' in entry) &&
+      [entry.name, ...(entry.aliases ?? [])].some((name) => used === `session ${name}`),
+  );
+  if (above) return `unknown command '${used}'. Did you mean "muster ${above.name}"?`;
   // As `muster attach`, for `muster session attach`.
   const meant = table
     .filter((entry) => 'verbs' in entry && entry.verbs.some(({ name }) => name === used))

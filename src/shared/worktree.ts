@@ -133,6 +133,8 @@ export interface Removal {
   worktree?: Worktree;
   session?: { id: string; title: string };
   mergedInto?: string;
+  /** `mergedInto` had all that was committed already, and is as it was. */
+  hadNothingToMerge?: boolean;
   deletedFolder: boolean;
   deletedBranch: boolean;
   saved?: SavedWork;
@@ -143,6 +145,9 @@ export interface Removal {
   /** What the teardown script printed. */
   scriptOutput?: string;
 }
+
+export const nothingToMerge = (into: string): string =>
+  `There was nothing to merge: the branch has no committed change that ${into} lacks.`;
 
 const counted = (amount: number, one: string, many = `${one}s`): string[] =>
   amount === 0 ? [] : [`${amount} ${amount === 1 ? one : many}`];

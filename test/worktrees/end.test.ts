@@ -408,3 +408,21 @@ test('purge lists what was put aside long enough ago, and deletes it only when f
   expect((await wt('restore')).stdout).toBe('Nothing is saved.\n');
   expect(read(sandbox.home, '.muster/logs/engine.log')).not.toContain('could not follow');
 });
+
+test('finish says so when there was nothing to merge', async () => {
+  const root = repo('unmoved');
+  const before = sh(root, 'git rev-parse main');
+  await add(root, 'untouched');
+  expect(await json('wt', 'finish', 'untouched')).toMatchObject({
+    merged: true,
+    merged_into: 'main',
+    nothing_to_merge: true,
+  });
+  sh(await add(root, 'uncommitted'), 'echo edit > README.md');
+  const { stdout } = await wt('finish', 'uncommitted', '--force');
+  expect(stdout).toMatch(/^There was nothing to merge: .* main lacks\..*Saved 1 uncommitted file/s);
+  expect(stdout).not.toContain('Merged');
+  expect(sh(root, 'git rev-parse main')).toBe(before);
+  sh(await add(root, 'committed'), 'touch work; commit Work');
+  expect(await json('wt', 'finish', 'committed')).toMatchObject({ merged: true, nothing_to_merge: false });
+});

@@ -11,7 +11,7 @@ import { inRepositories, read } from './helpers.ts';
 
 const desktop = await sharedDesktop();
 const sandbox = sharedSandbox({ config: standInConfig() });
-const { sh, repo } = inRepositories(sandbox);
+const { sh, repo, add } = inRepositories(sandbox);
 const root = repo(
   'shop',
   `mkdir .muster; printf '#!/bin/sh\\n# <b>Install</b>\\necho "ready on $PORT"\\n' > .muster/worktree-setup.sh; commit Setup`,
@@ -134,4 +134,12 @@ test('work that was saved earlier is restored from the palette', async () => {
   await dialog().getByRole('option', { name: /third/ }).click();
   await ui.pane('third').waitFor();
   expect(read(folder('third'), '.env')).toBe('key');
+});
+
+test('Finish says so when there was nothing to merge', async () => {
+  await add(repo('unmoved'), 'untouched');
+  await ui.choose(ui.row('untouched'), 'Finish…');
+  await click('Finish');
+  await ui.page.getByRole('status').getByText('There was nothing to merge').waitFor();
+  expect(await ui.page.getByText('Merged “untouched”').count()).toBe(0);
 });

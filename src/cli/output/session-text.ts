@@ -58,8 +58,10 @@ export function outcomeTable(sessions: Session[]): string {
 
 export function countsLine(sessions: Pick<Session, 'state'>[]): string {
   const { waiting, running, idle, error, stopped } = statusCounts(sessions);
-  const starting = sessions.filter(({ state }) => state === 'starting').length;
-  const rarer = Object.entries({ starting, error, stopped }).filter(([, amount]) => amount > 0);
+  const [starting = 0, queued = 0] = ['starting', 'queued'].map(
+    (wanted) => sessions.filter(({ state }) => state === wanted).length,
+  );
+  const rarer = Object.entries({ starting, queued, error, stopped }).filter(([, amount]) => amount > 0);
   return [...Object.entries({ waiting, running, idle }), ...rarer]
     .map(([status, amount]) => `${amount} ${status}`)
     .join(' • ');

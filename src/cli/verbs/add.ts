@@ -1,4 +1,6 @@
-import type { Call, Input } from '../../shared/contract.ts';
+import { existsSync } from 'node:fs';
+import type { Call, Input, SessionWithTask } from '../../shared/contract.ts';
+import { MusterError, toErrorData } from '../../shared/errors.ts';
 import {
   callerEnv,
   currentFolder,
@@ -9,6 +11,7 @@ import {
   sessionRef,
   taskFlags,
 } from '../inputs.ts';
+import { warn } from '../output/print.ts';
 import { sessionJson } from '../output/session-json.ts';
 import { done, shortPath } from '../output/text.ts';
 import { presetFlag, withPreset } from '../saved.ts';
@@ -53,10 +56,20 @@ export const addFlags = {
   ...launchFlags,
 } as const;
 
+/** Agents take a task as their first argument, so people give one to Muster that way too. */
+function refuseTaskAsFolder(path = ''): void {
+  if (!/^[^/~.].*\s/s.test(path) || existsSync(path)) return;
+  throw new MusterError(
+    'INVALID_INPUT',
+    `The folder ${folderRef(path)} does not exist. If "${path}" is the task, give it with -m.`,
+  );
+}
+
 export async function addInput(
   input: FlagValues<typeof addFlags> & { path: string | undefined },
   call: Call,
 ): Promise<Input<'session.add'>> {
+  if ((input.message ?? input.messageFile) === undefined) refuseTaskAsFolder(input.path);
   return withPreset(call, input.preset, {
     path: folderRef(input.path),
     cwd: input.path === undefined ? currentFolder() : undefined,
@@ -71,9 +84,24 @@ export async function addInput(
   });
 }
 
+/** Only a title that the user chose can be taken: the engine numbers its own. */
+export async function addSession(call: Call, fields: Input<'session.add'>): Promise<SessionWithTask> {
+  const session = await withConsent(call, () => call('session.add', fields));
+  if (fields.title !== undefined) {
+    const { id, title } = session;
+    await call('session.get', { session: title }).catch((error: unknown) => {
+      if (toErrorData(error).code === 'AMBIGUOUS')
+        warn(
+          `Another session is named "${title}" too. Use the id ${id} for this one, or rename it: muster rename ${id} TITLE`,
+        );
+    });
+  }
+  return session;
+}
+
 export async function addAndAttach(call: Call, fields: Input<'session.add'>): Promise<Report> {
   requireTerminal();
-  const { id } = await withConsent(call, () => call('session.add', { ...fields, callerEnv, start: true }));
+  const { id } = await addSession(call, { ...fields, callerEnv, start: true });
   return attachTo(call, id);
 }
 
@@ -92,7 +120,7 @@ export const add = verb({
   async run(input, { call }) {
     const fields = await addInput(input, call);
     if (input.attach) return addAndAttach(call, fields);
-    const session = await withConsent(call, () => call('session.add', fields));
+    const session = await addSession(call, fields);
     const message =
       `Added "${session.title}": ${session.command ?? session.tool} in ${shortPath(session.path)}, group ${session.group}.\n` +
       `Start it with: muster session start ${session.id}`;

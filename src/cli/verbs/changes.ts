@@ -73,7 +73,7 @@ const commit = verb({
   },
   examples: ['muster changes commit api -m "Refresh tokens before they expire"'],
   async run(input, { call }) {
-    const message = await messageText(input.message, input.messageFile);
+    const message = await messageText(input.message, input.messageFile, '-m');
     await call('changes.commit', { session: sessionRef(input.session), message });
     return done('Committed.', {});
   },

@@ -5,12 +5,11 @@ import { callerEnv } from '../inputs.ts';
 import { sessionJson } from '../output/session-json.ts';
 import { done } from '../output/text.ts';
 import { verb } from '../verb.ts';
-import { addAndAttach, addArguments, addFlags, addInput } from './add.ts';
+import { addAndAttach, addArguments, addFlags, addInput, addSession } from './add.ts';
 import { follow, messageJson, replyReport } from './messages/follow.ts';
 import { messageText, progressFlag, textArgument, timeoutFlag, timeoutOf } from './messages/message-input.ts';
 import { askNewAgent, newAgentFlags } from './messages/new-agent.ts';
 import { attachFlag } from './session/attach.ts';
-import { withConsent } from './worktree/scripts.ts';
 
 const START_WAIT_MS = 60_000;
 const LOOK_MS = 250;
@@ -70,9 +69,7 @@ export const launch = verb({
     if (input.wait && !fields.task)
       throw new MusterError('INVALID_INPUT', '--wait needs a task to wait for. Give one with -m.');
     const replyTimeoutMs = input.wait ? timeoutOf(input.timeout) : undefined;
-    const launched = await withConsent(context.call, () =>
-      context.call('session.add', { ...fields, replyTimeoutMs, callerEnv, start: true }),
-    );
+    const launched = await addSession(context.call, { ...fields, replyTimeoutMs, callerEnv, start: true });
     if (input.wait && launched.task) {
       const answered = await follow(context, launched.task, 'reply', input);
       return replyReport(answered, sessionJson(await context.call('session.get', { session: launched.id })));

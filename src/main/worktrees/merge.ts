@@ -134,16 +134,15 @@ async function mergeIn(git: Git, merge: Merge, target: string): Promise<void> {
   }
 }
 
-/** Checks a merge without changing anything, and returns the step that makes it. `git` is at the repository. */
-export async function planMerge(git: Git, merge: Merge): Promise<() => Promise<void>> {
+/** Checks a merge without changing anything, and returns the step that makes it, if one is needed. `git` is at the repository. */
+export async function planMerge(git: Git, merge: Merge): Promise<(() => Promise<void>) | undefined> {
   const { from, into, squash } = merge;
   const target = await commitOf(git, branchRef(into));
   if (!target)
     throw new MusterError('INVALID_INPUT', `There is no branch ${into} to merge into. Choose another.`);
   if (into === from.branch)
     throw refusal(`${into} is the worktree's own branch. Choose another to merge into.`);
-  const nothing = async (): Promise<void> => {};
-  if (await isAncestor(git, from.commit, target)) return nothing;
+  if (await isAncestor(git, from.commit, target)) return undefined;
 
   const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', target, from.commit];
   const trial = await git.attempt(args);
@@ -157,7 +156,7 @@ export async function planMerge(git: Git, merge: Merge): Promise<() => Promise<v
       `The work conflicts with ${into}, so nothing was merged. Rebase it first. The files:${listed(conflicts)}`,
     );
   }
-  if (squash && tree === (await git.run(['rev-parse', `${target}^{tree}`]))) return nothing;
+  if (squash && tree === (await git.run(['rev-parse', `${target}^{tree}`]))) return undefined;
 
   const holder = (await listWorktrees(git)).find(({ branch, isPrunable }) => branch === into && !isPrunable);
   if (holder) {

@@ -150,17 +150,22 @@ export function finish(parts: Parts, input: ParsedInput<'worktree.finish'>): Pro
     if (isAtWork(parts, session)) await stop(parts, session, force);
     const notes: string[] = [];
     for (const copy of copies) notes.push(await copy());
-    await merge();
+    await merge?.();
     try {
       const removal = await retire(parts, worktree, { ...deletion, mergedAt: commit });
       if (removal.deletedBranch) handOverBase(parts.registry, worktree, into);
       if (from.branch && from.branch !== worktree.branch)
-        notes.push(`What was merged is ${from.branch}, which the worktree had switched to.`);
-      return { ...removal, notes: [...notes, ...removal.notes], mergedInto: into };
+        notes.push(
+          merge
+            ? `What was merged is ${from.branch}, which the worktree had switched to.`
+            : `The worktree had switched to ${from.branch}.`,
+        );
+      return { ...removal, notes: [...notes, ...removal.notes], mergedInto: into, hadNothingToMerge: !merge };
     } catch (error) {
-      throw new MusterError(toErrorData(error).code, `Merged into ${into}, but then: ${messageOf(error)}`, {
-        cause: error,
-      });
+      const outcome = merge
+        ? `Merged into ${into}, but then`
+        : `There was nothing to merge into ${into}. Then`;
+      throw new MusterError(toErrorData(error).code, `${outcome}: ${messageOf(error)}`, { cause: error });
     }
   });
 }

@@ -6,7 +6,9 @@ import {
   isTable,
   valueAt,
 } from '../../../shared/config.ts';
+import type { Call } from '../../../shared/contract.ts';
 import { MusterError } from '../../../shared/errors.ts';
+import { warn } from '../../output/print.ts';
 import { done, plainLines } from '../../output/text.ts';
 import { type Family, verb } from '../../verb.ts';
 
@@ -48,6 +50,16 @@ function listing(table: ConfigTable, key: string[]): string[] {
       ? listing(value, [...key, name])
       : `${dottedKey([...key, name])} = ${JSON.stringify(value)}`,
   );
+}
+
+/** Any command line is a valid default_tool, but one word is most often meant as a tool's name. */
+async function warnOfUnknownTool(call: Call, given: string): Promise<void> {
+  if (!/^[^\s/]+$/.test(given)) return;
+  const names = (await call('tool.list', {})).map(({ name }) => name);
+  if (!names.includes(given))
+    warn(
+      `No tool is named "${given}", so new sessions will run it as a command. The tools are: ${names.join(', ')}.`,
+    );
 }
 
 const get = verb({
@@ -92,6 +104,7 @@ const set = verb({
         throw error;
       return write(input.value).catch(() => Promise.reject(error));
     });
+    if (dottedKey(key) === 'default_tool') await warnOfUnknownTool(call, input.value);
     return done(`Set ${dottedKey(key)}.`, { key: dottedKey(key), value: inForce(config, key) });
   },
 });

@@ -24,8 +24,12 @@ export const progressFlag = {
 
 export const timeoutOf = (given = DEFAULT_TIMEOUT): number => durationMs('--timeout', given);
 
-/** The message, from the one place where it was given. */
-export async function messageText(text: string | undefined, file: string | undefined): Promise<string> {
+/** The message, from the one place where it was given. `flag` is for a verb that takes its text by one. */
+export async function messageText(
+  text: string | undefined,
+  file: string | undefined,
+  flag?: string,
+): Promise<string> {
   if (text !== undefined && file !== undefined) {
     throw new MusterError('INVALID_INPUT', 'Give the message as text or with --message-file, not both.');
   }
@@ -33,10 +37,11 @@ export async function messageText(text: string | undefined, file: string | undef
   if (text === undefined && file === undefined && process.stdin.isTTY) {
     throw new MusterError(
       'INVALID_INPUT',
-      'There is no message. Give it as an argument, with --message-file, or on stdin.',
+      `There is no message. Give it ${flag ? `with ${flag}` : 'as an argument'}, with --message-file, or on stdin.`,
     );
   }
-  return (await import('../../message-file.ts')).readMessage(file ?? '-');
+  const advice = flag && file === undefined ? ` Give it with ${flag}.` : '';
+  return (await import('../../message-file.ts')).readMessage(file ?? '-', advice);
 }
 
 /** The same after a saved prompt, which is a message by itself too: stdin is then read only if it is asked for. */

@@ -1,4 +1,4 @@
-import type { Removal } from '../../../shared/worktree.ts';
+import { nothingToMerge, type Removal } from '../../../shared/worktree.ts';
 import { savedJson } from './read.ts';
 
 /** One sentence for each thing that was done. */
@@ -10,7 +10,7 @@ function describeRemoval(removal: Removal): string[] {
     removal.deletedBranch && `the branch ${worktree?.branch}`,
   ].filter((item) => typeof item === 'string');
   return [
-    mergedInto && `Merged into ${mergedInto}.`,
+    mergedInto && (removal.hadNothingToMerge ? nothingToMerge(mergedInto) : `Merged into ${mergedInto}.`),
     removed.length > 0 && `Removed ${new Intl.ListFormat('en-GB').format(removed)}.`,
     ...removal.notes,
     saved && `Saved ${saved.summary}. To bring it back: muster worktree restore ${saved.id}`,
@@ -25,6 +25,7 @@ export function removalJson(removal: Removal): Record<string, unknown> {
     branch: removal.worktree?.branch,
     merged: removal.mergedInto !== undefined,
     merged_into: removal.mergedInto,
+    nothing_to_merge: removal.hadNothingToMerge,
     worktree_deleted: removal.deletedFolder,
     branch_deleted: removal.deletedBranch,
     saved: removal.saved && savedJson(removal.saved),

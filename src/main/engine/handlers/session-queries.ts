@@ -1,4 +1,5 @@
 import { MusterError } from '../../../shared/errors.ts';
+import { shell } from '../../agents/shell/shell.ts';
 import { findTool } from '../../agents/tools.ts';
 import { lastReply } from '../../agents/transcript/last-turn.ts';
 import { findSession } from '../../registry/find-session.ts';
@@ -54,10 +55,11 @@ export function sessionQueries(parts: EngineParts): Handlers<`session.${Query}`>
       const told = statuses.lastReply(id);
       const reply = told && told.at >= (written?.at ?? 0) && told.text ? told : written;
       if (reply) return { session: view(id), ...reply };
-      throw new MusterError(
-        'INVALID_OPERATION',
-        `"${title}" has not replied yet. To see its terminal, pass --pane.`,
-      );
+      const cause =
+        runningTool(record) === shell.name
+          ? 'is a shell or a plain command, which has no replies'
+          : 'has not replied yet';
+      throw new MusterError('INVALID_OPERATION', `"${title}" ${cause}. To see its terminal, pass --pane.`);
     },
 
     'session.explain': ({ session }) => {

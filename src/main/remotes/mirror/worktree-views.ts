@@ -69,6 +69,7 @@ export function worktreeViewsOf({
       worktree: worktree.optional(),
       session: named.optional(),
       mergedInto: word.optional(),
+      hadNothingToMerge: z.boolean().optional(),
       deletedFolder: z.boolean(),
       deletedBranch: z.boolean(),
       saved: z

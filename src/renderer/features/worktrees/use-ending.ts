@@ -1,7 +1,13 @@
 import { useCallback, useEffect, useState } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Session } from '../../../shared/session.ts';
-import { hasUncommitted, isMidTurn, type Removal, type WorktreeReport } from '../../../shared/worktree.ts';
+import {
+  hasUncommitted,
+  isMidTurn,
+  nothingToMerge,
+  type Removal,
+  type WorktreeReport,
+} from '../../../shared/worktree.ts';
 import { call } from '../../bridge.ts';
 import { type Request, useRequest } from '../forms/use-request.tsx';
 import { closeAfter } from '../overlays/store.ts';
@@ -23,8 +29,13 @@ interface Ending extends Request {
   end(operation: (deletion: Deletion) => Promise<Removal>): void;
 }
 
-function tell({ session, mergedInto, notes, saved, scriptOutput }: Removal): void {
-  const done = mergedInto ? `Merged “${session?.title}” into ${mergedInto}.` : `Removed “${session?.title}”.`;
+function tell({ session, mergedInto, hadNothingToMerge, notes, saved, scriptOutput }: Removal): void {
+  const removed = `Removed “${session?.title}”.`;
+  const done = !mergedInto
+    ? removed
+    : hadNothingToMerge
+      ? `${nothingToMerge(mergedInto)} ${removed}`
+      : `Merged “${session?.title}” into ${mergedInto}.`;
   const sentences = [done, ...notes, ...(saved ? [`Saved ${saved.summary}.`] : [])].join(' ');
   announce(
     scriptOutput ? `${sentences}\n\nThe teardown script printed:\n${scriptOutput}` : sentences,
