@@ -49,10 +49,14 @@ function checkSessions(world: World, sessions: Session[]): void {
     if (twins.length > 1) world.find(`${twins.length} sessions are called ${title}`, title);
   for (const session of sessions) {
     const { id, title, path } = session;
-    const isRestored = model.mayAppear.has(path) && model.keys.has(id);
-    if (!isRestored && model.sessions.has(id)) continue;
+    // Where a restore that failed has left a folder, the next one takes a neighbour.
+    const places = [path, path.replace(/-\d+$/, '')];
+    const isRestored = places.some((place) => model.mayAppear.has(place)) && model.keys.has(id);
+    const known = model.sessions.get(id);
+    if (!isRestored && known) continue;
     if (!isRestored && !model.mayAppear.has(title)) world.find(`${title} (${id}) should not exist`, title);
-    model.adopt(session, model.keys.get(id) ?? title, [true, false]);
+    model.adopt(session, model.keys.get(id) ?? title, [true, false]).mayBeHalfRemoved =
+      known?.mayBeHalfRemoved;
   }
   model.mayAppear.clear();
 

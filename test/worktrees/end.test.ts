@@ -53,6 +53,19 @@ test('a session whose worktree has been deleted says so, and can be removed as i
   expect(await titles(sandbox)).not.toContain('deleted');
 });
 
+test('a session that a half-done removal has left gets its folder back with the restore', async () => {
+  const root = repo('half', teardown('touch more'));
+  await json('wt', 'trust-scripts', root);
+  const path = await add(root, 'half');
+  sh(path, 'echo draft > draft');
+  expect(await wt('remove', 'half', '--force')).toEqual(refusal('What it held before is saved as'));
+  sh(root, `git worktree remove --force '${path}'`);
+  await json('wt', 'restore', 'half');
+  expect(read(path, 'draft')).toBe('draft');
+  await json('session', 'start', 'half');
+  await json('remove', 'half', '--force');
+});
+
 test('a deleted branch comes back with its session, beside what has taken its place', async () => {
   const root = repo('again');
   sh(await add(root, 'again', '-t', 'first'), 'touch first; commit First');

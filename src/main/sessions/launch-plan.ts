@@ -139,8 +139,8 @@ function folderOf({ registry }: Services, { id, title, path }: SessionRecord): s
   const worktree = worktreeAt(registry.data.worktrees, path);
   if (!worktree || existsSync(worktree.path)) return requireFolder(path);
   throw new AdvisedError('NOT_FOUND', `The worktree of "${title}" has been deleted: ${worktree.path}.`, {
-    command: `"muster worktree remove ${id}" removes what is left, and "muster worktree restore" lists the saved work.`,
-    window: 'Remove the session. Work that Muster saved can then be restored.',
+    command: `"muster worktree restore" lists the work that can be brought back, and "muster worktree remove ${id}" removes what is left.`,
+    window: 'Restore its saved work if there is any, or remove the session.',
   });
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import type { ParsedInput } from '../../shared/contract.ts';
@@ -14,7 +15,7 @@ import { gitIn, inTurn, listed, requireRepository, type Parts } from './context.
 import { clearLeftovers, createWorktree } from './create.ts';
 import { copyEntries } from './files.ts';
 import { freePlace } from './place.ts';
-import { entryOf, putWorktree } from './records.ts';
+import { dropWorktree, entryOf, putWorktree } from './records.ts';
 import { eraseSaved, savedView, unlistSaved } from './saved.ts';
 import { applyState } from './state.ts';
 
@@ -79,6 +80,8 @@ export function restore(
       listWorktrees(git),
       listBranches(git),
     ]);
+    // A removal that was cut short leaves the record and the session, which gets its folder back.
+    if (!existsSync(old.path) && !all.some(({ path }) => path === old.path)) dropWorktree(registry, old);
     const wanted = old.branch ?? 'restored';
     const isIntact =
       (await commitOf(git, branchRef(wanted))) === head && !all.some(({ branch }) => branch === wanted);
