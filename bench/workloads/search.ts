@@ -38,7 +38,12 @@ export async function search({ muster, scale }: Subjects): Promise<Row[]> {
   const { sandbox } = muster;
   const cwd = await giveCorpus(sandbox, MEGABYTES * scale);
   const rg = async (query: string): Promise<unknown> =>
-    spawnSync('rg', ['-aicF', '--no-ignore', query.replaceAll('"', ''), ...FOLDERS], { cwd });
+    spawnSync('rg', ['-aicF', '--no-ignore', query.replaceAll('"', ''), ...FOLDERS], {
+      cwd,
+      maxBuffer: Infinity,
+    });
+  // Brings the files into memory.
+  await rg(RARE_WORD);
   await muster.start('shell', 'shell');
 
   const asOf = Date.now();

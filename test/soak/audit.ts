@@ -54,7 +54,7 @@ function checkSessions(world: World, sessions: Session[]): void {
     const isRestored = places.some((place) => model.mayAppear.has(place)) && model.keys.has(id);
     const known = model.sessions.get(id);
     if (!isRestored && known) continue;
-    if (!isRestored && !model.mayAppear.has(title)) world.find(`${title} (${id}) should not exist`, title);
+    if (!isRestored && !model.mayAppear.has(title)) world.find(`${title} (${id}) should not exist`, id);
     model.adopt(session, model.keys.get(id) ?? title, [true, false]).mayBeHalfRemoved =
       known?.mayBeHalfRemoved;
   }

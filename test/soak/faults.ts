@@ -4,7 +4,7 @@ import { endProcess } from '../rig/processes.ts';
 import type { Dice } from './dice.ts';
 import type { Condition } from './machine.ts';
 import { processesOf, type Running } from './processes.ts';
-import { closeApp, openApp } from './window.ts';
+import { closeApp, openApp, rendererPid } from './window.ts';
 import type { World } from './world.ts';
 
 const HOUR_MS = 3_600_000;
@@ -57,7 +57,11 @@ export const FAULTS: Fault[] = [
     name: 'renderer killed',
     sparesEngine: true,
     prepare: openApp,
-    strike: async (world) => kill(world, 'renderer'),
+    async strike(world) {
+      const pid = await until('a renderer', () => rendererPid(world));
+      endProcess(pid);
+      await until('a new renderer', async () => ![0, pid].includes((await rendererPid(world))!));
+    },
   },
   {
     name: 'tmux killed',

@@ -5,6 +5,7 @@ import { MessageStore } from '../../src/main/messaging/message-store.ts';
 import { EventLog } from '../../src/main/sessions/event-log.ts';
 import { openDatabase, transaction } from '../../src/main/system/sqlite.ts';
 import { processesOf } from './processes.ts';
+import { rendererPid } from './window.ts';
 import type { World } from './world.ts';
 
 const MB = 1024 * 1024;
@@ -65,7 +66,7 @@ export async function measure(world: World): Promise<Levels> {
   return {
     'heap MB': (await heapOf(pid)) / MB,
     'engine MB': residentMb(pid),
-    'renderer MB': residentMb(pidOf('renderer')),
+    'renderer MB': residentMb(await rendererPid(world)),
     'tmux MB': residentMb(pidOf('tmux server')),
     descriptors: readdirSync(`/proc/${pid}/fd`).length,
     'logs MB': megabytesOf(readdirSync(paths.logs).map((name) => join(paths.logs, name))),

@@ -5,9 +5,11 @@ const { join } = require('node:path');
 const folder = process.env.SOAK_PROBE;
 const read = (name) => Number(readFileSync(join(folder, name), 'utf8'));
 
+let collect;
+
 function report() {
   require('node:v8').setFlagsFromString('--expose-gc');
-  require('node:vm').runInNewContext('gc')();
+  (collect ??= require('node:vm').runInNewContext('gc'))();
   writeFileSync(join(folder, 'next-heap'), String(process.memoryUsage().heapUsed));
   renameSync(join(folder, 'next-heap'), join(folder, 'heap'));
 }

@@ -5,7 +5,7 @@ export interface Running {
   pid: number;
   parentPid: number;
   command: string;
-  role: 'agent' | 'tmux server' | 'tmux client' | 'renderer' | 'app' | 'engine' | 'supervisor' | 'other';
+  role: 'agent' | 'tmux server' | 'tmux client' | 'app' | 'engine' | 'supervisor' | 'other';
   sessionId?: string;
 }
 
@@ -14,7 +14,6 @@ function roleOf(name: string, command: string): Running['role'] {
   if (command.includes('agent.mjs')) return 'agent';
   if (command.includes('muster-supervisor')) return 'supervisor';
   if (command.includes('serve.cjs')) return 'engine';
-  if (command.includes('--type=renderer')) return 'renderer';
   return command.includes('--no-sandbox') ? 'app' : 'other';
 }
 

@@ -15,6 +15,13 @@ export async function closeApp(world: World, how: 'quit' | 'kill'): Promise<void
   await app?.[how]().catch((error) => world.find(String(error)));
 }
 
+/** Its command line does not tell it from the zygote that it was forked from. */
+export async function rendererPid({ app }: World): Promise<number | undefined> {
+  return app?.electron.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()[0]?.webContents.getOSProcessId(),
+  );
+}
+
 /** Goes through the main process, as Playwright does not follow a page into a new renderer. Undefined without a page. */
 export async function inPage<Value>({ app }: World, script: string): Promise<Value | undefined> {
   return app?.electron.evaluate(({ BrowserWindow }, code) => {
