@@ -88,6 +88,17 @@ describe('tmux', () => {
     expect(await usableTmuxVersion(`${file}-missing`)).toBeUndefined();
   });
 
+  test('a server that dies under a list and a disposal fails neither', async () => {
+    const rig = useHost('tmux');
+    const { id } = await rig.sh('exec cat');
+    const server = Number(rig.tmux('display', '-p', '#{pid}'));
+    process.kill(server, 'SIGSTOP');
+    const requests = Promise.all([rig.host.list(), rig.host.dispose(id)]);
+    await new Promise(setImmediate);
+    process.kill(server, 'SIGKILL');
+    expect(await requests).toEqual([[], undefined]);
+  });
+
   test('killed clients and a deleted socket cost no terminal, viewer or observer', async () => {
     const rig = useHost('tmux');
     const terminal = await rig.sh('exec cat');

@@ -96,9 +96,21 @@ class TmuxHost implements TerminalHost {
   }
 
   async #listNow(): Promise<TerminalInfo[]> {
-    const connection = this.#connection;
-    await (connection ? this.#refresh(connection) : this.#connect(false));
+    await this.#unlessLost((connection) => this.#refresh(connection));
+    if (!this.#connection) await this.#connect(false);
     return this.#roster.infos();
+  }
+
+  /** Returns whether the request was done. If tmux is gone, before it or meanwhile, that is no failure. */
+  async #unlessLost(request: (connection: Connection) => Promise<void>): Promise<boolean> {
+    const connection = this.#connection;
+    try {
+      if (connection) await request(connection);
+      return !!connection;
+    } catch (error) {
+      if (this.#connection === connection || this.#closed) throw error;
+      return false;
+    }
   }
 
   async spawn(spec: TerminalSpec): Promise<TerminalInfo> {
@@ -134,7 +146,11 @@ class TmuxHost implements TerminalHost {
     for (const viewer of this.#viewers) if (viewer.terminal.id === id) viewer.end();
     await this.#viewerClients.settled();
     await untilQueuePassed(this.#options.socket);
-    await this.#connection?.client.run([['kill-window', '-t', terminal.pane]], () => this.#roster.remove(id));
+    const isDone = await this.#unlessLost(({ client }) =>
+      client.run([['kill-window', '-t', terminal.pane]], () => this.#roster.remove(id)),
+    );
+    // Only the client may have gone.
+    if (!isDone && !this.#closed) return this.dispose(id);
     await rm(this.#lastScreenPath(id), { force: true });
   }
 
