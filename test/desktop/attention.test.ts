@@ -148,3 +148,19 @@ test('with notifications off the tray still counts, and switching them on replay
   await notifications.waitFor('loud');
   expect(await shown()).toEqual(['loud is done']);
 });
+
+test('the menus that the tray has replaced are let go', async () => {
+  const { sandbox, app } = await open();
+  (await heldAgents(sandbox, { api: 'ask make' }))();
+  const { id } = await sandbox.untilState('api', 'blocked');
+  const items = () =>
+    app.electron.evaluate(({ MenuItem }) => process.getBuiltinModule('v8').queryObjects(MenuItem));
+  async function rename(title) {
+    await sandbox.call('session.rename', { session: id, title });
+    await expect.poll(tray.menu).toContain(`◆ ${title}: Run make`);
+  }
+  await rename('first');
+  const before = await items();
+  for (let number = 0; number < 10; number++) await rename(`api${number}`);
+  await expect.poll(items).toBe(before);
+});

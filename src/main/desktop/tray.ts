@@ -57,6 +57,16 @@ function trayMenu({ count, headline, items, isQuiet }: TrayContent, actions: Tra
   ]);
 }
 
+/** Electron 41.1 never frees a menu that was not opened, so one that has been replaced is emptied, by its private methods. */
+function release(menu: Menu | undefined): void {
+  if (!menu || !process.versions.electron.startsWith('41.1.')) return;
+  const { items } = menu;
+  const own = menu as Menu & { clear(): void; _init(): void };
+  own.clear();
+  own._init();
+  for (const { submenu } of items) release(submenu);
+}
+
 /** The menu bar of macOS tints a template to suit itself and writes the count beside it. */
 function trayIcon({ icon }: TrayContent): string {
   if (!isMac) return iconFile(icon);
@@ -67,6 +77,7 @@ function trayIcon({ icon }: TrayContent): string {
 export function createTray(actions: TrayActions): (workspace: Workspace) => void {
   let tray: Tray | undefined;
   let shown: TrayContent | undefined;
+  let menu: Menu | undefined;
 
   return (workspace) => {
     const content = trayContent(workspace);
@@ -80,7 +91,10 @@ export function createTray(actions: TrayActions): (workspace: Workspace) => void
     }
     shown = content;
     tray.setToolTip(`Muster: ${content.isQuiet ? 'do not disturb' : content.headline.toLowerCase()}`);
-    tray.setContextMenu(trayMenu(content, actions));
+    const replaced = menu;
+    menu = trayMenu(content, actions);
+    tray.setContextMenu(menu);
+    release(replaced);
     app.setBadgeCount(content.badge);
     if (isMac) {
       tray.setTitle(content.badge > 0 ? String(content.badge) : '', { fontType: 'monospacedDigit' });
