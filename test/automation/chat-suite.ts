@@ -145,6 +145,8 @@ export function chatSuite(bot: ChatServer) {
     await sandbox.json('status');
 
     await bot.untilPost('Caught up');
+    // A post whose receipt the kill cut off would rightly be sent again.
+    await expect.poll(async () => (await shown())?.facts).not.toHaveProperty('Yet to send');
     await killEngine(sandbox);
     await sandbox.call('escalation.dismiss', { id });
     await bot.untilPost('The disk is full\n\n— No longer open.');
