@@ -27,16 +27,7 @@ const CHECKOUT = join(MUSTER, '..', '..');
 /** A second copy of the build, whose engine's files pass through `edit`. Returns a way to run its command. */
 function otherInstall(sandbox, edit) {
   const root = join(sandbox.root, 'install');
-  for (const part of [
-    'bin',
-    'package.json',
-    'scripts',
-    'resources',
-    'out/cli',
-    'out/cli-frequent',
-    'out/main',
-    'out/pty-host',
-  ]) {
+  for (const part of ['package.json', ...manifest.files]) {
     cpSync(join(CHECKOUT, part), join(root, part), { recursive: true });
   }
   for (const name of readdirSync(join(root, 'out/main')).filter((name) => name.endsWith('.cjs'))) {
