@@ -10,7 +10,7 @@ import { ageHome, type Levels, measure, medianOf, stillRising, tableOf } from '.
 import { testMachine } from './machine.ts';
 import { act, add, type User } from './operations.ts';
 import { closeApp, openApp } from './window.ts';
-import { ignoreSecrets } from './work.ts';
+import { abortOpenMerge, ignoreSecrets } from './work.ts';
 import { World } from './world.ts';
 
 const USERS = 3;
@@ -66,6 +66,7 @@ async function playRound(
     await Promise.all(users.flatMap(({ waits }) => waits.splice(0)));
   }
   world.cause = undefined;
+  abortOpenMerge(world);
   await audit(world);
 }
 

@@ -52,6 +52,11 @@ function linesIn(world: World, refs: string[], folders: (string | undefined)[]):
   ];
 }
 
+export function abortOpenMerge(world: World): void {
+  if (world.mayHaveOpenMerge) run(world, world.repo, 'git', 'reset', '--quiet', '--merge');
+  world.mayHaveOpenMerge = false;
+}
+
 /** What only this saved work holds, beside the main branch. */
 export function workIn(world: World, { ref, folder }: SavedWork): string[] {
   const merged = new Set(linesIn(world, ['main'], []));

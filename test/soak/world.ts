@@ -41,6 +41,8 @@ export class World {
   /** What a refusal must say, in a round with a fault of the storage. */
   cause: RegExp | undefined;
   fault = 'none';
+  /** A full disk has kept a merge from being undone, which is then the user's to do. */
+  mayHaveOpenMerge = false;
 
   constructor(machine: Machine, desktop: Desktop) {
     this.machine = machine;
@@ -104,7 +106,10 @@ export class World {
       this.tallies.outcomes.add(
         namesFault ? 'refused for the fault' : wasCut ? 'cut short' : 'refused by rule',
       );
-      if (!namesFault && !fair.includes(error.code) && (!wasCut || error.code === 'INTERNAL'))
+      if (/could not be undone/.test(message) || (wasCut && this.cause && what.startsWith('worktree.finish')))
+        this.mayHaveOpenMerge = true;
+      const namesMerge = this.mayHaveOpenMerge && /merge is under way|has uncommitted changes/.test(message);
+      if (!namesFault && !namesMerge && !fair.includes(error.code) && (!wasCut || error.code === 'INTERNAL'))
         this.find(`${what} was refused without a fair cause: ${error.code} ${message}`);
       return { outcome, error };
     }
