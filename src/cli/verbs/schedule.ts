@@ -129,7 +129,12 @@ const list = verb({
   quiet: 'their ids',
   examples: ['muster schedule list --json'],
   async run(_, { call }) {
-    const [all, sessions] = await Promise.all([call('schedule.list', {}), call('session.list', {})]);
+    const all = await call('schedule.list', {});
+    const sessions = await Promise.all(
+      all.map(({ sessionId }) =>
+        sessionId ? call('session.get', { session: sessionId }).catch(() => undefined) : undefined,
+      ),
+    );
     const rows = all.map(({ name, state, failure, cron, timeZone, nextAt, launch, sessionId }) => [
       name,
       failure && state === 'active' ? 'trouble' : state,
@@ -137,7 +142,7 @@ const list = verb({
       nextAt ? `${timeIn(timeZone, nextAt)}${timeZone === localTimeZone() ? '' : ` ${timeZone}`}` : '',
       launch
         ? `launch ${launch.command} in ${shortPath(launch.path)}`
-        : `prompt ${sessions.find(({ id }) => id === sessionId)?.title ?? sessionId}`,
+        : `prompt ${sessions.find((session) => session?.id === sessionId)?.title ?? sessionId}`,
     ]);
     return {
       json: () => all.map(scheduleJson),

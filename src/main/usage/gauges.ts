@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { type AccountLimits, type ContextFill, type LimitWindow, totalTokens } from '../../shared/usage.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import type { Gauges } from '../agents/gauges.ts';
@@ -19,8 +20,10 @@ const adapterOf = (session: SessionRecord): Adapter | undefined =>
   AGENTS.find(({ name }) => name === runningTool(session));
 
 function reported(services: Services, session: SessionRecord): Gauges {
-  const gauges =
-    adapterOf(session)?.readGauges?.(parseJson(readTextFile(gaugeFile(services, session.id)) ?? '')) ?? {};
+  const file = gaugeFile(services, session.id);
+  // Most sessions have none, and a read that fails is slow.
+  if (!existsSync(file)) return {};
+  const gauges = adapterOf(session)?.readGauges?.(parseJson(readTextFile(file) ?? '')) ?? {};
   return gauges.conversationId === session.conversation?.id ? gauges : { limits: gauges.limits };
 }
 

@@ -41,11 +41,14 @@ export function currentView(record: WorktreeRecord): Worktree {
 /** In any profile. Archived ones count, and so does an agent that was started there by hand in a shell session. */
 export function sessionsIn(parts: Parts, { path }: WorktreeRecord): SessionRecord[] {
   const sessions = parts.everyProfile().flatMap(({ registry }) => registry.data.sessions);
-  return sessions.filter((session) =>
-    [session.path, session.launch?.guest?.cwd].some(
-      (folder) => folder && isWithinFolder(realFolder(folder), path),
-    ),
-  );
+  // Thousands of sessions share a few folders, and resolving one asks the disk.
+  const known = new Map<string, boolean>();
+  function isInside(folder: string | undefined): boolean | undefined {
+    if (!folder) return false;
+    if (!known.has(folder)) known.set(folder, isWithinFolder(realFolder(folder), path));
+    return known.get(folder);
+  }
+  return sessions.filter((session) => isInside(session.path) || isInside(session.launch?.guest?.cwd));
 }
 
 export function entryOf(parts: Parts, record: WorktreeRecord): WorktreeEntry {
