@@ -101,7 +101,8 @@ export class World {
       const error = { message, code: (thrown as { printedCode?: ErrorCode }).printedCode ?? code };
       const wasCut = kills !== this.kills;
       const namesFault = this.cause?.test(message);
-      const outcome = wasCut || /engine cannot start/.test(message) ? 'unknown' : 'refused';
+      const outcome =
+        wasCut || /engine cannot start|done but not yet stored/.test(message) ? 'unknown' : 'refused';
       this.note(`${what.slice(0, 200)}: ${outcome}, ${error.code} ${message.slice(0, 300)}`);
       this.tallies.outcomes.add(
         namesFault ? 'refused for the fault' : wasCut ? 'cut short' : 'refused by rule',
