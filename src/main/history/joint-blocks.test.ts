@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { termsOf } from '../../shared/search-text.ts';
 import { openIndex } from './database.ts';
 import { BLOCK_PAGES, JointBlocks } from './joint-blocks.ts';
-import { jointBits } from './joints.ts';
+import { FILTER_BYTES, jointBits } from './joints.ts';
 import { pack } from './pages.ts';
 
 test('a phrase leads to its pages as their filters join blocks, change and leave them', () => {
@@ -39,7 +39,28 @@ test('a phrase leads to its pages as their filters join blocks, change and leave
   const gone = keys.slice(1, BLOCK_PAGES * 0.6);
   gone.forEach(remove);
   joints.arrange();
-  expect([count('blocks'), count('slices'), count('pages_in_blocks')]).toEqual([1, 2000, BLOCK_PAGES]);
+  expect([count('blocks'), count('slices'), count('pages_in_blocks')]).toEqual([
+    1,
+    FILTER_BYTES,
+    BLOCK_PAGES,
+  ]);
   expect(found('quick brown')).toEqual(marked.filter((key) => !gone.includes(key)));
   expect(found('lazy dog')).toEqual([keys[0]]);
+});
+
+test('the filters of version 0.1.0 hide no page, and are replaced', () => {
+  const database = openIndex(':memory:');
+  const joints = new JointBlocks(database);
+  for (const [key, text] of [
+    [2, 'quick \n brown'],
+    [4, 'quick.brown'],
+    [6, 'lazy dog'],
+  ]) {
+    database.prepare('INSERT INTO pages VALUES (?, 0, ?)').run(key, pack([{ kind: 'user', text }]));
+    database.prepare('INSERT INTO joints VALUES (?, zeroblob(2000))').run(key);
+  }
+  const found = () => [...joints.pagesWith(jointBits(termsOf('"quick brown"')[0]!))];
+  expect(found()).toEqual([2, 4, 6]);
+  joints.renew();
+  expect(found()).toEqual([2]);
 });

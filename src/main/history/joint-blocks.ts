@@ -40,6 +40,19 @@ export class JointBlocks {
     if (was) this.#prepare('UPDATE blocks SET live = live - 1 WHERE number = ?').run(was.block as number);
   }
 
+  /** Replaces the smaller filters of version 0.1.0, which until then let every phrase through. Call it before `arrange`. */
+  renew(): void {
+    const outdated = this.#prepare('SELECT key FROM joints WHERE length(filter) != ?').all(FILTER_BYTES);
+    while (outdated.length > 0) {
+      writing(this.#database, () => {
+        for (const { key } of outdated.splice(-BLOCK_PAGES)) {
+          this.remove(key as number);
+          this.#addAgain(key as number);
+        }
+      });
+    }
+  }
+
   /** Breaks up the blocks that have lost half their pages, and makes new ones. Each step is a transaction. */
   arrange(): void {
     for (const { number } of this.#prepare('SELECT number FROM blocks WHERE live < ?').all(BLOCK_PAGES / 2))
@@ -59,7 +72,8 @@ export class JointBlocks {
     return transaction(this.#database, () => {
       const found = new Set<number>();
       for (const { key, filter } of this.#waiting(-1))
-        if (bits.every((bit) => hasBit(filter[bit >> 3], bit))) found.add(key);
+        if (filter.length !== FILTER_BYTES || bits.every((bit) => hasBit(filter[bit >> 3], bit)))
+          found.add(key);
       for (const { number } of this.#prepare('SELECT number FROM blocks').all())
         for (const key of this.#inBlock(number as number, bits)) found.add(key);
       return found;
@@ -107,12 +121,15 @@ export class JointBlocks {
     }
   }
 
+  #addAgain(key: number): void {
+    const row = this.#prepare('SELECT * FROM pages WHERE key = ?').get(key) as PageRow | undefined;
+    if (row) this.add(key, unpack(row).messages);
+  }
+
   #breakUp(block: number): void {
     const take = this.#prepare('DELETE FROM pages_in_blocks WHERE key = ? AND block = ?');
     for (const key of this.#keysOf(block)) {
-      if (take.run(key, block).changes === 0) continue;
-      const row = this.#prepare('SELECT * FROM pages WHERE key = ?').get(key) as PageRow | undefined;
-      if (row) this.add(key, unpack(row).messages);
+      if (take.run(key, block).changes > 0) this.#addAgain(key);
     }
     const first = block * FILTER_BYTES;
     this.#prepare('DELETE FROM slices WHERE place >= ? AND place < ?').run(first, first + FILTER_BYTES);

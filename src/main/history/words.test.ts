@@ -94,3 +94,16 @@ test('a phrase passes the filter of a page that holds it, and seldom that of one
   );
   expect(indexOffers('token config request', '"request token config"')).toBe(false);
 });
+
+test('a phrase is offered with any spacing, and whatever stands around it', () => {
+  const word = fc.string({ unit: fc.constantFrom(...'abcAé1я日._'), minLength: 1, maxLength: 7 });
+  const spacing = fc.constantFrom(' ', '\n\t', '\u00a0', ' \u3000');
+  fc.assert(
+    fc.property(fc.array(word, { minLength: 2, maxLength: 4 }), spacing, word, (words, gap, around) => {
+      const [text, query] = [`${around} ${words.join(gap)}${around}`, `"${words.join(' ')}"`];
+      expect(marked(text, query)).not.toEqual([]);
+      expect(indexOffers(text, query)).toBe(true);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});

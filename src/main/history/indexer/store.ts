@@ -115,6 +115,10 @@ export class Store {
     this.#joints.arrange();
   }
 
+  renew(): void {
+    this.#joints.renew();
+  }
+
   #addUsage(number: number, entries: Entry[], fallbackAt: number): void {
     for (const entry of entries) {
       if (entry.kind !== 'usage') continue;

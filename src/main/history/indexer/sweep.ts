@@ -68,6 +68,7 @@ export async function sweep(
   }
   const gone = [...unseen.values()].filter((row) => !unlisted.has(nameOf(row)));
   for (const { source } of gone) store.remove(source);
+  store.renew();
   store.arrange();
 
   const allBytes = changed.reduce((sum, { stored }) => sum + stored.bytes, 1);
