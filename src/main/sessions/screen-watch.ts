@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Adapter } from '../agents/adapter.ts';
 import type { Reading } from '../agents/signals.ts';
 import type { Screen, TerminalHost } from '../terminals/terminal-host.ts';
+import { withQuestionOnScreen } from './questions.ts';
 import type { Status } from './status.ts';
 
-/** A screen that says a turn is over is read twice, as one frame between two steps can look idle. */
 const CONFIRM_MS = 100;
 /** The screen trails a hook, so it does not overrule one until it has had time to catch up. */
 const HOOK_LEAD_MS = 400;
@@ -16,6 +16,13 @@ interface Subject {
   status(): Status | undefined;
   draft(): string;
   onReading(reading: Reading): void;
+}
+
+/** One frame between two steps can look idle, and a dialog that is half erased like another. Both are read twice. */
+function mayBeInPassing({ phase, question }: Reading, status: Status | undefined): boolean {
+  if (phase === 'idle') return true;
+  if (!question || !status?.question) return false;
+  return withQuestionOnScreen(status, question).question?.id !== status.question.id;
 }
 
 /** Runs an adapter's screen rules while they are needed, and passes on the readings that have settled. */
@@ -71,7 +78,7 @@ export class ScreenWatch {
     const phase = status()?.phase;
     const lead = HOOK_LEAD_MS + (phase === 'waiting' ? (adapter.dialogDelayMs ?? 0) : 0);
     const hookLead = reading.phase === phase ? 0 : this.#lastHookAt + lead - performance.now();
-    const needsConfirming = reading.phase === 'idle' && confirming?.phase !== 'idle';
+    const needsConfirming = confirming?.phase !== reading.phase && mayBeInPassing(reading, status());
     const isStarting = phase === 'starting' || status()?.question?.kind === 'startup';
     const settle = isStarting ? (adapter.startupSettleMs ?? CONFIRM_MS) : CONFIRM_MS;
     const wait = Math.max(hookLead, needsConfirming ? settle : 0);

@@ -45,6 +45,11 @@ test('the spinner shows work when a draft hides the hint', () => {
   expect(read('✢ Cultivating… (1s)', '  ⎿  Tip: plan first', ...box('', 'and also'))?.phase).toBe('busy');
 });
 
+test('a dialog that is held back is not work, which would withdraw its request', () => {
+  const held = ['● Bash(touch a)', '  ⎿  Waiting…', '', '  Waiting for permission…'];
+  expect(read(...held, ...box('esc to interrupt'))).toBeUndefined();
+});
+
 test('a permission dialog gives its command and options', () => {
   expect(read('● Bash(rm -r build)', ...PERMISSION)).toMatchObject({
     phase: 'waiting',

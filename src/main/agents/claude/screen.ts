@@ -16,6 +16,8 @@ const SPINNER = /^[·✢✳✶✻✽*] (\S.*…|Waiting for \d+ background)/;
 const TURN_FOOTNOTE = /^[·✢✳✶✻✽*] /;
 /** Just above the input box: a tip, or a hint at the right edge. */
 const NOTICE = /^\s*⎿\s+Tip: |^ {30}/;
+/** Stands in for a dialog while the user has just typed. */
+const HELD_DIALOG = /^\s+Waiting for permission…/;
 const DIALOG_FOOTER = /esc to (cancel|close|exit|go back)|enter to (confirm|select|continue)/i;
 const STARTUP_DIALOG =
   /Trust this folder\?|Choose the text style|Select login method|Detected a custom API key|Make auto mode your default/;
@@ -110,6 +112,7 @@ export function readScreen(screen: Screen): Reading | undefined {
   }
 
   const above = lines.slice(0, top);
+  if (HELD_DIALOG.test(above.at(-1) ?? '')) return undefined;
   const lastUnindented = above.findLast((line) => /^\S/.test(line)) ?? '';
   if (footer.some((line) => line.includes('esc to interrupt')) || SPINNER.test(lastUnindented))
     return { phase: 'busy' };
