@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { expect } from 'vitest';
 import type { AgentName } from '../rig/agents/index.ts';
 import { type MockModel, say, shellUnasked, type Step } from '../rig/mock-model/index.ts';
@@ -34,7 +35,20 @@ export function improveRig(sandbox: Sandbox, model: MockModel) {
   const folder = join(sandbox.paths.root, 'conductors', 'ops');
   const ghLog = join(sandbox.root, 'gh-log');
   const asked = (role: string) => model.requests.filter(({ prompt }) => prompt.includes(role));
-  const tell = (text: string) => sandbox.json('session', 'send', 'conductor-ops', text, '--wait');
+  /** Pi knows of no commands that are approved beforehand, so as a conductor it asks for each. */
+  async function tell(text: string): Promise<void> {
+    const session = 'conductor-ops';
+    let isOver = false;
+    const telling = sandbox.json('session', 'send', session, text, '--wait').finally(() => (isOver = true));
+    async function approveAll(): Promise<void> {
+      while (!isOver) {
+        const { question } = await sandbox.call('session.get', { session });
+        if (question) await sandbox.call('session.answer', { session, answer: { kind: 'approve' } });
+        else await pause(20);
+      }
+    }
+    await Promise.all([telling, approveAll()]);
+  }
   return {
     folder,
     asked,
