@@ -13,7 +13,7 @@ const MB = 1024 * 1024;
 /** How much each may rise from the second third to the last: a share, and an amount for noise. */
 const SLACK = {
   'heap MB': [0.05, 2],
-  'engine MB': [0.1, 15],
+  'native MB': [0.1, 8],
   'renderer MB': [0.15, 30],
   'tmux MB': [0.15, 5],
   descriptors: [0, 12],
@@ -63,9 +63,11 @@ export async function measure(world: World): Promise<Levels> {
     Number(database.prepare(`SELECT count(*) n FROM ${table}`).get()!.n);
   const stored = { events: rows('events'), messages: rows('messages') };
   database.close();
+  const heap = await heapOf(pid);
   return {
-    'heap MB': (await heapOf(pid)) / MB,
-    'engine MB': residentMb(pid),
+    'heap MB': heap.used / MB,
+    // V8's spare room swings by 50 MB within minutes, which would hide a leak or pass for one.
+    'native MB': residentMb(pid) - heap.resident / MB,
     'renderer MB': residentMb(await rendererPid(world)),
     'tmux MB': residentMb(pidOf('tmux server')),
     descriptors: readdirSync(`/proc/${pid}/fd`).length,

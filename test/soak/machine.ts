@@ -42,8 +42,8 @@ export interface Machine {
   leaveOnly(bytes: number): void;
   /** Sets how far Muster's wall clock is from the real one. */
   setClock(offsetMs: number): void;
-  /** The bytes that a process of Muster's holds after a garbage collection. */
-  heapOf(pid: number): Promise<number>;
+  /** The bytes of a process's heap after a garbage collection: those in use, and those with V8's spare room. */
+  heapOf(pid: number): Promise<{ used: number; resident: number }>;
 }
 
 /** It ends with the running test. */
@@ -127,7 +127,7 @@ export function testMachine(megabytes = 32): Machine {
       rmSync(heap, { force: true });
       tell('measure', pid);
       await until('the size of the heap', () => existsSync(heap));
-      return Number(readFileSync(heap, 'utf8'));
+      return JSON.parse(readFileSync(heap, 'utf8'));
     },
   };
 }

@@ -10,7 +10,8 @@ let collect;
 function report() {
   require('node:v8').setFlagsFromString('--expose-gc');
   (collect ??= require('node:vm').runInNewContext('gc'))();
-  writeFileSync(join(folder, 'next-heap'), String(process.memoryUsage().heapUsed));
+  const { used_heap_size: used, total_physical_size: resident } = require('node:v8').getHeapStatistics();
+  writeFileSync(join(folder, 'next-heap'), JSON.stringify({ used, resident }));
   renameSync(join(folder, 'next-heap'), join(folder, 'heap'));
 }
 

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { app, Menu, type MenuItemConstructorOptions, Tray } from 'electron';
+import { app, type Menu, type MenuItemConstructorOptions, Tray } from 'electron';
 import type { Input } from '../../shared/contract.ts';
 import { SETTLE_MS } from '../../shared/inbox.ts';
 import type { Workspace } from '../../shared/workspace.ts';
 import { iconFile } from './icon-file.ts';
+import { buildMenu, releaseMenu } from './menu-pool.ts';
 import { escapeMenuLabel } from './text.ts';
 import { type TrayContent, trayContent, type TrayItem } from './tray-content.ts';
 
@@ -45,7 +46,7 @@ function entryOf(
 
 function trayMenu({ count, headline, items, isQuiet }: TrayContent, actions: TrayActions): Menu {
   const unlisted = count - items.length;
-  return Menu.buildFromTemplate([
+  return buildMenu([
     { label: headline, enabled: false },
     ...items.map((item) => entryOf(item, actions)),
     ...(unlisted > 0 ? [{ label: `${unlisted} more…`, click: actions.showInbox }] : []),
@@ -55,16 +56,6 @@ function trayMenu({ count, headline, items, isQuiet }: TrayContent, actions: Tra
     { label: 'Open Muster', click: () => actions.show() },
     { label: 'Quit Muster', click: () => app.quit() },
   ]);
-}
-
-/** Electron 41.1 never frees a menu that was not opened, so one that has been replaced is emptied, by its private methods. */
-function release(menu: Menu | undefined): void {
-  if (!menu || !process.versions.electron.startsWith('41.1.')) return;
-  const { items } = menu;
-  const own = menu as Menu & { clear(): void; _init(): void };
-  own.clear();
-  own._init();
-  for (const { submenu } of items) release(submenu);
 }
 
 /** The menu bar of macOS tints a template to suit itself and writes the count beside it. */
@@ -94,7 +85,7 @@ export function createTray(actions: TrayActions): (workspace: Workspace) => void
     const replaced = menu;
     menu = trayMenu(content, actions);
     tray.setContextMenu(menu);
-    release(replaced);
+    releaseMenu(replaced);
     app.setBadgeCount(content.badge);
     if (isMac) {
       tray.setTitle(content.badge > 0 ? String(content.badge) : '', { fontType: 'monospacedDigit' });
