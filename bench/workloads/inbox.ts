@@ -7,24 +7,21 @@ const [FEW, MANY] = [10, 500];
 const ROUNDS = 15;
 const OPEN = { key: 'I', code: 'KeyI', ctrlKey: true, shiftKey: true };
 
-/** From a key to the end of the frame in which another item is on the page in full, or in which the page is gone. */
-function timeKey(page: Page, init: KeyboardEventInit, closes = false): Promise<number> {
-  return page.evaluate(
-    async ([event, isClosing]) => {
-      const shown = (): string | undefined =>
-        document.querySelector<HTMLElement>('[data-item]:has([aria-keyshortcuts=e])')?.dataset.item;
-      const frame = (): Promise<unknown> =>
-        new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-      const before = shown();
-      await frame();
-      const began = performance.now();
-      document.activeElement!.dispatchEvent(new KeyboardEvent('keydown', { ...event, bubbles: true }));
-      do await frame();
-      while (shown() === before || (!isClosing && !shown()));
-      return performance.now() - began;
-    },
-    [init, closes] as const,
-  );
+/** From a key to the end of the frame in which another item is on the page in full. */
+function timeKey(page: Page, init: KeyboardEventInit): Promise<number> {
+  return page.evaluate(async (event) => {
+    const shown = (): string | undefined =>
+      document.querySelector<HTMLElement>('[data-item]:has([aria-keyshortcuts=e])')?.dataset.item;
+    const frame = (): Promise<unknown> =>
+      new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    const before = shown();
+    await frame();
+    const began = performance.now();
+    document.activeElement!.dispatchEvent(new KeyboardEvent('keydown', { ...event, bubbles: true }));
+    do await frame();
+    while (shown() === before || !shown());
+    return performance.now() - began;
+  }, init);
 }
 
 /** Opening the inbox, moving in it and clearing an item, where every session has one. */
@@ -50,7 +47,8 @@ export async function inbox({ muster }: Subjects): Promise<Row[]> {
       ];
       await page.getByRole('button', { name: 'Undo' }).click();
       await page.locator(`[data-needs-you="${count}"]`).waitFor();
-      await timeKey(page, OPEN, true);
+      await page.keyboard.press('Control+Shift+I');
+      await page.locator('[data-item]').waitFor({ state: 'detached' });
       return times;
     });
     await muster.quit();
