@@ -26,13 +26,13 @@ export interface Connection {
   serverPid: number;
 }
 
-/** A server that is on its way out still accepts a client, and then drops it. */
 /**
  * A new name tells the engine of an end that a pane's script could not report. What a hook does raises no notice
  * unless it runs in the background. Each engine sets this, as the server may be older than it.
  */
 const ANNOUNCE_DEATHS = ['set-hook', '-g', 'pane-died[1]', `run -bC "rename-window -t '#{pane_id}' ended"`];
 
+/** A server that is on its way out still accepts a client, and then drops it. */
 const ATTEMPTS = 3;
 const RETRY_MS = 100;
 const DISCONNECT_MS = 1000;
