@@ -33,7 +33,7 @@ test('tells a checkout, a linked worktree, a bare repository and a plain folder 
     'touch a; commit; git worktree add -q ../linked; git clone -q --bare . ../b.git',
   );
   const root = git.folder;
-  expect(await repositoryOf(git)).toMatchObject({ root, checkout: root, branch: 'main', isLinked: false });
+  expect(await repositoryOf(git)).toMatchObject({ root, checkout: root, isLinked: false });
   expect(await repositoryOf(git.at(join(home, 'linked')))).toMatchObject({ root, isLinked: true });
   const bare = join(home, 'b.git');
   expect(await repositoryOf(git.at(bare))).toMatchObject({ root: bare, checkout: undefined });

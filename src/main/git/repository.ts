@@ -13,10 +13,6 @@ export interface Repository {
   checkout?: string;
   /** Whether that checkout was made by `git worktree add`. */
   isLinked: boolean;
-  /** Absent on a detached HEAD. */
-  branch?: string;
-  /** Absent before the first commit. */
-  head?: string;
 }
 
 export interface ListedWorktree {
@@ -36,6 +32,7 @@ export function commitOf(git: Git, revision: string): Promise<string | undefined
   return git.ask(['rev-parse', '--quiet', '--verify', `${operand(revision)}^{commit}`]);
 }
 
+/** Undefined on a detached HEAD. */
 export async function currentBranch(git: Git): Promise<string | undefined> {
   return (await git.ask(['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '');
 }
@@ -54,11 +51,7 @@ async function rootOf(git: Git, commonDir: string): Promise<string> {
 /** Undefined for a folder that is in no repository. */
 export async function repositoryOf(git: Git): Promise<Repository | undefined> {
   const args = ['rev-parse', '--path-format=absolute', '--git-common-dir', '--git-dir', '--show-toplevel'];
-  const [places, branch, head] = await Promise.all([
-    git.attempt(args, { env: { LC_ALL: 'C' } }),
-    currentBranch(git).catch(() => undefined),
-    commitOf(git, 'HEAD').catch(() => undefined),
-  ]);
+  const places = await git.attempt(args, { env: { LC_ALL: 'C' } });
   // In a bare repository git prints the first two and then fails.
   const [commonDir, gitDir, checkout] = places.stdout.toString().split('\n');
   if (!commonDir || !gitDir) {
@@ -67,7 +60,7 @@ export async function repositoryOf(git: Git): Promise<Repository | undefined> {
   }
   const isLinked = gitDir !== commonDir;
   const root = checkout && !isLinked ? checkout : await rootOf(git, commonDir);
-  return { root, commonDir, gitDir, checkout: checkout || undefined, isLinked, branch, head };
+  return { root, commonDir, gitDir, checkout: checkout || undefined, isLinked };
 }
 
 /** Every checkout of the repository, the main one first. */

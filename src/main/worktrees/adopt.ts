@@ -16,7 +16,8 @@ export async function adoptWorktree(
   base: string | undefined,
 ): Promise<WorktreeRecord> {
   const { registry } = parts;
-  const { branch, gitDir, commonDir } = repository;
+  const { gitDir, commonDir } = repository;
+  const branch = await currentBranch(git.at(path));
   const known = registry.data.worktrees.find((worktree) => worktree.path === path);
   if (known && (known.createdFolder ? isMarked(gitDir, known) : known.branch === branch))
     return base ? putWorktree(registry, { ...known, base }) : known;

@@ -25,10 +25,8 @@ export async function checkBranchName(git: Git, name: string): Promise<void> {
 }
 
 /** git keeps branches as files in folders, so `fix` and `fix/login` exclude each other. */
-export async function checkRoomForBranch(git: Git, name: string): Promise<void> {
-  const other = (await listBranches(git)).find(
-    (branch) => branch.startsWith(`${name}/`) || name.startsWith(`${branch}/`),
-  );
+export function checkRoomForBranch(name: string, branches: string[]): void {
+  const other = branches.find((branch) => branch.startsWith(`${name}/`) || name.startsWith(`${branch}/`));
   if (other)
     throw new MusterError(
       'INVALID_INPUT',

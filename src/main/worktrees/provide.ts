@@ -4,7 +4,14 @@ import type { WorktreeRequest } from '../../shared/contract/worktrees.ts';
 import { MusterError } from '../../shared/errors.ts';
 import { freeBranch, isWithinFolder, slugOf, worktreeAt } from '../../shared/worktree.ts';
 import type { Git } from '../git/git.ts';
-import { type ListedWorktree, listWorktrees, type Repository, repositoryOf } from '../git/repository.ts';
+import {
+  commitOf,
+  currentBranch,
+  type ListedWorktree,
+  listWorktrees,
+  type Repository,
+  repositoryOf,
+} from '../git/repository.ts';
 import type { SessionRecord, WorktreeRecord } from '../registry/records.ts';
 import { adoptWorktree } from './adopt.ts';
 import { checkBranchName, checkRoomForBranch, listBranches, remoteBranch, resolveBase } from './branches.ts';
@@ -47,9 +54,11 @@ async function provide(
   wish: Wish,
 ): Promise<WorktreeRecord> {
   const { registry, config } = parts;
-  const { root, checkout, head } = repository;
+  const { root, checkout } = repository;
   await clearLeftovers(parts, root, wish.requestId);
-  const [all, branches, given] = await Promise.all([
+  const [current, head, all, branches, given] = await Promise.all([
+    currentBranch(git),
+    commitOf(git, 'HEAD'),
     listWorktrees(git),
     listBranches(git),
     wish.base === undefined ? undefined : resolveBase(git, wish.base),
@@ -81,8 +90,8 @@ async function provide(
   const [remote] = await Promise.all([
     mayTrack ? remoteBranch(git, branch) : undefined,
     checkBranchName(git, branch),
-    checkRoomForBranch(git, branch),
   ]);
+  checkRoomForBranch(branch, branches);
   const at = remote ?? given?.commit ?? head;
   if (!exists && !at)
     throw refusal(
@@ -100,8 +109,7 @@ async function provide(
       [...all, ...registry.data.worktrees].map(({ path }) => path),
     ),
     branch,
-    base:
-      given?.base ?? inherited ?? (repository.branch === branch ? undefined : (repository.branch ?? head)),
+    base: given?.base ?? inherited ?? (current === branch ? undefined : (current ?? head)),
     start: at && !exists ? { at, track: !!remote } : undefined,
     skipScripts: wish.skipScripts,
     fill: carrier(git.at(checkout ?? root), wish.carry, all),

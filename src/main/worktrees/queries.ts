@@ -1,6 +1,6 @@
 import type { Result } from '../../shared/contract.ts';
 import type { RepoScript, RepoSummary, WorktreeReport } from '../../shared/worktree.ts';
-import { listWorktrees, repositoryOf } from '../git/repository.ts';
+import { commitOf, currentBranch, listWorktrees, repositoryOf } from '../git/repository.ts';
 import { requireFolder } from '../sessions/launch-plan.ts';
 import { listBranches, localBranchOf } from './branches.ts';
 import { gitIn, refusal, requireRepository, type Parts } from './context.ts';
@@ -41,9 +41,13 @@ export async function summarize(parts: Parts, folder: string): Promise<RepoSumma
   const git = await gitIn(parts, requireFolder(folder));
   const repository = await repositoryOf(git);
   if (!repository) return null;
-  const { root, branch, head } = repository;
+  const [branch, head, branches] = await Promise.all([
+    currentBranch(git),
+    commitOf(git, 'HEAD'),
+    listBranches(git),
+  ]);
   const scripts = scriptsOf(parts, originOf(repository));
-  return { root, branch, hasCommits: !!head, branches: await listBranches(git), scripts };
+  return { root: repository.root, branch, hasCommits: !!head, branches, scripts };
 }
 
 export async function trustScripts(parts: Parts, folder: string, hashes: string[]): Promise<RepoScript[]> {
