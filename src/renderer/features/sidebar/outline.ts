@@ -1,5 +1,5 @@
 import { shallow } from 'zustand/shallow';
-import { isWithinGroup } from '../../../shared/group.ts';
+import { parentGroup } from '../../../shared/group.ts';
 import { useLayout } from '../layout/store.ts';
 import { useKeyboard } from '../overlays/keyboard.ts';
 import { type Placement, useWorkspace } from '../workspace/store.ts';
@@ -27,11 +27,11 @@ function passing(filter: Filter): Placement[] {
 
 /** Only the groups that hold what was found, with nothing folded. */
 function narrowed({ groups, placements, newGroupIn }: Outline): Outline {
-  const used = [...new Set(placements.filter(({ archived }) => !archived).map(({ group }) => group))];
+  const used = new Set(placements.filter(({ archived }) => !archived).map(({ group }) => group));
+  // A set also visits what is added on the way, so this reaches the top.
+  for (const path of used) used.add(parentGroup(path));
   return {
-    groups: groups
-      .filter(({ path }) => used.some((group) => isWithinGroup(group, path)))
-      .map((group) => ({ ...group, collapsed: false })),
+    groups: groups.filter(({ path }) => used.has(path)).map((group) => ({ ...group, collapsed: false })),
     placements,
     archiveOpen: true,
     newGroupIn,

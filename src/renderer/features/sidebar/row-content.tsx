@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { ChevronDown, ChevronRight, Ellipsis, Pin, Server } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { groupLabel, isWithinGroup, joinGroup } from '../../../shared/group.ts';
+import { groupLabel, joinGroup } from '../../../shared/group.ts';
 import { needsUser, type Session, statusLine } from '../../../shared/session.ts';
 import { call } from '../../bridge.ts';
 import { IconButton } from '../../ui/button.tsx';
@@ -16,7 +16,7 @@ import { QueueBadge } from '../messages/queue-badge.tsx';
 import { setEdit } from '../overlays/keyboard.ts';
 import { attempt } from '../overlays/toast-store.ts';
 import { Age } from '../sessions/age.tsx';
-import { StateCounts, useCounts } from '../sessions/state-counts.tsx';
+import { StateCounts, useGroupCounts } from '../sessions/state-counts.tsx';
 import { StateIcon } from '../sessions/state-icon.tsx';
 import { stateLabel } from '../sessions/states.ts';
 import { TitleInput } from '../sessions/title-input.tsx';
@@ -128,7 +128,7 @@ export function GroupContent({
   open: boolean;
   editing: boolean;
 }): ReactNode {
-  const counts = useCounts((session) => isWithinGroup(session.group, path));
+  const counts = useGroupCounts(path);
   const cap = useWorkspace(({ groups }) => groups.find((group) => group.path === path)?.maxConcurrent);
   const isMuted = useWorkspace(({ groups }) => groups.some((group) => group.path === path && group.isMuted));
   const target = { group: path };

@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type DragEvent, type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
+import { type DragEvent, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import { useKeptRow } from '../../ui/use-kept-row.ts';
 import { onSidebarKey, openMenu } from '../commands/run.ts';
 import { noteKeyboardIn, useKeyboard, useKeyboardTurn } from '../overlays/keyboard.ts';
@@ -33,8 +33,11 @@ export function SessionTree(): ReactNode {
   const rows = useRows();
   const cursor = useSidebar((state) => state.cursor);
   const filter = useSidebar((state) => state.filter);
-  const naming = rows.findIndex((row) => row.kind === 'new-group');
-  const cursorIndex = naming >= 0 ? naming : rows.findIndex((row) => row.key === cursor);
+  // Every step of a scroll renders, and must not walk the whole list.
+  const cursorIndex = useMemo(() => {
+    const naming = rows.findIndex((row) => row.kind === 'new-group');
+    return naming >= 0 ? naming : rows.findIndex((row) => row.key === cursor);
+  }, [rows, cursor]);
   const cursorKey = rows[cursorIndex]?.key;
   const dragging = useDragged(Boolean);
   const [hovered, setHovered] = useState<Move>();
