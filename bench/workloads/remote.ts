@@ -29,8 +29,9 @@ export async function remote({ muster }: Subjects): Promise<Row[]> {
     await muster.start('echoes', 'typing');
     const { page, pid } = await muster.open();
     const echo = async (): Promise<number> => median(await muster.probe('echoMs', KEYS, KEY_GAP_MS));
+    // V8 collects the garbage of connecting some seconds later, in each process, which spoils a sample or two.
     const cpu = async (): Promise<number> =>
-      median(await repeat(3, () => cpuPercent(processesOf(pid), 3000)));
+      median(await repeat(7, () => cpuPercent(processesOf(pid), 3000)));
     await muster.show('typing');
     const alone = { echo: await echo(), cpu: await cpu(), memory: memoryMb(processesOf(pid)) };
 
