@@ -7,8 +7,10 @@ const made = new WeakMap<Session, Searchable>();
 
 /** What finds a session. It is the same object until the session changes, so its text is prepared once. */
 export function searchableOf(session: Session): Searchable {
+  const known = made.get(session);
+  if (known) return known;
   const { title, group, tool, command = '', worktree, path } = session;
-  const searchable = made.get(session) ?? {
+  const searchable = {
     name: title,
     keywords: `${group} ${groupTrail(group)} ${tool} ${command} ${worktree?.branch ?? ''} ${shortPath(path)}`,
   };

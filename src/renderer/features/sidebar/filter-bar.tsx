@@ -9,7 +9,7 @@ import { giveKeyboardTo, noteKeyboardIn, useKeyboardTurn } from '../overlays/key
 import { StateIcon } from '../sessions/state-icon.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { clearFilter } from './filter-commands.ts';
-import { type Filter, hasStatus, hasText, narrows, STATUS_FILTERS } from './filter.ts';
+import { type Filter, hasStatus, narrows, sessionsWithText, STATUS_FILTERS } from './filter.ts';
 import { cursorRow, useRows, useSidebar } from './store.ts';
 
 type ChipProps = (typeof STATUS_FILTERS)[number] & { count: number | undefined; isOn: boolean };
@@ -48,7 +48,7 @@ function Fields({ filter }: { filter: Filter }): ReactNode {
   const turn = useKeyboardTurn('filter');
   const counts = useWorkspace(
     useShallow(({ sessions }) => {
-      const found = sessions.filter(hasText(filter.text));
+      const found = [...sessionsWithText(sessions, filter.text).values()];
       return STATUS_FILTERS.map(({ status }) => found.filter((one) => hasStatus(one, status)).length);
     }),
   );

@@ -22,9 +22,17 @@ export interface Filter {
 export const narrows = (filter: Filter | undefined): filter is Filter =>
   !!(filter?.status ?? filter?.text.trim());
 
-export function hasText(text: string): (session: Session) => boolean {
+let latest: { sessions: Session[]; text: string; found: Map<string, Session> } | undefined;
+
+/** By id. The rows and the chips each ask more than once for a key, so the latest answer is kept. */
+export function sessionsWithText(sessions: Session[], text: string): Map<string, Session> {
+  if (latest?.sessions === sessions && latest.text === text) return latest.found;
   const words = wordsOf(text);
-  return (session) => holdsWords(searchableOf(session), words);
+  const found = new Map<string, Session>();
+  for (const session of sessions)
+    if (holdsWords(searchableOf(session), words)) found.set(session.id, session);
+  latest = { sessions, text, found };
+  return found;
 }
 
 export function hasStatus(session: Session, status: StatusFilter | undefined): boolean {

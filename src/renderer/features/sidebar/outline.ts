@@ -3,7 +3,7 @@ import { parentGroup } from '../../../shared/group.ts';
 import { useLayout } from '../layout/store.ts';
 import { useKeyboard } from '../overlays/keyboard.ts';
 import { type Placement, useWorkspace } from '../workspace/store.ts';
-import { type Filter, hasStatus, hasText, narrows } from './filter.ts';
+import { type Filter, hasStatus, narrows, sessionsWithText } from './filter.ts';
 import { buildRows, type Outline, type Row, sessionKey } from './rows.ts';
 import { useRows, useSidebar } from './store.ts';
 
@@ -14,14 +14,14 @@ export const shownPlacements = (): Placement[] => shown.placements;
 
 /** A session that changes state stays while it is selected or under the cursor, so that a key never hits its neighbour. */
 function passing(filter: Filter): Placement[] {
-  const { placements, byId } = useWorkspace.getState();
+  const { placements, sessions } = useWorkspace.getState();
   const { cursor, selected } = useSidebar.getState();
-  const wasShown = new Set(filter === shown.filter ? shown.placements.map(({ id }) => id) : []);
-  const isHeld = (id: string): boolean => wasShown.has(id) && (selected.has(id) || sessionKey(id) === cursor);
-  const isFound = hasText(filter.text);
+  const wasShown = filter === shown.filter ? shown.placements.map(({ id }) => id) : [];
+  const held = new Set(wasShown.filter((id) => selected.has(id) || sessionKey(id) === cursor));
+  const found = sessionsWithText(sessions, filter.text);
   return placements.filter(({ id }) => {
-    const session = byId.get(id);
-    return session && (isHeld(id) || (hasStatus(session, filter.status) && isFound(session)));
+    const session = found.get(id);
+    return held.has(id) || (session && hasStatus(session, filter.status));
   });
 }
 
