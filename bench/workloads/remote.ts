@@ -2,8 +2,8 @@ import { until } from '../../test/rig/desktop.ts';
 import { startSshHost } from '../../test/rig/sshd.ts';
 import type { Subjects } from '../rig/bench.ts';
 import { median, repeat, type Row } from '../rig/report.ts';
-import { cpuPercent, memoryMb, processesOf } from '../rig/usage.ts';
-import { IDLE_ROW } from './idle.ts';
+import { memoryMb, processesOf } from '../rig/usage.ts';
+import { IDLE_ROW, idleCpu } from './idle.ts';
 
 const ROUND_TRIP_MS = 40;
 const KEYS = 100;
@@ -29,9 +29,7 @@ export async function remote({ muster }: Subjects): Promise<Row[]> {
     await muster.start('echoes', 'typing');
     const { page, pid } = await muster.open();
     const echo = async (): Promise<number> => median(await muster.probe('echoMs', KEYS, KEY_GAP_MS));
-    // V8 collects the garbage of connecting some seconds later, in each process, which spoils a sample or two.
-    const cpu = async (): Promise<number> =>
-      median(await repeat(7, () => cpuPercent(processesOf(pid), 3000)));
+    const cpu = (): Promise<number> => idleCpu(() => processesOf(pid));
     await muster.show('typing');
     const alone = { echo: await echo(), cpu: await cpu(), memory: memoryMb(processesOf(pid)) };
 
