@@ -118,6 +118,9 @@ test('nothing animates while the window is idle', async () => {
   await ui.row('app').click();
   await ui.untilFocused(ui.pane('app').locator('.xterm'));
   await expect.poll(() => ui.page.evaluate(() => document.getAnimations().length)).toBe(0);
+  // The browser blinks a caret without an animation, even one that cannot be seen.
+  const caret = () => getComputedStyle(document.activeElement!).getPropertyValue('caret-animation');
+  expect(await ui.page.evaluate(caret)).toBe('manual');
 });
 
 test('a fault in drawing the window shows a screen that leads back', async () => {
