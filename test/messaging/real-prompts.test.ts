@@ -1,6 +1,6 @@
 import { expect, onTestFailed, onTestFinished, test } from 'vitest';
 import { installAgent } from '../rig/agents/index.ts';
-import { startMockModel } from '../rig/mock-model/index.ts';
+import { gate, say, startMockModel } from '../rig/mock-model/index.ts';
 import { testSandbox } from '../rig/test-sandbox.ts';
 
 async function startClaude(
@@ -51,7 +51,12 @@ test('a message to Claude Code in vim normal mode is submitted once, and unchang
 
 test('Claude Code’s greyed-out suggestion is no draft', async () => {
   const { model, screen, ask } = await startClaude({ env: { CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'true' } });
+  // Claude Code drops a suggestion that arrives while the turn's hooks still run.
+  const turnEnded = gate();
+  model.on('[SUGGESTION MODE', [turnEnded, say('run the tests')]);
   for (const text of ['first thing', 'second thing']) await ask(text);
+  await expect.poll(screen).toMatch(/You said: second thing\s+.*· done/);
+  turnEnded.release();
   await expect.poll(screen).toMatch(/❯\srun the tests/);
   expect(await ask('something else')).toBe('You said: something else\n');
   expect(model.requestFor('something else')?.prompt).toBe('something else');

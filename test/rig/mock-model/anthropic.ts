@@ -61,7 +61,6 @@ export const anthropic: Wire<Body> = {
     if (prompt.startsWith('CRITICAL: Respond with TEXT ONLY')) {
       return { ...request, sideAnswer: `<summary>${SUMMARY}</summary>` };
     }
-    if (prompt.startsWith('[SUGGESTION MODE')) return { ...request, sideAnswer: 'run the tests' };
     if (tools.length > 0) return request;
     if (body.output_config?.format) return { ...request, sideAnswer: JSON.stringify({ title: TITLE }) };
     return { ...request, sideAnswer: TITLE, mayBeTurn: true };
