@@ -260,8 +260,17 @@ export class Monitor {
       hasTranscript: !!this.adapter.conversations,
       hasHooks: () => status.hasHooks || this.#hasHeardHook,
       lookUp: (waits) => this.#lookUp(waits),
+      isBusyNow: () => this.#isBusyNow(),
     });
     if (facts.length > 0) this.#apply('screen', facts);
+  }
+
+  async #isBusyNow(): Promise<boolean> {
+    const screen = await this.host.screen(this.launch.terminalId).catch(() => undefined);
+    const isBusy = !!screen && this.adapter.readScreen?.(screen)?.phase === 'busy';
+    // The host may never report this frame, nor the idle one after it as a change.
+    if (isBusy) this.#screen.readAgain();
+    return isBusy;
   }
 
   async #lookUp(waits: boolean): Promise<Outcome | undefined> {

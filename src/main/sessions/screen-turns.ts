@@ -10,6 +10,8 @@ interface Evidence {
   /** Also true for a hook that has come and is not yet applied. */
   hasHooks(): boolean;
   lookUp(waits: boolean): Promise<Outcome | undefined>;
+  /** Reads the screen afresh. */
+  isBusyNow(): Promise<boolean>;
 }
 
 export const ended = (outcome: Outcome | undefined): Fact[] => (outcome ? [{ kind: 'ended', outcome }] : []);
@@ -26,9 +28,11 @@ async function endOfSeenTurn(reading: Reading, { typed, hasHooks, lookUp }: Evid
 }
 
 /** The screen is idle after an Enter, and a whole turn may have passed between two looks at it. */
-async function unseenTurn({ typed, hasTranscript, lookUp }: Evidence): Promise<Fact[]> {
+async function unseenTurn({ typed, hasTranscript, lookUp, isBusyNow }: Evidence): Promise<Fact[]> {
   const outcome = await lookUp(hasTranscript && typed.isMessage);
-  return outcome ? [{ kind: 'prompted' }, ...ended(outcome)] : [];
+  // The turn may have begun only while the transcript was awaited, and go on after what it has said so far.
+  if (!outcome || (hasTranscript && (await isBusyNow()))) return [];
+  return [{ kind: 'prompted' }, ...ended(outcome)];
 }
 
 /** What a reading adds to a status, with the turn's end that it implies where no signal tells of one. */
