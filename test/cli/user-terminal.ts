@@ -19,7 +19,8 @@ export function userTerminal(sandbox: Sandbox, program: string, args: string[]) 
   pty.onData((data) => emulator.write(data));
   emulator.onData((data) => pty.write(data));
   onTestFinished(async () => {
-    pty.kill();
+    // fish can outlive a SIGHUP. What the shell runs still gets one, from the terminal.
+    pty.kill('SIGKILL');
     await exited;
   });
   const screen = () => {
