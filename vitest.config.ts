@@ -1,10 +1,14 @@
 import { defineConfig } from 'vitest/config';
 
-const suite = process.env.MUSTER_TEST_SUITE;
+const SUITES: Record<string, string[]> = {
+  long: ['test/long/**/*.test.ts', 'test/**/*.agents.test.ts'],
+  installs: ['test/installs/**/*.test.ts'],
+};
+const suite = SUITES[process.env.MUSTER_TEST_SUITE ?? ''];
 
 export default defineConfig({
   test: {
-    include: suite ? [`test/${suite}/**/*.test.ts`] : ['src/**/*.test.ts', 'test/**/*.test.ts'],
+    include: suite ?? ['src/**/*.test.ts', 'test/**/*.test.ts'],
     exclude: ['**/node_modules/**', ...(suite ? [] : ['test/{long,installs}/**'])],
     // Tests wait for a part of their time, so it takes three to keep two cores busy.
     maxWorkers: 3,

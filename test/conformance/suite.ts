@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, test } from 'vitest';
-import { installAgent } from '../rig/agents/index.ts';
+import { installAgent, SUITE_AGENTS } from '../rig/agents/index.ts';
 import { startMockModel } from '../rig/mock-model/index.ts';
 import { createSandbox } from '../rig/sandbox.ts';
 import { type Mode, MODES, type Profile } from './profile.ts';
@@ -9,9 +9,13 @@ import { Subject } from './subject.ts';
 
 export const SCENARIOS = { ...TURN_SCENARIOS, ...SESSION_SCENARIOS };
 
-/** Runs the real CLI through every scenario that it has. With fewer signals, only the turns are run. */
+/**
+ * Runs the real CLI through every scenario that it has. With fewer signals, or for an agent that this suite should
+ * not start again and again, only the turns are run.
+ */
 export function conformance(profile: Profile, mode: Mode, name = ''): void {
-  const scenarios = Object.entries(mode === 'all signals' ? SCENARIOS : TURN_SCENARIOS);
+  const isWhole = mode === 'all signals' && SUITE_AGENTS.includes(profile.agent);
+  const scenarios = Object.entries(isWhole ? SCENARIOS : TURN_SCENARIOS);
 
   describe(`${profile.label} with ${mode}${name}`, () => {
     let agent: Subject;

@@ -21,8 +21,8 @@ function supportPage(): string {
   return [
     '<!-- Generated from test/conformance. Rewrite it with: npm test -- test/conformance/support -u -->',
     '# What is tested with each agent',
-    'A tick is a test in `npm test` that drives the real CLI against a mock model, and checks the state and the exact events.\n' +
-      'The scenarios down to "Clean exit" run a second time with hooks and status reports turned off, on screen rules alone;\nfor Gemini CLI and OpenCode, that is in `npm run test:long`.\n' +
+    'A tick is a test that drives the real CLI against a mock model, and checks the state and the exact events.\n' +
+      'The scenarios down to "Clean exit" run a second time with hooks and status reports turned off, on screen rules alone.\nFor Gemini CLI and OpenCode, that second run and the later scenarios are in `npm run test:long`; all else is in `npm test`.\n' +
       'No real model was used.',
     table.join('\n'),
     'A cell with n/a is something that the agent does not have:',

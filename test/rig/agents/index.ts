@@ -14,6 +14,13 @@ const SETUPS = { claude, codex, gemini, opencode, pi };
 export type AgentName = keyof typeof SETUPS;
 export const AGENTS = Object.keys(SETUPS) as AgentName[];
 
+/** Each start of these takes seconds of CPU, so `npm test` leaves the tests that start them most to the long suite. */
+const SLOW_STARTERS: AgentName[] = ['gemini', 'opencode'];
+/** For the `*.agents.test.ts` files, which both suites run. */
+export const SUITE_AGENTS = AGENTS.filter(
+  (name) => process.env.MUSTER_TEST_SUITE === 'long' || !SLOW_STARTERS.includes(name),
+);
+
 export interface InstallOptions {
   /** The folders that the user has trusted. Any other raises the trust dialog. */
   trusted?: string[];

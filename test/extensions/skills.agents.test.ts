@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { AGENTS, installAgent } from '../rig/agents/index.ts';
+import { installAgent, SUITE_AGENTS } from '../rig/agents/index.ts';
 import { startMockModel } from '../rig/mock-model/index.ts';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
 
@@ -37,11 +37,11 @@ async function sessionIn(name) {
 }
 
 beforeAll(async () => {
-  for (const agent of AGENTS) installAgent(sandbox, agent, model, { trusted: [shared] });
+  for (const agent of SUITE_AGENTS) installAgent(sandbox, agent, model, { trusted: [shared] });
   await sandbox.json('skill', 'add', writeSkill(join(sandbox.home, 'downloads', 'zebra')));
 });
 
-test.for(AGENTS)(
+test.for(SUITE_AGENTS)(
   'the real %s offers its model a skill after attach, and the project is as it was after detach',
   async (agent) => {
     await sandbox.json('add', shared, '-t', agent, '-c', agent);

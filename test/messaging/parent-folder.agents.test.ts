@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { installAgent } from '../rig/agents/index.ts';
+import { installAgent, SUITE_AGENTS } from '../rig/agents/index.ts';
 import { say, startMockModel, tool } from '../rig/mock-model/index.ts';
 import { testSandbox } from '../rig/test-sandbox.ts';
 
@@ -12,7 +12,7 @@ const READS = {
   opencode: (file: string) => tool('read', { filePath: file }),
 };
 
-test.for(Object.keys(READS) as (keyof typeof READS)[])(
+test.for(SUITE_AGENTS.filter((agent) => agent in READS))(
   'a %s child reads its parent’s folder without asking',
   async (agent) => {
     const model = await startMockModel();

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFailed, onTestFinished, test } from 'vitest';
-import { AGENTS, installAgent } from '../rig/agents/index.ts';
+import { installAgent, SUITE_AGENTS } from '../rig/agents/index.ts';
 import { say, shellUnasked, startMockModel } from '../rig/mock-model/index.ts';
 import { testSandbox } from '../rig/test-sandbox.ts';
 
@@ -15,7 +15,7 @@ const OWN_SKILLS = {
   pi: '.pi/agent/skills',
 };
 
-test.for(AGENTS)(
+test.for(SUITE_AGENTS)(
   '%s is offered the skill beside the user’s own, and can run muster',
   { timeout: 180_000 },
   async (agent) => {
