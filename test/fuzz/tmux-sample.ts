@@ -13,9 +13,14 @@ export async function recordControlMode(): Promise<Buffer> {
   execFileSync(tmuxExecutable, [...server, 'new-session', '-d', '-x', '40', '-y', '6', program], { env: {} });
   const client = spawn(tmuxExecutable, [...server, '-C', 'attach'], { env: {} });
   let recorded = Buffer.alloc(0);
-  client.stdin.write('send-keys Enter\n');
+  let hasTyped = false;
   client.stdout.on('data', (chunk) => {
     recorded = Buffer.concat([recorded, chunk]);
+    // A command that comes sooner can run before the attach, and its output then reaches no client.
+    if (!hasTyped && recorded.includes('%session-changed')) {
+      hasTyped = true;
+      client.stdin.write('send-keys Enter\n');
+    }
     if (recorded.includes('over') && client.stdin.writable)
       client.stdin.end('capture-pane -pe\nno-such-command\nrename-window größe\n');
   });
