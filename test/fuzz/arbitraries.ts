@@ -1,6 +1,5 @@
 import fc from 'fast-check';
-
-const IS_LONG = process.env.MUSTER_TEST_SUITE === 'long';
+import { IS_LONG } from '../rig/suite.ts';
 
 /** The same few cases in `npm test`. From test/long, many more, with MUSTER_FUZZ_SEED or else a new seed. */
 export const runs = (quick: number) =>

@@ -1,12 +1,16 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { AGENTS as ADAPTERS } from '../../src/main/agents/tools.ts';
 import { isRunning, untilPaneShows } from '../cli/helpers.ts';
-import { installAgent, SUITE_AGENTS } from '../rig/agents/index.ts';
+import { installAgent, type AgentName } from '../rig/agents/index.ts';
 import * as mock from '../rig/mock-model/index.ts';
+import { isInSuite } from '../rig/suite.ts';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
 import { agentsIn, ownTmux, READY, type Row } from './terminal.ts';
 import { watch } from './watcher.ts';
 
-describe.each(SUITE_AGENTS)('%s, started by hand', (name) => {
+const NAMES = ADAPTERS.map(({ name }) => name as AgentName).filter(isInSuite);
+
+describe.each(NAMES)('%s, started by hand', (name) => {
   const sandbox = sharedSandbox();
   const path = sandbox.project('app');
   const tmux = ownTmux(sandbox);

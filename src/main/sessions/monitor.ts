@@ -147,7 +147,7 @@ export class Monitor {
 
   /** Reads the screen now. If a dialog is up, the status is brought in line with it. */
   async readScreen(): Promise<Reading | undefined> {
-    const reading = this.adapter.readScreen?.(await this.host.screen(this.launch.terminalId));
+    const reading = await this.#readNow();
     this.#afterHooks(() => {
       if (reading?.phase === 'waiting' && this.#status?.phase === 'waiting')
         this.#apply('screen', [{ kind: 'screen', reading }]);
@@ -265,9 +265,13 @@ export class Monitor {
     if (facts.length > 0) this.#apply('screen', facts);
   }
 
+  /** Unlike `readScreen`, this does not wait for the queue, so a job in the queue can call it. */
+  async #readNow(): Promise<Reading | undefined> {
+    return this.adapter.readScreen?.(await this.host.screen(this.launch.terminalId));
+  }
+
   async #isBusyNow(): Promise<boolean> {
-    const screen = await this.host.screen(this.launch.terminalId).catch(() => undefined);
-    const isBusy = !!screen && this.adapter.readScreen?.(screen)?.phase === 'busy';
+    const isBusy = (await this.#readNow().catch(() => undefined))?.phase === 'busy';
     // The host may never report this frame, nor the idle one after it as a change.
     if (isBusy) this.#screen.readAgain();
     return isBusy;

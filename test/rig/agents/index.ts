@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'n
 import { dirname, join } from 'node:path';
 import { PREAPPROVED, shellQuote } from '../mock-model/steps.ts';
 import type { Sandbox } from '../sandbox.ts';
+import { isInSuite } from '../suite.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { gemini } from './gemini.ts';
@@ -13,13 +14,8 @@ const SETUPS = { claude, codex, gemini, opencode, pi };
 
 export type AgentName = keyof typeof SETUPS;
 export const AGENTS = Object.keys(SETUPS) as AgentName[];
-
-/** Each start of these takes seconds of CPU, so `npm test` leaves the tests that start them most to the long suite. */
-const SLOW_STARTERS: AgentName[] = ['gemini', 'opencode'];
 /** For the `*.agents.test.ts` files, which both suites run. */
-export const SUITE_AGENTS = AGENTS.filter(
-  (name) => process.env.MUSTER_TEST_SUITE === 'long' || !SLOW_STARTERS.includes(name),
-);
+export const SUITE_AGENTS = AGENTS.filter(isInSuite);
 
 export interface InstallOptions {
   /** The folders that the user has trusted. Any other raises the trust dialog. */
