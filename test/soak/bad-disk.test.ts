@@ -6,7 +6,7 @@ import { lastGoodPath } from '../../src/main/registry/load-registry.ts';
 import { readTextFile } from '../../src/main/system/files.ts';
 import { LOG_FILE, openLog } from '../../src/main/system/log.ts';
 import { editUserFile } from '../../src/main/system/user-file.ts';
-import { enginePid, isRunning } from '../cli/helpers.ts';
+import { enginePid, isRunning, tmux } from '../cli/helpers.ts';
 import { promptsIn, standInConfig } from '../rig/stand-in.ts';
 import { testMachine } from './machine.ts';
 
@@ -62,6 +62,23 @@ describe.for([
     await untilState('web', 'finished');
     expect(prompts()).toEqual(['say accepted']);
     expect(readFileSync(paths.registry, 'utf8')).not.toContain('other');
+  });
+
+  test('a session in a new worktree is not refused once it is stored and starting', async ({ skip }) => {
+    const { call, fault, add, sandbox } = await setUp(kind, skip);
+    const server = Number(tmux(sandbox, 'display', '-p', '#{pid}'));
+    process.kill(server, 'SIGSTOP');
+    const adding = add('web', { worktree: { branch: 'web' }, start: true });
+    try {
+      const stored = () =>
+        JSON.parse(readTextFile(sandbox.paths.registry)).sessions.map(({ title }) => title);
+      await expect.poll(stored).toContain('web');
+      await expect.poll(async () => (await call('session.get', { session: 'web' })).state).toBe('starting');
+      fault.begin();
+    } finally {
+      process.kill(server, 'SIGCONT');
+    }
+    expect(await adding).toMatchObject({ title: 'web', worktree: { branch: 'web' } });
   });
 
   test('saved work whose discarding is refused can still be restored', async ({ skip }) => {

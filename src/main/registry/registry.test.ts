@@ -29,6 +29,17 @@ test('work fails if a change of its own was undone before it ended, and other wo
   expect(await other).toBe('read');
 });
 
+test('work does not fail for a change that it has only set off', async () => {
+  const { registry } = onBadDisk();
+  const work = registry.durably(async () => {
+    registry.apart(() => setImmediate(() => registry.changeSession('a', { title: 'new' })));
+    await nextTurn();
+    await expect(registry.saved()).rejects.toThrow('ENOSPC');
+    return 'done';
+  });
+  expect(await work).toBe('done');
+});
+
 test('what was noted outlasts a failed write and is written later, without the change that was refused', async () => {
   const { disk, registry } = onBadDisk();
   registry.changeSession('a', { title: 'new' });

@@ -102,6 +102,11 @@ export class Registry {
     }
   }
 
+  /** For what a piece of work only sets off. A failure to write this job's changes does not fail that work. */
+  apart(job: () => void): void {
+    currentWork.run({}, job);
+  }
+
   /** Rejects if a change could not be saved now. Call it ahead of a step that cannot be taken back. */
   async proveWritable(): Promise<void> {
     this.change({});

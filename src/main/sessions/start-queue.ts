@@ -74,7 +74,7 @@ export class StartQueue {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
-      if (!this.#services.closing.aborted) this.#startNext();
+      if (!this.#services.closing.aborted) this.#services.registry.apart(() => this.#startNext());
     }, ms).unref();
   }
 

@@ -19,7 +19,7 @@ import { gitIn, inTurn, refusal, requireRepository, type Parts } from './context
 import { type Blueprint, clearLeftovers, createWorktree, undoCreation } from './create.ts';
 import { copyEntries, isRebuildable, statusOf } from './files.ts';
 import { freePlace, placeFor } from './place.ts';
-import { putWorktree, realFolder } from './records.ts';
+import { realFolder } from './records.ts';
 import { applyState, captureState } from './state.ts';
 
 export interface Wish extends WorktreeRequest {
@@ -139,8 +139,8 @@ export async function insertInWorktree<Result>(
     try {
       return await insert({ ...session, title, path: existsSync(same) ? same : worktree.path });
     } finally {
-      if (registry.session(session.id)) putWorktree(registry, { ...worktree, creating: undefined });
-      else if (!before.some(({ id }) => id === worktree.id)) await undoCreation(parts, worktree);
+      if (!registry.session(session.id) && !before.some(({ id }) => id === worktree.id))
+        await undoCreation(parts, worktree);
     }
   });
 }

@@ -65,6 +65,12 @@ export function putWorktree(registry: Registry, record: WorktreeRecord): Worktre
   return record;
 }
 
+/** Call as a session is added in this folder, so that one write holds both. */
+export function settleWorktree(registry: Registry, folder: string): void {
+  const worktree = worktreeAt(registry.data.worktrees, folder);
+  if (worktree?.creating) putWorktree(registry, { ...worktree, creating: undefined });
+}
+
 export function dropWorktree(registry: Registry, { id }: WorktreeRecord): void {
   registry.change({ worktrees: registry.data.worktrees.filter((other) => other.id !== id) });
 }

@@ -12,6 +12,7 @@ import { dropSession } from '../../sessions/drop-session.ts';
 import type { StartOptions } from '../../sessions/lifecycle.ts';
 import { forkOf, freeTitle, newSession, prepareTask } from '../../sessions/new-session.ts';
 import { restartAfterTurn, restartNow } from '../../sessions/restart.ts';
+import { settleWorktree } from '../../worktrees/records.ts';
 import { type EngineParts, type Handlers, messageIdOf, type RequestContext } from './handler.ts';
 import { attachingServers, serversOfFork } from './mcp.ts';
 import { placeSession } from './worktrees.ts';
@@ -97,6 +98,7 @@ export function sessionChanges(parts: EngineParts): Handlers<`session.${Change}`
       groups: withGroup(registry.data.groups, session.group),
       sessions: [...registry.data.sessions, { ...session, title, queued, addedBy: options.requestId }],
     });
+    settleWorktree(registry, session.path);
     return change(session.id, (added) => plan && startQueue.request(added, options, plan, true));
   }
 
