@@ -1,5 +1,7 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { groupAgents } from './agent-processes.ts';
+import { processes } from '../system/processes.ts';
+import { groupAgents, surroundingsOf } from './agent-processes.ts';
 
 /** Each row is a parent's pid, a process group and a command line. Pids count from 1. */
 function agentsAmong(...rows: [number, number, string][]) {
@@ -28,6 +30,14 @@ test('a launcher and its child are one agent, and what that runs is none', () =>
     ['codex', 1, 2],
     ['claude', 6],
   ]);
+});
+
+test('an agent is still found when a child that looked like it has gone', async () => {
+  const [root] = await processes.list([process.pid]);
+  const child = { ...root, pid: spawnSync('true').pid, parentPid: root.pid };
+  const [tree] = groupAgents([root, child].map((info) => ({ ...info, argv: ['claude'] })));
+  expect(tree.members).toHaveLength(2);
+  expect(await surroundingsOf(tree)).toMatchObject({ cwd: process.cwd() });
 });
 
 test.each([

@@ -63,7 +63,8 @@ export async function surroundingsOf({
   members,
 }: AgentTree): Promise<Surroundings | undefined> {
   const env = await processes.environment(root.pid);
-  const cwd = await processes.folder((members.at(-1) ?? root).pid);
+  // A child looks like a member until it has become its own program, and may be gone by now.
+  const cwd = await askMembers([...members.slice(1), root], ({ pid }) => processes.folder(pid));
   const folder = cwd && adapter.conversations?.folder(env, { userArgs: root.argv.slice(1), cwd });
   return cwd && folder ? { env, cwd, folder } : undefined;
 }
