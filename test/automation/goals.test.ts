@@ -29,6 +29,8 @@ test('an early DONE is sent back, and the user and the conductor hear only the r
   const own = await muster(['goal', 'cancel', 'early'], { env: { MUSTER_SESSION_ID: session } });
   expect(own).toMatchObject({ code: 1, stderr: containing('only a goal that it has started') });
 
+  // After three replies with no receipt nothing goes back, so no check comes before the resume.
+  await goal.until({ cycles: 4 });
   goal.receipt('changed: fixed the test');
   goal.touch('fixed');
   await json('goal', 'resume', 'early');
