@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { enginePid, tmux } from '../cli/helpers.ts';
 import { gemini as profile } from '../conformance/profiles/gemini.ts';
 import { Subject } from '../conformance/subject.ts';
 import { installAgent } from '../rig/agents/index.ts';
@@ -14,6 +15,7 @@ import {
   shellUnasked,
   startMockModel,
   subAgent,
+  tool,
 } from '../rig/mock-model/index.ts';
 import { createSandbox } from '../rig/sandbox.ts';
 
@@ -93,6 +95,33 @@ test("a sub-agent's request blocks, and approving always covers the next one", a
   await agent.muster('approve', 'always');
   await agent.expectEvents({ kind: 'blocked' }, { kind: 'finished', text: 'Delegated' });
   expect(existsSync(join(agent.folder, 'two'))).toBe(true);
+});
+
+test('an edit that is asked for while the engine is stalled keeps its diff, and is told once', async () => {
+  const { sandbox, model, folder } = agent;
+  const [hold, file_path] = [gate(), join(folder, 'port.ts')];
+  writeFileSync(file_path, 'port = 80\n');
+  model.on('move it', [
+    hold,
+    tool('replace', { file_path, old_string: '80', new_string: '81', instruction: 'Move' }),
+  ]);
+  await sandbox.call('session.press', { session: 'main', paste: 'move it', keys: [] });
+  await expect.poll(() => agent.screen()).toContain('move it');
+  const [engine, target] = [await enginePid(sandbox), `=${(await agent.get()).terminalId}:`];
+  process.kill(engine, 'SIGSTOP');
+  try {
+    const isSent = () => !!model.requestFor('move it') || !!tmux(sandbox, 'send-keys', '-t', target, 'Enter');
+    await expect.poll(isSent, { interval: 300 }).toBe(true);
+    hold.release();
+    await expect.poll(() => tmux(sandbox, 'capture-pane', '-p', '-t', target)).toContain('Allow once');
+  } finally {
+    process.kill(engine, 'SIGCONT');
+  }
+  await agent.untilAsked({ options: expect.arrayContaining(['Allow once']) });
+  expect(await sandbox.call('inbox.get', { item: 'main' })).toMatchObject({ diffs: [{ path: 'port.ts' }] });
+  await agent.muster('deny');
+  await agent.until('idle');
+  await agent.expectEvents({ kind: 'blocked' });
 });
 
 test('a dialog that the user opens is not idle, although the title says Ready', async () => {

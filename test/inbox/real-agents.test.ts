@@ -66,12 +66,12 @@ async function start(title: Title) {
 /** What the user sees of each item, and then presses. */
 const TURNS: Record<Title, () => Promise<unknown>> = {
   async 'claude edit'() {
-    await expect.poll(() => inbox.changes()).toEqual(['2−const port = 80;', '2+const port = 8080;']);
+    expect(await inbox.changes()).toEqual(['2−const port = 80;', '2+const port = 8080;']);
     expect(await axeViolations(ui.app, 'article')).toEqual([]);
     await press('claude edit', 'y');
   },
   async 'gemini edit'() {
-    await expect.poll(() => inbox.changes()).toEqual(['2−const port = 80;', '2+const port = 8080;']);
+    expect(await inbox.changes()).toEqual(['2−const port = 80;', '2+const port = 8080;']);
     await press('gemini edit', 'y');
   },
   async 'codex command'() {

@@ -74,6 +74,6 @@ export type Signal =
   /**
    * From a channel that reports every transition. Once one has come, these alone set the phase,
    * and hooks and the screen only add what was asked or said. A channel that misses some dialogs says `isPartial`,
-   * and leaves hooks and the screen their say.
+   * and leaves hooks and the screen their say. Hooks can overtake it, so with `isTurnStart` it closes no dialog of that turn.
    */
-  | { kind: 'phase'; phase: Phase; question?: AskedQuestion; isPartial?: boolean };
+  | { kind: 'phase'; phase: Phase; question?: AskedQuestion; isPartial?: boolean; isTurnStart?: boolean };

@@ -252,8 +252,9 @@ export class Monitor {
   async #applyReading(reading: Reading, readAt: number): Promise<void> {
     const status = this.#status;
     if (!status || (reading.isBlank && status.phase === 'starting' && this.#isResuming)) return;
-    // It has stood in the queue while a turn's end was looked up, and may show that turn as still going on.
-    if (readAt < this.#lookedUpAt) return this.#screen.readAgain();
+    // It has stood in the queue behind a hook or the look-up of a turn's end, and may show what came before those.
+    const isOvertaken = reading.phase !== status.phase && this.#screen.hasHookSince(readAt);
+    if (isOvertaken || readAt < this.#lookedUpAt) return this.#screen.readAgain();
     const facts = await factsOfReading(reading, {
       status,
       typed: this.typist.typed,

@@ -106,6 +106,14 @@ describe('a question', () => {
     expect(status.question).toMatchObject({ detail: 'rm x', options: ['Yes', 'No'] });
   });
 
+  test('outlasts late word that its turn has begun, and ends with word of work after it', () => {
+    const busy = (isTurnStart) => ['status', { kind: 'phase', phase: 'busy', isPartial: true, isTurnStart }];
+    const steps = [prompted, hook({ kind: 'asked', question: run('rm x') }), busy(true)];
+    expect(play(...steps, screen('waiting', shown('rm x'))).told).toEqual(['blocked: Run rm x']);
+    expect(play(...steps, busy(false)).state).toBe('working');
+    expect(play(screen('waiting', shown('/model')), busy(true)).state).toBe('working');
+  });
+
   test('that nothing describes is told when the wait is over', () => {
     expect(play(phase('waiting', vague))).toMatchObject({ state: 'blocked', told: [] });
     expect(play(phase('waiting', vague), ['engine', { kind: 'grace-over' }]).told).toEqual([

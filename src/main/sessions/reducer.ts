@@ -197,6 +197,7 @@ function apply(status: Status, { fact, source, at }: Observation, supervision?: 
     case 'phase': {
       const reportsPhase = !fact.isPartial;
       if (fact.phase === 'idle' && status.question?.isUnreported) return { ...status, reportsPhase };
+      if (fact.isTurnStart && status.phase === 'waiting' && status.inTurn) return status;
       const next = { ...withPhase(status, fact.phase, at), reportsPhase };
       if (fact.phase !== 'waiting') return next;
       // Of several, only the screen can tell which is up.

@@ -61,6 +61,10 @@ export class ScreenWatch {
     if (this.#stopObserving) this.#confirmAfter(HOOK_LEAD_MS, undefined);
   }
 
+  hasHookSince(time: number): boolean {
+    return this.#lastHookAt > time;
+  }
+
   readAgain(): void {
     if (this.#stopObserving && !this.#timer) this.#confirmAfter(0, undefined);
   }

@@ -19,6 +19,11 @@ test.for([
   expect(readTitle(title, previous).map(({ phase }) => phase)).toEqual(phases);
 });
 
+test('work begins a turn unless it follows a dialog', () => {
+  expect(readTitle(WORKING, READY)).toMatchObject([{ isTurnStart: true }]);
+  expect(readTitle(WORKING, ACTION)).toMatchObject([{ isTurnStart: false }]);
+});
+
 test.for([
   [
     { type: 'exec', command: 'rm a\nrm b' },

@@ -10,7 +10,9 @@ const ACTION_REQUIRED = /^✋ /;
  */
 export function readTitle(title: string, previous = ''): Signal[] {
   const wasWorking = WORKING.test(previous);
-  if (WORKING.test(title) && !wasWorking) return [{ kind: 'phase', phase: 'busy', isPartial: true }];
-  const endsTurn = READY.test(title) && (wasWorking || ACTION_REQUIRED.test(previous));
+  const wasAsking = ACTION_REQUIRED.test(previous);
+  if (WORKING.test(title) && !wasWorking)
+    return [{ kind: 'phase', phase: 'busy', isPartial: true, isTurnStart: !wasAsking }];
+  const endsTurn = READY.test(title) && (wasWorking || wasAsking);
   return endsTurn ? [{ kind: 'phase', phase: 'idle', isPartial: true }] : [];
 }
