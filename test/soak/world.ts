@@ -102,7 +102,9 @@ export class World {
       const wasCut = kills !== this.kills;
       const namesFault = this.cause?.test(message);
       const outcome =
-        wasCut || /engine cannot start|done but not yet stored/.test(message) ? 'unknown' : 'refused';
+        wasCut || /engine cannot start|done but not yet stored|part of it may be done/.test(message)
+          ? 'unknown'
+          : 'refused';
       this.note(`${what.slice(0, 200)}: ${outcome}, ${error.code} ${message.slice(0, 300)}`);
       this.tallies.outcomes.add(
         namesFault ? 'refused for the fault' : wasCut ? 'cut short' : 'refused by rule',

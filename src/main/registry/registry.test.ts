@@ -29,6 +29,44 @@ test('work fails if a change of its own was undone before it ended, and other wo
   expect(await other).toBe('read');
 });
 
+test.for(['waits', 'does not wait'])(
+  'work that %s for its second write tells that its first stands',
+  async (how) => {
+    const { disk, registry } = onBadDisk();
+    disk.isFull = false;
+    const work = registry.durably(async () => {
+      registry.changeSession('a', { title: 'first' });
+      await registry.saved();
+      disk.isFull = true;
+      registry.changeSession('a', { title: 'second' });
+      if (how === 'waits') await registry.saved();
+    });
+    await expect(work).rejects.toThrow('so a part of it may be done');
+    expect(registry.session('a').title).toBe('first');
+  },
+);
+
+test('work that stops a session and then cannot rename it does not claim that nothing changed', async () => {
+  const { registry } = onBadDisk();
+  const work = registry.durably(() => {
+    registry.noteSession('a', { launch: undefined });
+    registry.changeSession('a', { title: 'new' });
+  });
+  await expect(work).rejects.toThrow('so a part of it may be done');
+  await registry.close();
+});
+
+test('a write that only tried the disk is no part of the work', async () => {
+  const { disk, registry } = onBadDisk();
+  disk.isFull = false;
+  const work = registry.durably(async () => {
+    await registry.proveWritable();
+    disk.isFull = true;
+    registry.changeSession('a', { title: 'new' });
+  });
+  await expect(work).rejects.toThrow('so nothing changed');
+});
+
 test('work does not fail for a change that it has only set off', async () => {
   const { registry } = onBadDisk();
   const work = registry.durably(async () => {

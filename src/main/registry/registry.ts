@@ -12,6 +12,8 @@ const RETRY_MS = 1000;
 export class UnsavedError extends MusterError {
   /** The same failure, for a change that stands all the same. */
   readonly notUndone: MusterError;
+  /** The same failure, for work of which something stands. */
+  readonly inPart: MusterError;
 
   constructor(path: string, cause: unknown) {
     const advice = storageFault(dirname(path), cause) ?? 'Check its disk space and permissions.';
@@ -19,11 +21,23 @@ export class UnsavedError extends MusterError {
       `Could not save ${path} (${messageOf(cause)}), so ${outcome}. ${advice}`;
     super('STORAGE_FAILED', words('nothing changed'), { cause });
     this.notUndone = new MusterError('STORAGE_FAILED', words('it is done but not yet stored'), { cause });
+    this.inPart = new MusterError('STORAGE_FAILED', words('a part of it may be done'), { cause });
   }
 }
 
-/** The writes that hold a piece of work's changes, and whether a failure undoes those. Absent once it is over. */
-type Work = { writes?: Map<Promise<void>, boolean> };
+interface Work {
+  /** The writes that hold its changes, and whether a failure undoes those. Absent once it is over. */
+  writes?: Map<Promise<void>, boolean>;
+  /** It has done something that no failed write undoes. */
+  hasNoted?: boolean;
+}
+
+/** What to tell of work that has failed with `error`. */
+async function failureOf(error: unknown, { writes, hasNoted }: Work): Promise<unknown> {
+  if (!(error instanceof UnsavedError)) return error;
+  const results = await Promise.allSettled(writes?.keys() ?? []);
+  return hasNoted || results.some(({ status }) => status === 'fulfilled') ? error.inPart : error;
+}
 
 const currentWork = new AsyncLocalStorage<Work>();
 
@@ -96,6 +110,8 @@ export class Registry {
         });
       }
       return result;
+    } catch (error) {
+      throw await failureOf(error, work);
     } finally {
       // Timers that the work has set keep its context.
       work.writes = undefined;
@@ -109,7 +125,7 @@ export class Registry {
 
   /** Rejects if a change could not be saved now. Call it ahead of a step that cannot be taken back. */
   async proveWritable(): Promise<void> {
-    this.change({});
+    this.apart(() => this.change({}));
     await this.saved();
   }
 
@@ -132,8 +148,10 @@ export class Registry {
   #change(changes: Partial<RegistryData>, isUndoable: boolean): void {
     this.#replace({ ...this.#data, ...changes });
     const write = this.#saveSoon();
-    const writes = currentWork.getStore()?.writes;
-    writes?.set(write, isUndoable || !!writes.get(write));
+    const work = currentWork.getStore();
+    if (!work?.writes) return;
+    work.writes.set(write, isUndoable || !!work.writes.get(write));
+    work.hasNoted ||= !isUndoable;
   }
 
   #saveSoon(): Promise<void> {
