@@ -27,6 +27,9 @@ const inDialog = (name: string) => dialog().getByRole('button', { name, exact: t
 const outside = (folder: string) => ui.page.getByRole('listitem', { name: `Claude Code in ~/${folder}` });
 const say = (paste: string) => sandbox.call('session.press', { session: 'app', paste, keys: ['\r'] });
 const session = () => sandbox.call('session.get', { session: 'app' });
+/** The row names a command as soon as the agent takes it up, which is before it asks. */
+const untilAsks = (text: string) =>
+  ui.page.locator('[data-state=blocked] [data-status-line]').getByText(text).waitFor();
 
 test('agents from other terminals are listed, and are ended or adopted after a confirmation', async () => {
   const [kept, other] = [tmux.open(app, 'claude'), tmux.open(api, 'claude')];
@@ -54,11 +57,11 @@ test('a request is shown whole before it is approved, and a later one is not app
   const long = `touch second && echo ${'a-long-word '.repeat(30)}&& echo the-end`;
   model.on('make files', [mock.shell('touch first'), mock.shell(long), mock.shell('touch third')]);
   await say('make files');
-  await ui.row('app').getByText('Run touch first').waitFor();
+  await untilAsks('Run touch first');
   await ui.choose(ui.row('app'), 'Approve…');
   await dialog().getByText('touch first').waitFor();
   await sandbox.json('session', 'approve', 'app');
-  await ui.page.locator('[data-status-line]').getByText('Run touch second').waitFor();
+  await untilAsks('Run touch second');
   await dialog().getByText('answered or withdrawn').waitFor();
   expect(await inDialog('Approve').isDisabled()).toBe(true);
   await inDialog('Cancel').click();
@@ -66,7 +69,7 @@ test('a request is shown whole before it is approved, and a later one is not app
   await ui.choose(ui.row('app'), 'Approve…');
   await dialog().getByText(long).waitFor();
   await inDialog('Approve').click();
-  await ui.row('app').getByText('Run touch third').waitFor();
+  await untilAsks('Run touch third');
   await ui.choose(ui.row('app'), 'Deny');
   await sandbox.untilState('app', 'idle');
   expect(['first', 'second', 'third'].filter((name) => existsSync(join(app, name)))).toEqual([
@@ -80,8 +83,9 @@ test("a question's options are in the menu and the palette, and it takes the use
   model.on('paint it', [...steps, mock.ask('Which finish?', ['Matt', 'Gloss']), mock.say('Painted')]);
   await say('paint it');
   await expect.poll(session).toMatchObject({ question: { options: expect.arrayContaining(['Blue']) } });
+  await untilAsks('Which colour?');
   await ui.choose(ui.row('app'), 'Blue');
-  await ui.row('app').getByText('Which size?').waitFor();
+  await untilAsks('Which size?');
   await ui.page.getByText('Search or run…').click();
   await dialog().getByText('Answer: Large').click();
   await expect.poll(session).toMatchObject({ question: { summary: 'Which finish?', freeform: 3 } });
