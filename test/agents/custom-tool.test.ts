@@ -41,8 +41,13 @@ beforeAll(async () => {
     standInConfig({ name: 'both', programStatus: true }),
     standInConfig({ name: 'slow', log, args: ['--start-after', file('booted')] }),
     `[tools.sluggish]\ncommand = "sluggish"\nprompt_patterns = ["ready>"]`,
+    `[tools.terse]\ncommand = "terse"\nprogram_status = true`,
   ];
   sandbox.script('sluggish', SLUGGISH_TOOL);
+  sandbox.script(
+    'terse',
+    String.raw`echo Ready; read -r line; printf '\033]7501;state=blocked\007'; read -r line`,
+  );
   sandbox.writeConfig(tools.join('\n'));
   await listen();
 });
@@ -214,6 +219,15 @@ test('OSC 7501 tells a permission from a question, and gives the cause of an err
   expect(asking.question).toMatchObject({ kind: 'permission', summary: 'Run git push' });
   const failing = await sandbox.untilState(await launch('status', 'error The model is overloaded'), 'failed');
   expect(failing.failure?.message).toBe('The model is overloaded');
+});
+
+test('a wait gives a request with no words its moment to say what it asks', async () => {
+  const id = await launch('terse');
+  await untilShown(id, 'Ready');
+  await press(id, 'Enter');
+  await sandbox.untilState(id, 'blocked');
+  await sandbox.call('wait.sessions', { ids: [id], until: 'waiting', patienceMs: 30_000 });
+  expect((await sandbox.call('event.list', {})).at(-1)).toMatchObject({ sessionId: id, kind: 'blocked' });
 });
 
 test('a question that OSC 7501 and a pattern both find is one question', async () => {

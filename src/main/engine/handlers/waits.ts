@@ -23,6 +23,8 @@ export function waitHandlers(parts: EngineParts): Handlers<Named<'wait'>> {
   function settled(ids: string[], goal: Goal): Settled[] {
     return ids.flatMap((id): Settled[] => {
       if (!registry.session(id)) return [{ id, outcome: 'removed' }];
+      // What it asks is known within a moment.
+      if (statuses.get(id)?.question?.isAnnounced === false) return [];
       const session = view(id);
       const outcome = outcomeOf(session, messages.openFor(id), goal);
       return outcome ? [{ id, outcome, session }] : [];
