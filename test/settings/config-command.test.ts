@@ -17,6 +17,7 @@ test('a first setting makes an owner-only file, and an unset key has its default
     0o600,
   ]);
   expect(await get('worktree')).toMatch(/^worktree.first_port = 20000\nworktree.port_count = 4$/m);
+  expect(await get('worktree.default_location')).toBe('subdirectory');
   expect(await config('get', 'editor')).toMatchObject({ code: 2, stderr: /editor is not set/ });
 });
 

@@ -100,7 +100,7 @@ const general = z.object({
   worktree: z
     .object({
       default_enabled: z.boolean().default(true),
-      default_location: optionalText,
+      default_location: optionalText.transform((location) => location ?? 'subdirectory'),
       path_template: optionalText,
       branch_prefix: z.string().default(''),
       run_repo_scripts: z.enum(['prompt', 'always', 'never']).default('prompt'),

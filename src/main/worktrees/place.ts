@@ -38,7 +38,7 @@ function wantedPlace(
     });
     return resolve(home, expandHome(filled));
   }
-  const location = values.location ?? settings.default_location ?? 'subdirectory';
+  const location = values.location ?? settings.default_location;
   if (location === 'subdirectory' && home !== commonDir) return join(home, DEFAULT_FOLDER, name);
   if (location === 'subdirectory' || location === 'sibling')
     return join(dirname(home), `${repoName}-${name}`);

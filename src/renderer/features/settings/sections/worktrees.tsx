@@ -19,7 +19,6 @@ export function WorktreesSection(): ReactNode {
           at={at('default_location')}
           label="Location"
           help={hasTemplate && 'The path template is used instead.'}
-          fallback="subdirectory"
           options={[
             ['subdirectory', 'Inside the repository'],
             ['sibling', 'Beside the repository'],
