@@ -67,7 +67,7 @@ test('a snooze and do not disturb hold its notification back, and `events --foll
   await call('inbox.snooze', { item: id, time: 1 });
   await expect.poll(announced).toEqual([id]);
   expect(await muster(['inbox', 'reply', id, 'Oh'])).toEqual(refusal('No agent is there'));
-  await json('inbox', 'dismiss', id);
+  expect((await muster(['inbox', 'dismiss', id])).stdout).toContain(`Dismissed ${id}`);
   expect(await escalations('--all')).toEqual([]);
 });
 

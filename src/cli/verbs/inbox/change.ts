@@ -16,7 +16,9 @@ export const markRead = verb({
   async run(input, { call }) {
     const item = await call('inbox.markRead', { item: sessionRef(input.item) });
     const said =
-      item.kind === 'escalation' ? `Dismissed "${item.title}".` : `Marked "${item.title}" as read.`;
+      item.kind === 'escalation'
+        ? `Dismissed ${item.id} from "${item.title}".`
+        : `Marked "${item.title}" as read.`;
     return done(said, itemJson(item));
   },
 });

@@ -11,10 +11,12 @@ const PATIENCE_MS = 60_000;
 
 type Read = () => Promise<Session[]>;
 
-const changeReport = (event: string, child: Session): Report => ({
-  json: () => ({ event, ...sessionJson(child) }),
-  text: () => (event === 'removed' ? plain(`removed  ${child.title}`) : outcomeTable([child])),
-});
+function changeReport(event: string, child: Session): Report {
+  const json = (): object => ({ event, ...sessionJson(child) });
+  if (event === 'removed') return { json, text: () => plain(`removed  ${child.title}`) };
+  // A DONE line can come just ahead of the turn's end, which has a line of its own.
+  return { json, text: () => (event === 'done' && child.state === 'working' ? '' : outcomeTable([child])) };
+}
 
 /** Prints each child, and then each change. `ended` resolves when nobody reads any more. */
 async function printChanges(
