@@ -18,7 +18,8 @@ import type { Call } from '../../src/shared/contract.ts';
 import type { Session, SessionState } from '../../src/shared/session.ts';
 import { endProcess, processesMentioning } from './processes.ts';
 
-const WAIT_MS = 30_000;
+/** OpenCode alone can take 20 s of it to start, on two busy cores. */
+const WAIT_MS = 60_000;
 const EXIT_WAIT_MS = 15_000;
 
 export const MUSTER = join(import.meta.dirname, '..', '..', 'bin', 'muster');
