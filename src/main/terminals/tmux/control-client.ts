@@ -5,7 +5,7 @@ import { type Command, commandLine, replyCount } from './commands.ts';
 import { type ControlEvents, parseControl } from './control-parser.ts';
 import { admit, dismiss, registerClient } from './doorway.ts';
 
-const TOO_LATE = 'tmux did not answer in time';
+export const TOO_LATE = 'tmux did not answer in time';
 
 export interface TmuxAddress {
   executable: string;

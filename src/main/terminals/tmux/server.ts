@@ -84,7 +84,6 @@ async function attach(address: TmuxAddress, flags: string[], events: ClientEvent
     events,
   );
   try {
-    await endStrayClients(address, client);
     return await client.run([['display-message', '-p', '#{pid}'], ANNOUNCE_DEATHS], ([pid]) => ({
       client,
       session: `=${name}:`,
@@ -107,6 +106,7 @@ export async function connectToServer(
     probe?.destroy();
     if (!probe && !start) return undefined;
     try {
+      if (probe) await endStrayClients(address);
       return await attach(address, probe ? ['-N'] : await startFlags(address), events);
     } catch (error) {
       if (attempt === ATTEMPTS) throw error;
