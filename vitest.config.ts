@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const SUITES: Record<string, string[]> = {
-  long: ['test/long/**/*.test.ts', 'test/**/*.agents.test.ts'],
+  long: ['test/long/**/*.test.ts', 'test/**/*.{agents,hosts}.test.ts'],
   installs: ['test/installs/**/*.test.ts'],
 };
 const suite = SUITES[process.env.MUSTER_TEST_SUITE ?? ''];

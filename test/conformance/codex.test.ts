@@ -2,4 +2,3 @@ import { codex } from './profiles/codex.ts';
 import { conformance } from './suite.ts';
 
 conformance(codex, 'all signals');
-conformance(codex, 'screen rules alone');

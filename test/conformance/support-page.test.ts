@@ -22,7 +22,7 @@ function supportPage(): string {
     '<!-- Generated from test/conformance. Rewrite it with: npm test -- test/conformance/support -u -->',
     '# What is tested with each agent',
     'A tick is a test that drives the real CLI against a mock model, and checks the state and the exact events.\n' +
-      'The scenarios down to "Clean exit" run a second time with hooks and status reports turned off, on screen rules alone.\nFor Gemini CLI and OpenCode, that second run and the later scenarios are in `npm run test:long`; all else is in `npm test`.\n' +
+      'The scenarios down to "Clean exit" run a second time with hooks and status reports turned off, on screen rules alone.\n`npm run test:long` has that second run for all but Claude Code, and the later scenarios for Gemini CLI and OpenCode; all else is in `npm test`.\n' +
       'No real model was used.',
     table.join('\n'),
     'A cell with n/a is something that the agent does not have:',

@@ -8,7 +8,7 @@ import { ask, gate, httpError, say, shell, startMockModel, tool } from '../rig/m
 import { sharedDesktop } from '../rig/test-desktop.ts';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
 import { sharedWindow } from '../window/driver.ts';
-import { inboxOf } from './driver.ts';
+import { inboxOf } from '../inbox/driver.ts';
 
 const desktop = await sharedDesktop();
 const sandbox = sharedSandbox();

@@ -8,6 +8,7 @@ import { installAgent } from './rig/agents/index.ts';
 import { type App, until } from './rig/desktop.ts';
 import { done, gate, say, shell, startMockModel } from './rig/mock-model/index.ts';
 import { processesMentioning } from './rig/processes.ts';
+import { SUITE_HOSTS } from './rig/suite.ts';
 import { testApp, testDesktop } from './rig/test-desktop.ts';
 import { testSandbox } from './rig/test-sandbox.ts';
 import { paneOf, rowOf, WindowDriver } from './window/driver.ts';
@@ -53,7 +54,7 @@ const spooled = (sandbox) =>
 const paneBoxes = (app: App) =>
   Promise.all(['api', 'tests'].map((title) => paneOf(app, title).boundingBox()));
 
-describe.each(['tmux', 'pty'])('with the real Claude Code on the %s host', (host) => {
+describe.each(SUITE_HOSTS)('with the real Claude Code on the %s host', (host) => {
   test('two agents run from first start to the DONE notification, and outlive the app', async () => {
     const { model, desktop, sandbox, project } = await setUp(host);
     const { notifications, tray } = desktop;

@@ -6,10 +6,11 @@ import { DatabaseSync } from 'node:sqlite';
 import { describe, expect, test } from 'vitest';
 import { MUSTER } from '../rig/sandbox.ts';
 import { standInConfig } from '../rig/stand-in.ts';
+import { SUITE_HOSTS } from '../rig/suite.ts';
 import { sharedSandbox } from '../rig/test-sandbox.ts';
 import { killEngine, member, OCCUPYING, TEAM_CONFIG, untilQueued } from './team.ts';
 
-describe.each(['tmux', 'pty'])('on %s, a message', (host) => {
+describe.each(SUITE_HOSTS)('on %s, a message', (host) => {
   const sandbox = sharedSandbox({ config: `${TEAM_CONFIG}[terminal]\nhost = "${host}"\n` });
 
   test('arrives unchanged as one prompt, whatever it holds', async () => {
