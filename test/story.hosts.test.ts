@@ -1,31 +1,20 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { BURST_MS } from '../src/main/desktop/announcer.ts';
 import { focusedPane, screenOf } from './desktop/helpers.ts';
-import { installAgent } from './rig/agents/index.ts';
 import { type App, until } from './rig/desktop.ts';
-import { done, gate, say, shell, startMockModel } from './rig/mock-model/index.ts';
+import { done, gate, say, shell } from './rig/mock-model/index.ts';
 import { processesMentioning } from './rig/processes.ts';
+import { testShop } from './rig/shop.ts';
 import { SUITE_HOSTS } from './rig/suite.ts';
-import { testApp, testDesktop } from './rig/test-desktop.ts';
-import { testSandbox } from './rig/test-sandbox.ts';
+import { testApp } from './rig/test-desktop.ts';
 import { paneOf, rowOf, WindowDriver } from './window/driver.ts';
 
 const SUMMARY = 'Added the login route & its tests';
 const LONG_REPLY = Array.from({ length: 120 }, (_, n) => `Step ${n + 1} of the work.`).join('\n\n');
 const CLAUDE_IS_READY = 'manual mode on';
-
-async function setUp(host) {
-  const model = await startMockModel();
-  onTestFinished(model.close);
-  const desktop = await testDesktop();
-  const sandbox = testSandbox({ config: `[terminal]\nhost = "${host}"\n` });
-  const project = sandbox.project('shop');
-  installAgent(sandbox, 'claude', model, { trusted: [project] });
-  return { model, desktop, sandbox, project };
-}
 
 async function startClaude(app: App, title, task = '') {
   await app.page.keyboard.press('Control+Shift+N');
@@ -56,7 +45,7 @@ const paneBoxes = (app: App) =>
 
 describe.each(SUITE_HOSTS)('with the real Claude Code on the %s host', (host) => {
   test('two agents run from first start to the DONE notification, and outlive the app', async () => {
-    const { model, desktop, sandbox, project } = await setUp(host);
+    const { model, desktop, sandbox, project } = await testShop(host);
     const { notifications, tray } = desktop;
     const [apiWork, testsWork] = [gate(), gate()];
     model.on('add a login route', [apiWork, say(LONG_REPLY), done('ok', SUMMARY)]);
@@ -158,7 +147,7 @@ describe.each(SUITE_HOSTS)('with the real Claude Code on the %s host', (host) =>
   });
 
   test('kill -9 of the app loses no session and no DONE', async () => {
-    const { model, desktop, sandbox } = await setUp(host);
+    const { model, desktop, sandbox } = await testShop(host);
     const work = gate();
     model.on('add a login route', [work, say('All set.'), done('ok', SUMMARY)]);
     let app = await testApp(sandbox, desktop);

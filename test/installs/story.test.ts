@@ -5,12 +5,10 @@ import { promisify } from 'node:util';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { FuseState } from '@electron/fuses/dist/constants.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { installAgent } from '../rig/agents/index.ts';
 import { until } from '../rig/desktop.ts';
-import { done, gate, say, shell, startMockModel } from '../rig/mock-model/index.ts';
+import { done, gate, say, shell } from '../rig/mock-model/index.ts';
 import { processesMentioning } from '../rig/processes.ts';
-import { testDesktop } from '../rig/test-desktop.ts';
-import { testSandbox } from '../rig/test-sandbox.ts';
+import { testShop } from '../rig/shop.ts';
 
 const INSTALLS = process.env.MUSTER_TEST_INSTALLS;
 const PACKAGE = join(INSTALLS, 'app', 'linux-unpacked');
@@ -25,12 +23,7 @@ const isSandboxed = (pid) =>
 
 /** An ordinary user with Claude Code, a project, a desktop and the installed `command`. */
 async function setUp({ host, command, hasNode }) {
-  const model = await startMockModel();
-  onTestFinished(model.close);
-  const desktop = await testDesktop();
-  const sandbox = testSandbox({ config: `[terminal]\nhost = "${host}"\n` });
-  const project = sandbox.project('shop');
-  installAgent(sandbox, 'claude', model, { trusted: [project] });
+  const { model, desktop, sandbox, project } = await testShop(host);
   // The Electron that the installed package fetched takes the place of the tests' own.
   const cache = join(sandbox.env.XDG_CACHE_HOME, 'muster');
   rmSync(cache, { recursive: true });
